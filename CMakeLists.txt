@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(physcook VERSION 0.1.0 DESCRIPTION "Cooks and proves physics data for game art" LANGUAGES C CXX)
+
+option(PHYSCOOK_TOOL "Build the physcook tool, not only the runtime and the .phys loader" ${PROJECT_IS_TOP_LEVEL})
+option(PHYSCOOK_TESTS "Build the tests" OFF)
+option(PHYSCOOK_WERROR "Treat compiler warnings in the source as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+
+# Headers that the build writes, which the linter needs first.
+add_custom_target(generated_sources)
+
+add_subdirectory(physcore)
+add_subdirectory(formats/cooked)
+if(PHYSCOOK_TOOL)
+    add_subdirectory(formats)
+    add_subdirectory(pipelines)
+    add_subdirectory(tools)
+    add_subdirectory(testdata)
+endif()
+if(PHYSCOOK_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# What ./dev needs, and how it is installed. Building, the demo and the plain tests use Debian's packages alone.
+
+declare -A debian_packages=(
+    [build]="g++ cmake ninja-build ccache mold pkg-config libassimp-dev libtinygltf-dev libdraco-dev libstb-dev
+        libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
+        libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev"
+    [test]="assimp-testmodels python3"
+    [interop]="assimp-utils python3-numpy python3-scipy"
+    [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
+    [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
+    [package]="dpkg-dev file"
+)
+
+# Outside the checkout, so that every clone shares them.
+peers_dir=${PHYSCOOK_PEERS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/physcook/peers}
+
+fail() {
+    echo "dev: $*" >&2
+    exit 2
+}
+
+is_debian_12() {
+    grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
+}
+
+# need_debian GROUP...
+need_debian() {
+    local group package installed wanted=() missing=() as_root=()
+    for group in "$@"; do
+        for package in ${debian_packages[$group]}; do wanted+=("$package"); done
+    done
+    if ! is_debian_12; then
+        echo "dev: this is not Debian 12, so nothing is installed for you. Install your system's equivalents of:" >&2
+        echo "  ${wanted[*]}" >&2
+        return
+    fi
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null || true)
+    for package in "${wanted[@]}"; do
+        grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+    done
+    if [[ ${#missing[@]} == 0 ]]; then return; fi
+    if [[ $EUID != 0 ]]; then
+        command -v sudo >/dev/null || fail "as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "dev: installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_conda NAME PACKAGE...: an environment of conda-forge packages at $peers_dir/NAME.
+need_conda() {
+    local prefix=$peers_dir/$1
+    shift
+    if [[ -f $prefix/packages.txt && $(<"$prefix/packages.txt") == "$*" ]]; then return; fi
+    command -v micromamba >/dev/null || fail "this command needs micromamba on the PATH, to install $* from conda-forge"
+    echo "dev: installing $* from conda-forge" >&2
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+    echo "$*" >"$prefix/packages.txt"
+}
+
+installed_peers() {
+    cat "$peers_dir"/*/packages.txt 2>/dev/null || true
+    ls -d /usr/include/embree3 /usr/include/bullet 2>/dev/null || true
+}
+
+need_jolt() {
+    need_conda jolt jolt-physics=5.5.0
+}
+
+# need_bench_peers BENCHMARK
+need_bench_peers() {
+    if [[ $1 == decompose ]]; then need_conda coacd coacd numpy; else need_jolt; fi
+}
+
+need_interop_peers() {
+    need_jolt
+}
+
+need_lint_peers() {
+    need_jolt
+    need_conda ruff ruff
+}

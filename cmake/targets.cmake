@@ -1,0 +1,39 @@
+# What every target of ours shares.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Results must be the same on every processor, so the compiler may not fuse a multiply with an add.
+function(physcook_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /fp:precise /utf-8)
+    else()
+        target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
+    endif()
+endfunction()
+
+function(physcook_warnings target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+            $<$<BOOL:${PHYSCOOK_WERROR}>:-Werror>)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # GCC 12 reports an overlap inside std::string's own operator+ (GCC bug 105329).
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
+endfunction()
+
+# A static library of every source below the given folders.
+function(physcook_library target)
+    list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    add_library(${target} STATIC ${sources})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    endif()
+    physcook_configure(${target})
+    physcook_warnings(${target})
+endfunction()

@@ -1,0 +1,5 @@
+find_package(tl-expected REQUIRED)
+
+physcook_library(physcore .)
+add_library(physcook::physcore ALIAS physcore)
+target_link_libraries(physcore PUBLIC tl::expected)

@@ -1,0 +1,1 @@
+physcook_test(math_test physcore)
