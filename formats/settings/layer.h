@@ -1,0 +1,36 @@
+#pragma once
+
+#include "formats/settings/settings.h"
+#include "physcore/result.h"
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+namespace formats {
+
+/// The checked settings from one place: a file, a block in it, a node's extras or a `--set`.
+struct SettingsLayer {
+    /// For a block: the assets or nodes that it is for.
+    std::string glob;
+
+    std::vector<std::function<void(Settings&)>> assignments;
+    std::vector<SettingsLayer> assets;
+    std::vector<SettingsLayer> nodes;
+};
+
+/// Reads a JSON object, whose keys may be dotted or nested. `origin` names the place in errors.
+[[nodiscard]] physcore::Result<SettingsLayer> parse_settings(std::string_view bytes, std::string_view origin);
+
+/// Reads `KEY=VALUE`. The value is JSON, or else a string.
+[[nodiscard]] physcore::Result<SettingsLayer> parse_assignment(std::string_view text);
+
+/// Appends the layer, then those of its `assets` blocks that match the path.
+void add_layers_for(const SettingsLayer& layer, std::string_view path, std::vector<SettingsLayer>& layers);
+
+/// The defaults, then each layer in turn. For a node, pass the names from the top of the tree down to it: a layer's
+/// `nodes` blocks follow its other settings, and hold for all below the node that they match.
+[[nodiscard]] Settings resolve_settings(std::span<const SettingsLayer> layers,
+                                        std::span<const std::string> node_path = {});
+
+}  // namespace formats

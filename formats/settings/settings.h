@@ -1,0 +1,68 @@
+#pragma once
+
+#include "physcore/math/vec3.h"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace formats {
+
+/// Physical values for the art's materials whose names match a glob.
+struct MaterialRule {
+    std::string glob;
+    std::optional<double> density;
+    std::optional<double> friction;
+    std::optional<double> restitution;
+};
+
+/// The settings in effect for one asset or node. The table in table.cpp gives each its key, default, range and meaning;
+/// a choice is held as its word. Get one from `resolve_settings`.
+struct Settings {
+    std::vector<std::string> include;
+    std::vector<std::string> exclude;
+    std::string kind;
+    std::string split;
+    std::string role;
+
+    double import_scale = 0;
+    std::string import_up;
+    std::string import_side_file_root;
+
+    std::string body_motion;
+    std::string body_layer;
+    std::optional<bool> body_continuous;
+
+    double material_friction = 0;
+    double material_restitution = 0;
+    std::vector<MaterialRule> materials;
+
+    double mass_density = 0;
+    std::optional<double> mass_kg;
+    std::optional<physcore::DVec3> mass_center;
+    std::string mass_model;
+    std::optional<double> mass_thickness_m;
+
+    std::string collision_mode;
+    double collision_tolerance = 0;
+    std::optional<double> collision_tolerance_m;
+    int collision_max_hulls = 0;
+    int collision_max_vertices = 0;
+    std::string collision_midphase;
+    bool collision_keep_mesh = false;
+
+    double sim_hz = 0;
+    double sim_throw_speed = 0;
+
+    std::vector<std::string> export_targets;
+
+    double limits_import_s = 0;
+    double limits_asset_s = 0;
+    int limits_memory_mb = 0;
+
+    /// The keys that somebody set. A value stated in the art beats our default, but not one of these.
+    std::set<std::string, std::less<>> stated;
+};
+
+}  // namespace formats

@@ -1,0 +1,108 @@
+#include "formats/settings/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace formats {
+namespace {
+
+using S = Settings;
+
+SettingSpec choice(std::string_view key, SettingField field, std::string_view default_value,
+                   std::vector<std::string_view> choices, std::string_view meaning) {
+    return {
+        .key = key, .field = field, .default_value = default_value, .meaning = meaning, .choices = std::move(choices)};
+}
+
+std::vector<SettingSpec> make_table() {
+    return {
+        {"include", &S::include, "[]", "Globs of the files to cook. Empty means every model file."},
+        {"exclude", &S::exclude, "[]", "Globs of files to leave out."},
+        choice("kind", &S::kind, R"("auto")",
+               {"auto", "prop", "level", "destructible", "character", "vehicle", "cloth"},
+               "What the asset is. `auto` goes by folder and file names, then by content."),
+        choice("split", &S::split, R"("none")", {"none", "nodes"},
+               "`nodes` makes an asset of each top-level node, about its own pivot."),
+        choice("role", &S::role, R"("auto")", {"auto", "solid", "visual", "collider", "kill"},
+               "For a node: `solid` is drawn and collides, `visual` is only drawn, `collider` is hand-made collision, "
+               "`kill` is a volume that is neither. `auto` goes by the file."),
+        {"import.scale", &S::import_scale, "1", "Applied after the file's own unit.", 1e-9, 1e9},
+        choice("import.up", &S::import_up, R"("y")", {"y", "z", "x"}, "The up axis of formats that state none."),
+        {"import.side_file_root", &S::import_side_file_root, R"("")",
+         "Buffers, materials and textures are read only from below this folder, given from the root."},
+        choice(
+            "body.motion", &S::body_motion, R"("auto")", {"auto", "dynamic", "kinematic", "static"},
+            "`auto` is what the file states, else `dynamic` for a prop. Only dynamic bodies are dropped and thrown."),
+        {"body.layer", &S::body_layer, R"("default")", "The name of the collision layer, for the engine."},
+        {"body.continuous", &S::body_continuous, "null",
+         "Whether the body is swept between ticks. Unset, it is for props thin enough to need it."},
+        {"material.friction", &S::material_friction, "0.6", "Coulomb's coefficient.", 0, 10},
+        {"material.restitution", &S::material_restitution, "0.1", "The share of its speed that a bounce keeps.", 0, 1},
+        {"materials", &S::materials, "{}", "Density, friction and restitution by the names of the art's materials."},
+        {"mass.density", &S::mass_density, "500", "In kg/m3.", 1e-3, 1e6},
+        {"mass.kg", &S::mass_kg, "null", "The whole mass. Unset, it follows from the density.", 1e-9, 1e15},
+        {"mass.center", &S::mass_center, "null", "The centre of mass, in metres in the asset's frame."},
+        choice("mass.model", &S::mass_model, R"("solid")", {"solid", "shell"},
+               "`shell` puts the mass in the surface, as in a crate or a drum."),
+        {"mass.thickness_m", &S::mass_thickness_m, "null",
+         "Of a shell's wall, and of sheets such as leaves. Unset, it follows the asset's size.", 1e-6, 1e3},
+        choice("collision.mode", &S::collision_mode, R"("auto")", {"auto", "primitives", "hull", "decompose", "mesh"},
+               "`auto` is hand-made collision if there is any, else the cheapest compound that fits."),
+        {"collision.tolerance", &S::collision_tolerance, "0.015",
+         "How far collision may be from the art, as a share of the bounding-box diagonal.", 1e-4, 1},
+        {"collision.tolerance_m", &S::collision_tolerance_m, "null",
+         "The same in metres. Of the two, the one set later counts.", 1e-6, 1e4},
+        {"collision.max_hulls", &S::collision_max_hulls, "64", "The most shapes in a compound.", 1, 1024},
+        {"collision.max_vertices", &S::collision_max_vertices, "32", "The most vertices in a hull.", 4, 255},
+        choice("collision.midphase", &S::collision_midphase, R"("bvh")", {"bvh", "bsp"},
+               "The tree over a triangle mesh."),
+        {"collision.keep_mesh", &S::collision_keep_mesh, "true",
+         "Also store the art's triangles in the `.phys`, for exact rays."},
+        {"sim.hz", &S::sim_hz, "60", "Ticks a second in the scenarios.", 10, 1000},
+        {"sim.throw_speed", &S::sim_throw_speed, "20", "At which a prop is thrown at a thin wall, in m/s.", 0.1, 1000},
+        choice("export.targets", &S::export_targets, R"(["gltf"])",
+               {"gltf", "godot", "unreal", "usd", "mjcf", "urdf", "json", "obj"},
+               "What `run` writes beside each `.phys`."),
+        {"limits.import_s", &S::limits_import_s, "60", "Seconds allowed for reading a file.", 1e-3, 1e6},
+        {"limits.asset_s", &S::limits_asset_s, "600", "Seconds allowed for each later stage of an asset.", 1e-3, 1e6},
+        {"limits.memory_mb", &S::limits_memory_mb, "8192", "Memory allowed to a worker process, in MiB.", 64, 1e7},
+    };
+}
+
+}  // namespace
+
+std::span<const SettingSpec> setting_table() {
+    static const std::vector<SettingSpec> kTable = make_table();
+    return kTable;
+}
+
+const SettingSpec* find_setting(std::string_view key) {
+    const auto table = setting_table();
+    const auto found = std::ranges::find(table, key, &SettingSpec::key);
+    return found == table.end() ? nullptr : &*found;
+}
+
+std::string accepted_values(const SettingSpec& spec) {
+    const auto is = [&]<class T>(const T&) { return std::holds_alternative<T Settings::*>(spec.field); };
+    const std::string words = fmt::format("{}", fmt::join(spec.choices, ", "));
+    if (is(bool{}) || is(std::optional<bool>{})) return "true or false";
+    if (is(int{})) return fmt::format("a whole number from {:g} to {:g}", spec.low, spec.high);
+    if (is(std::string{})) return words.empty() ? "text" : "one of " + words;
+    if (is(std::vector<std::string>{})) return words.empty() ? "a list of globs" : "a list from " + words;
+    if (is(std::optional<physcore::DVec3>{})) return "three numbers, [x, y, z]";
+    if (is(std::vector<MaterialRule>{})) return "a table from name globs to presets or values";
+    return fmt::format("a number from {:g} to {:g}", spec.low, spec.high);
+}
+
+std::span<const MaterialPreset> material_presets() {
+    static constexpr MaterialPreset kPresets[] = {
+        {"wood", 600, 0.5, 0.2},     {"stone", 2600, 0.7, 0.1},     {"concrete", 2400, 0.8, 0.1},
+        {"metal", 7850, 0.4, 0.2},   {"aluminium", 2700, 0.4, 0.2}, {"glass", 2500, 0.4, 0.2},
+        {"ceramic", 2300, 0.5, 0.2}, {"plastic", 1000, 0.4, 0.3},   {"rubber", 1100, 1.0, 0.7},
+        {"ice", 917, 0.03, 0.05},    {"cardboard", 150, 0.6, 0.05}, {"fabric", 200, 0.8, 0.0},
+    };
+    return kPresets;
+}
+
+}  // namespace formats

@@ -1,0 +1,153 @@
+#include "formats/settings/value.h"
+
+#include "formats/text/encoding.h"
+#include "formats/text/matching.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace formats {
+namespace {
+
+using physcore::fail;
+using physcore::Result;
+
+auto refuse(const SettingSpec& spec, const Json& value) {
+    return fail(fmt::format("{} must be {}, not {}", spec.key, accepted_values(spec), quote_json(value)));
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, bool& out) {
+    // Modelling tools store a ticked custom property as 1.
+    if (!value.is_boolean() && value != 0 && value != 1) return refuse(spec, value);
+    out = value == true || value == 1;
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, double& out) {
+    if (!value.is_number()) return refuse(spec, value);
+    out = value.get<double>();
+    if (!(out >= spec.low && out <= spec.high)) return refuse(spec, value);
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, int& out) {
+    double number = 0;
+    if (!read(spec, value, number) || number != std::floor(number)) return refuse(spec, value);
+    out = static_cast<int>(number);
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, std::string& out) {
+    // Layers are numbered in some engines.
+    if (!value.is_string() && !(value.is_number_integer() && spec.choices.empty())) return refuse(spec, value);
+    out = value.is_string() ? value.get<std::string>() : value.dump();
+    if (spec.choices.empty()) return {};
+    out = to_lower(out);
+    if (std::ranges::find(spec.choices, out) == spec.choices.end()) return refuse(spec, value);
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<std::string>& out) {
+    Json items = value.is_array() ? value : Json::array({value});
+    if (value.is_string() && !spec.choices.empty()) {
+        // `--set export.targets=gltf,usd` spares the user a shell's quoting.
+        const std::string text = value.get<std::string>();
+        items.clear();
+        for (std::size_t start = 0; (start = text.find_first_not_of(", []", start)) != std::string::npos;) {
+            const std::size_t end = text.find_first_of(", []", start);
+            items.push_back(text.substr(start, end - start));
+            start = end;
+        }
+    }
+    for (const Json& item : items) {
+        std::string word;
+        if (auto done = read(spec, item, word); !done) return done;
+        if (std::ranges::find(out, word) == out.end()) out.push_back(word);
+    }
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, physcore::DVec3& out) {
+    if (!value.is_array() || value.size() != 3) return refuse(spec, value);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!value[axis].is_number() || std::abs(value[axis].get<double>()) > 1e9) return refuse(spec, value);
+        out[axis] = value[axis].get<double>();
+    }
+    return {};
+}
+
+Result<> read_preset(const Json& name, MaterialRule& rule) {
+    const std::string wanted = name.is_string() ? to_lower(name.get<std::string>()) : name.dump();
+    std::vector<std::string_view> names;
+    for (const MaterialPreset& preset : material_presets()) {
+        names.push_back(preset.name);
+        if (preset.name != wanted) continue;
+        rule = {rule.glob, preset.density, preset.friction, preset.restitution};
+        return {};
+    }
+    return fail(fmt::format("unknown preset {}{}", quote_json(name), suggest(wanted, names)));
+}
+
+Result<> read_material(const Json& value, MaterialRule& rule) {
+    if (!value.is_object()) return read_preset(value, rule);
+    if (value.contains("preset")) {
+        if (auto done = read_preset(value["preset"], rule); !done) return done;
+    }
+    for (const auto& [key, number] : value.items()) {
+        if (key == "preset") continue;
+        auto* const field = key == "density"       ? &rule.density
+                            : key == "friction"    ? &rule.friction
+                            : key == "restitution" ? &rule.restitution
+                                                   : nullptr;
+        constexpr std::string_view kKeys[] = {"preset", "density", "friction", "restitution"};
+        if (field == nullptr) return fail(fmt::format("unknown key \"{}\"{}", key, suggest(key, kKeys)));
+        const SettingSpec& spec = *find_setting((key == "density" ? "mass." : "material.") + key);
+        if (auto done = read(spec, number, field->emplace()); !done) return done;
+    }
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<MaterialRule>& out) {
+    if (!value.is_object()) return refuse(spec, value);
+    for (const auto& [glob, entry] : value.items()) {
+        if (auto done = read_material(entry, out.emplace_back(MaterialRule{glob})); !done) {
+            return fail(fmt::format("materials \"{}\": {}", glob, done.error().message));
+        }
+    }
+    return {};
+}
+
+template <class T>
+Result<> read(const SettingSpec& spec, const Json& value, std::optional<T>& out) {
+    if (value.is_null() || value == "auto") return {};
+    return read(spec, value, out.emplace());
+}
+
+template <class T>
+void store(T& field, const T& value) {
+    field = value;
+}
+
+/// A later table adds to the earlier ones, and wins where both match.
+void store(std::vector<MaterialRule>& field, const std::vector<MaterialRule>& value) {
+    field.insert(field.end(), value.begin(), value.end());
+}
+
+}  // namespace
+
+Result<Assignment> parse_value(const SettingSpec& spec, const Json& value) {
+    const auto parse = [&]<class T>(T Settings::* field) -> Result<Assignment> {
+        T parsed{};
+        if (auto done = read(spec, value, parsed); !done) return fail(done.error());
+        return [field, parsed, key = spec.key](Settings& settings) {
+            store(settings.*field, parsed);
+            settings.stated.emplace(key);
+            if (key == "collision.tolerance") settings.collision_tolerance_m.reset();
+        };
+    };
+    return std::visit(parse, spec.field);
+}
+
+}  // namespace formats

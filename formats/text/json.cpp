@@ -1,0 +1,110 @@
+#include "formats/text/json.h"
+
+#include "formats/text/encoding.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+namespace formats {
+namespace {
+
+using physcore::fail;
+
+/// One past the string or comment that starts at `at`; `at` when none does.
+std::size_t skip_string_or_comment(std::string_view text, std::size_t at) {
+    if (text[at] == '"') {
+        for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+        return at + 1;
+    }
+    if (text.substr(at, 2) == "//") return std::min(text.find_first_of("\r\n", at), text.size());
+    if (text.substr(at, 2) == "/*") return std::min(text.find("*/", at + 2), text.size()) + 2;
+    return at;
+}
+
+/// Blanks trailing commas in place, so that lines and columns stay true. Refuses deep nesting, since copying and
+/// printing a value recurse.
+physcore::Result<> relax(std::string& text) {
+    int depth = 0;
+    std::size_t comma = std::string::npos;
+    for (std::size_t at = 0; at < text.size();) {
+        const char letter = text[at];
+        if (const std::size_t next = skip_string_or_comment(text, at); next != at) {
+            if (letter == '"') comma = std::string::npos;
+            at = next;
+            continue;
+        }
+        if ((letter == '[' || letter == '{') && ++depth > kMaxJsonDepth) {
+            return fail(fmt::format("the JSON is nested more than {} levels deep", kMaxJsonDepth));
+        }
+        if (letter == ']' || letter == '}') {
+            --depth;
+            if (comma != std::string::npos) text[comma] = ' ';
+        }
+        if (static_cast<unsigned char>(letter) > ' ') comma = letter == ',' ? at : std::string::npos;
+        ++at;
+    }
+    return {};
+}
+
+bool fits_one_line(const Json& value) {
+    if (!value.is_structured() || value.empty()) return true;
+    const auto is_row = [](const Json& item) { return item.is_array() && item.size() <= 4 && fits_one_line(item); };
+    return value.is_array() && (std::ranges::all_of(value, [](const Json& item) { return item.is_primitive(); }) ||
+                                (value.size() <= 4 && std::ranges::all_of(value, is_row)));
+}
+
+void print(const Json& value, std::size_t indent, std::string& text) {
+    if (fits_one_line(value)) {
+        text += compact_json(value);
+        return;
+    }
+    text += value.is_object() ? '{' : '[';
+    for (auto item = value.begin(); item != value.end(); ++item) {
+        text += item == value.begin() ? "\n" : ",\n";
+        text.append(indent + 2, ' ');
+        if (value.is_object()) text += compact_json(item.key()) + ": ";
+        print(*item, indent + 2, text);
+    }
+    text += '\n';
+    text.append(indent, ' ');
+    text += value.is_object() ? '}' : ']';
+}
+
+}  // namespace
+
+physcore::Result<Json> parse_json(std::string_view bytes) {
+    std::string text = decode_text(bytes);
+    if (auto relaxed = relax(text); !relaxed) return fail(relaxed.error());
+    try {
+        return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    } catch (const Json::exception& error) {
+        // Drops the library's "[json.exception.parse_error.101] ".
+        const std::string_view message = error.what();
+        return fail("not valid JSON: " + to_valid_utf8(message.substr(message.find(']') + 2, 300)));
+    }
+}
+
+std::string compact_json(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string pretty_json(const Json& value) {
+    std::string text;
+    print(value, 0, text);
+    return text + '\n';
+}
+
+std::string quote_json(const Json& value) {
+    const std::string text = compact_json(value);
+    return text.size() <= 60 ? text : to_valid_utf8(text.substr(0, 57)) + "...";
+}
+
+double shortest(float value) {
+    char digits[32];
+    double widened = value;
+    std::from_chars(digits, std::to_chars(digits, std::end(digits), value).ptr, widened);
+    return widened;
+}
+
+}  // namespace formats

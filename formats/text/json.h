@@ -1,0 +1,32 @@
+#pragma once
+
+#include "physcore/result.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace formats {
+
+/// Keeps keys in the order written, since among globs the later wins.
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kMaxJsonDepth = 64;
+
+/// Reads JSON as people type it: UTF-8 or UTF-16, with comments and trailing commas. An error gives the line.
+[[nodiscard]] physcore::Result<Json> parse_json(std::string_view bytes);
+
+/// On one line.
+[[nodiscard]] std::string compact_json(const Json& value);
+
+/// Indented, with arrays of numbers kept on one line, and a final newline.
+[[nodiscard]] std::string pretty_json(const Json& value);
+
+/// A value as an error message quotes it: shortened when long.
+[[nodiscard]] std::string quote_json(const Json& value);
+
+/// The double that prints as the float does: 0.1 for 0.1f, not 0.10000000149.
+[[nodiscard]] double shortest(float value);
+
+}  // namespace formats

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace formats {
+
+/// For node and material names: `*` is any text and `?` any one character. Letter case is ignored.
+[[nodiscard]] bool matches_name(std::string_view glob, std::string_view name);
+
+/// For paths with forward slashes, as in .gitignore: `*` and `?` stop at a slash and `**` does not; a glob without a
+/// slash matches at any depth; a glob that matches a folder matches all below it. Letter case is ignored.
+[[nodiscard]] bool matches_path(std::string_view glob, std::string_view path);
+
+/// `; did you mean "X"?` for the candidate nearest to a mistyped word. Empty when there are no candidates.
+[[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
+
+}  // namespace formats
