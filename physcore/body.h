@@ -67,9 +67,6 @@ struct BodyDef {
     /// A contact gives events when either of its bodies asks for them.
     bool report_contacts = false;
 
-    /// Every fast body is swept against static ones. A bullet is also swept against those that move.
-    bool bullet = false;
-
     bool can_sleep = true;
 
     /// False starts a dynamic body asleep.

@@ -27,7 +27,7 @@ struct WorldDef {
     /// More make contacts and joints stiffer, and cost as much more. From 1 to 64.
     int substeps = 4;
 
-    /// A slower impact does not bounce. m/s, for bodies of a metre; it follows their size.
+    /// A slower impact does not bounce. m/s.
     float restitution_threshold = 1;
 
     /// Whether bodies that have come to rest stop being simulated until something disturbs them.
