@@ -2,13 +2,13 @@
 
 #include "physcore/filter.h"
 #include "physcore/math/transform.h"
+#include "physcore/shapes/mass_properties.h"
 #include "physcore/shapes/shape.h"
 #include "physcore/shapes/surface_material.h"
 
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 namespace physcore {
 
@@ -48,12 +48,10 @@ struct BodyDef {
     /// In the shape's frame.
     std::optional<MassProperties> mass;
 
+    /// Wherever the shape has none of its own.
     SurfaceMaterial material;
 
-    /// For a mesh, by its triangles' material index. An index past the end takes `material`.
-    std::vector<SurfaceMaterial> triangle_materials;
-
-    /// 1/s. Over a time `dt`, a velocity is divided by `1 + drag dt`.
+    /// 1/s. In each tick `dt`, a velocity is divided by `1 + drag dt`.
     float linear_drag = 0;
     float angular_drag = 0;
 
@@ -79,7 +77,10 @@ struct BodyDef {
 /// Where a body is and how it moves, in the world's frame.
 struct BodyState {
     DTransform pose;
+
+    /// The shape's origin, unless the body is dynamic.
     DVec3 center_of_mass;
+
     Vec3 linear_velocity;
     Vec3 angular_velocity;
     bool awake = false;

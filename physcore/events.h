@@ -2,6 +2,7 @@
 
 #include "physcore/handles.h"
 #include "physcore/math/vec3.h"
+#include "physcore/shapes/shape.h"
 
 #include <cstdint>
 #include <span>
@@ -10,8 +11,6 @@ namespace physcore {
 
 /// Which part of a body's shape was touched.
 struct ShapePart {
-    static constexpr std::uint32_t kNoTriangle = 0xffffffff;
-
     /// The child of a compound; else 0.
     std::uint32_t sub_shape = 0;
 
@@ -22,7 +21,7 @@ struct ShapePart {
 enum class Phase : std::uint8_t { kBegin, kPersist, kEnd };
 
 struct ContactEventPoint {
-    /// In the world, when the tick began.
+    /// On B's surface, in the world, when the tick began.
     DVec3 position;
 
     /// From A to B.

@@ -12,7 +12,7 @@ namespace physcore {
 using FilterWord = std::uint32_t;
 
 /// Whether two things may touch, in simulation and queries alike. It must give the same answer for the same words,
-/// either way round. Write your own, or use a `GroupFilter` or a `LayerFilter`.
+/// either way round, and must not throw. Write your own, or use a `GroupFilter` or a `LayerFilter`.
 using CollisionFilter = std::function<bool(FilterWord, FilterWord)>;
 
 /// A table of which groups collide. A word is a group's number. At first all collide, and a word past the table

@@ -62,8 +62,8 @@ struct QueryHit {
     DVec3 position;
     Vec3 normal;
 
-    /// The index of a mesh triangle's material; else 0.
-    std::uint32_t material = 0;
+    /// Of the surface there.
+    SurfaceMaterial material;
 };
 
 /// What a query should do after a hit. Hits come in no particular order.

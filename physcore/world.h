@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physcore/body.h"
-#include "physcore/broad_phase/kind.h"
+#include "physcore/broad_phase/broad_phase_type.h"
 #include "physcore/events.h"
 #include "physcore/executor.h"
 #include "physcore/filter.h"
@@ -37,7 +37,7 @@ struct WorldDef {
     CollisionFilter filter;
 
     /// These three change the speed only, never a result. The executor must outlive the world.
-    BroadPhaseKind broad_phase = BroadPhaseKind::kAabbTree;
+    BroadPhaseType broad_phase = BroadPhaseType::kAabbTree;
     Executor* executor = nullptr;
     SimdLevel simd = SimdLevel::kBest;
 };
