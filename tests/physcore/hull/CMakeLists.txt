@@ -1,0 +1,1 @@
+physcook_test(hull_test physcore)
