@@ -1,0 +1,1 @@
+physcook_test(simd_test physcore)
