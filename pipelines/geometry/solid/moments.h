@@ -19,6 +19,12 @@ struct Moments {
     friend Moments operator*(const Moments& m, double s) { return {m.amount * s, m.first * s, m.second * s}; }
 };
 
+/// Moments are taken about a point near the mesh, or distance would cancel their digits away.
+[[nodiscard]] inline Corners corners_about(const Mesh& mesh, std::size_t triangle, DVec3 origin) {
+    const Corners c = corners_of(mesh.positions, mesh.triangles[triangle]);
+    return {c[0] - origin, c[1] - origin, c[2] - origin};
+}
+
 /// Of the tetrahedron between the origin and a triangle; negative when the triangle faces the origin. Over a closed
 /// surface these add up to the moments of what it encloses (Tonon 2004).
 [[nodiscard]] inline Moments cone_moments(const Corners& c) {

@@ -1,0 +1,119 @@
+#include "pipelines/geometry/solid/solid.h"
+
+#include "pipelines/geometry/solid/closing.h"
+#include "pipelines/geometry/solid/nesting.h"
+#include "pipelines/geometry/solid/shares.h"
+#include "pipelines/geometry/solid/winding.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace pipelines {
+namespace {
+
+constexpr double kSheetShare = 0.0025;
+
+/// Inertia goes with the fifth power of size, which must stay within a double's range. Metres.
+constexpr double kFarthest = 1e30;
+
+physcore::Result<> check(const Mesh& soup, const SolidDef& def) {
+    if (!(def.weld_tolerance >= 0 && def.weld_tolerance <= 0.1)) {
+        return physcore::fail("the weld tolerance must be from 0 to 0.1 of the diagonal");
+    }
+    if (!(def.sheet_thickness >= 0 && def.sheet_thickness < kFarthest)) {
+        return physcore::fail("the sheet thickness must be a positive number, or 0 for the default");
+    }
+    if (!soup.tags.empty() && soup.tags.size() != soup.triangles.size()) {
+        return physcore::fail("the mesh must have one tag for each triangle, or none");
+    }
+    for (const Triangle& triangle : soup.triangles) {
+        for (const std::uint32_t vertex : triangle) {
+            if (vertex >= soup.positions.size()) return physcore::fail("a triangle names a vertex that does not exist");
+            const DVec3 position = soup.positions[vertex];
+            if (is_finite(position) && max_component(abs(position)) > kFarthest) {
+                return physcore::fail("a vertex is more than 1e30 m from the origin");
+            }
+        }
+    }
+    return {};
+}
+
+void add_part(Solid& solid, const Shell& shell) {
+    Mesh& surface = solid.surface;
+    const auto count = [](const auto& list) { return static_cast<std::uint32_t>(list.size()); };
+    SolidPart part{.kind = shell.kind,
+                   .first_triangle = count(surface.triangles),
+                   .first_cap = count(surface.triangles) + count(shell.art.triangles),
+                   .first_vertex = count(surface.positions),
+                   .body = count(solid.parts),
+                   .bounds = shell.bounds,
+                   .volume = shell.volume};
+    append(surface, shell.art.positions, shell.art.triangles);
+    for (const Face& face : shell.art.faces) surface.tags.push_back(face.tag);
+    const auto rim_tags = shell.caps.empty() ? std::vector<std::uint32_t>{} : shell.art.vertex_tags();
+    for (const Triangle& cap : shell.caps) {
+        surface.triangles.push_back(
+            {part.first_vertex + cap[0], part.first_vertex + cap[1], part.first_vertex + cap[2]});
+        surface.tags.push_back(rim_tags[cap[0]]);
+    }
+    part.end_triangle = count(surface.triangles);
+    part.end_vertex = count(surface.positions);
+    solid.part_of.resize(part.end_triangle, part.body);
+    solid.parts.push_back(part);
+}
+
+void note_inverted(const Shell& shell, bool part_turned, RepairLog& log) {
+    for (std::size_t t = 0; t < shell.art.faces.size(); ++t) {
+        const Face& face = shell.art.faces[t];
+        if (face.two_sided || face.turned == part_turned) continue;
+        const Corners corners = shell.art.corners(t);
+        log.note(RepairKind::kInverted, centroid(corners), face.tag, length(area_vector(corners)));
+    }
+}
+
+}  // namespace
+
+bool Solid::contains(DVec3 point) const {
+    const double reach = sheet_thickness / 2;
+    if (!bounds.grown(reach).contains(point)) return false;
+    if (windings_at(*this, point).owner(parts) != kNoIndex) return true;
+    if (std::ranges::find(repairs, RepairKind::kSheet, &Repair::kind) == repairs.end()) return false;
+    bool on_sheet = false;
+    tree.for_each_in_box(DAabb{point, point}.grown(reach), [&](std::uint32_t triangle, const Corners& corners) {
+        on_sheet = on_sheet || (parts[part_of[triangle]].kind == PartKind::kSheet &&
+                                distance(closest_on_triangle(point, corners), point) <= reach);
+    });
+    return on_sheet;
+}
+
+double Solid::volume() const {
+    double sum = 0;
+    for (const SolidPart& part : parts) sum += part.share.amount;
+    return sum;
+}
+
+physcore::Result<Solid> build_solid(Mesh soup, const SolidDef& def) {
+    if (const auto sound = check(soup, def); !sound) return physcore::fail(sound.error());
+    RepairLog log;
+    Surface welded = weld(std::exchange(soup, {}), def.weld_tolerance, log);
+    if (welded.triangles.empty()) return physcore::fail("the mesh has no triangle with any area");
+    std::vector<Shell> shells = split_into_shells(std::move(welded), log);
+
+    Solid solid;
+    for (const Shell& shell : shells) solid.bounds.add(shell.bounds);
+    solid.sheet_thickness = def.sheet_thickness > 0 ? def.sheet_thickness : kSheetShare * solid.bounds.diagonal();
+    close_shells(shells, solid.sheet_thickness, log);
+    for (const Shell& shell : shells) add_part(solid, shell);
+    solid.tree = TriangleTree(solid.surface);
+
+    const std::vector<bool> turned = orient_parts(solid);
+    if (std::ranges::count(turned, true) > 0) solid.tree = TriangleTree(solid.surface);
+    for (std::size_t index = 0; index < shells.size(); ++index) note_inverted(shells[index], turned[index], log);
+    shells.clear();
+
+    measure_shares(solid, log);
+    solid.repairs = log.repairs();
+    return solid;
+}
+
+}  // namespace pipelines
