@@ -58,6 +58,9 @@ struct QueryHit {
     /// How far a ray or a sweep went. For an overlap, minus its depth. Metres.
     float distance = 0;
 
+    /// Of an overlap, or a sweep that starts in one: how far along the normal the shape must move to be free.
+    float depth = 0;
+
     /// In the world. The normal points out of the body that was hit.
     DVec3 position;
     Vec3 normal;

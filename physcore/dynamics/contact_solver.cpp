@@ -1,0 +1,30 @@
+#include "physcore/dynamics/contact_solver.h"
+
+#include "physcore/simd/float8.h"
+
+#include <cstddef>
+
+namespace physcore::dynamics {
+namespace {
+
+static_assert(offsetof(BodyInertia, inverse_mass) == 0 && offsetof(BodyInertia, inverse_inertia) == sizeof(Vec3));
+
+/// What spare lanes read.
+constexpr Patch kSparePatch{.normal = {0, 1, 0}};
+
+constexpr int in_floats(std::size_t bytes) { return static_cast<int>(bytes / sizeof(float)); }
+
+constexpr int point_offset(int index, std::size_t member) {
+    return in_floats(offsetof(Patch, points) + index * sizeof(PatchPoint) + member);
+}
+
+#define PHYSCORE_KERNEL "physcore/dynamics/contact_solver.inl"
+#include "physcore/simd/compile_kernel.inl"
+
+}  // namespace
+
+void run_contact_pass(Pass pass, std::span<ContactBatch> batches, const ContactContext& context) {
+    PHYSCORE_DISPATCH(context.use_avx2, run_pass(pass, batches.data(), batches.data() + batches.size(), context));
+}
+
+}  // namespace physcore::dynamics

@@ -1,0 +1,294 @@
+// Solves eight patches at a time. A kernel: see simd/float8.h.
+//
+// Anchors and normals stay as they were when the tick began, and a point's separation follows from the bodies'
+// movement through the same linear row that its impulse acts on. That is exact for a rolling ball.
+
+#include "physcore/dynamics/contact_lanes.inl"
+
+/// Fills in the row's geometry, and returns the speed along it that a unit impulse gives.
+PHYSCORE_INLINE Float8 prepare_row(ContactRow& row, const Vec3x8& direction, const Vec3x8& anchor_a,
+                                   const Vec3x8& anchor_b, const InverseMass& a, const InverseMass& b) {
+    const Vec3x8 arm_a = cross(anchor_a, direction);
+    const Vec3x8 arm_b = cross(anchor_b, direction);
+    const Vec3x8 spin_a = a.spin(arm_a);
+    const Vec3x8 spin_b = b.spin(arm_b);
+    put(row.arm_a, arm_a);
+    put(row.arm_b, arm_b);
+    put(row.spin_a, spin_a);
+    put(row.spin_b, spin_b);
+    put(row.total_impulse, Float8(0));
+    return dot(multiply(a.linear + b.linear, direction), direction) + dot(arm_a, spin_a) + dot(arm_b, spin_b);
+}
+
+/// Completes an orthonormal basis without branches (Duff et al. 2017).
+PHYSCORE_INLINE void prepare_tangents(ContactBatch& batch, const Vec3x8& n) {
+    const Float8 sign = select(n.z < Float8(0), Float8(-1), Float8(1));
+    const Float8 scale = Float8(-1) / (sign + n.z);
+    const Float8 mixed = n.x * n.y * scale;
+    put(batch.tangents[0], {Float8(1) + sign * n.x * n.x * scale, sign * mixed, -sign * n.x});
+    put(batch.tangents[1], {mixed, sign + n.y * n.y * scale, -n.y});
+}
+
+PHYSCORE_INLINE void prepare_friction(ContactBatch& batch, const Sources& patches, const InverseMass& a,
+                                      const InverseMass& b) {
+    const Vec3x8 normal = get(batch.normal);
+    Float8 slop;
+    Float8 max_push_speed;
+    Float8 twist_impulse;
+    const Vec3x8 center_a = patches.vector(in_floats(offsetof(Patch, center_a)), slop);
+    const Vec3x8 center_b = patches.vector(in_floats(offsetof(Patch, center_b)), max_push_speed);
+    const Vec3x8 impulse = patches.vector(in_floats(offsetof(Patch, friction_impulse)), twist_impulse);
+    put(batch.slop, slop);
+    put(batch.max_push_speed, max_push_speed);
+
+    prepare_tangents(batch, normal);
+    const Vec3x8 first = get(batch.tangents[0]);
+    const Vec3x8 second = get(batch.tangents[1]);
+    const Float8 k11 = prepare_row(batch.slides[0], first, center_a, center_b, a, b);
+    const Float8 k22 = prepare_row(batch.slides[1], second, center_a, center_b, a, b);
+    const Float8 k12 = dot(multiply(a.linear + b.linear, first), second) +
+                       dot(get(batch.slides[0].arm_a), get(batch.slides[1].spin_a)) +
+                       dot(get(batch.slides[0].arm_b), get(batch.slides[1].spin_b));
+    put(batch.slides[0].impulse, dot(impulse, first));
+    put(batch.slides[1].impulse, dot(impulse, second));
+
+    // One mass for both directions makes friction oppose the slip exactly. The lighter one never overshoots.
+    const Float8 half_gap = (k11 - k22) * Float8(0.5f);
+    put(batch.friction_mass, reciprocal((k11 + k22) * Float8(0.5f) + sqrt(half_gap * half_gap + k12 * k12)));
+
+    const Vec3x8 spin_a = a.spin(normal);
+    const Vec3x8 spin_b = b.spin(normal);
+    put(batch.twist_spin_a, spin_a);
+    put(batch.twist_spin_b, spin_b);
+    put(batch.twist_mass, reciprocal(dot(normal, spin_a + spin_b)));
+    put(batch.twist_impulse, twist_impulse);
+    put(batch.total_twist_impulse, Float8(0));
+}
+
+inline void prepare(ContactBatch& batch, const ContactContext& context) {
+    const Sources patches = patch_sources(batch);
+    const InverseMass a = load_inverse_mass(context.inertias, batch.body_a.data());
+    const InverseMass b = load_inverse_mass(context.inertias, batch.body_b.data());
+    const PairMotion velocity = load_motion(batch, context.motions, kVelocities);
+    Float8 friction;
+    const Vec3x8 normal = patches.vector(in_floats(offsetof(Patch, normal)), friction);
+    put(batch.inverse_mass_a, a.linear);
+    put(batch.inverse_mass_b, b.linear);
+    put(batch.normal, normal);
+    put(batch.friction, friction);
+    prepare_friction(batch, patches, a, b);
+
+    Lanes counts;
+    for (int lane = 0; lane < kLanes; ++lane) {
+        counts.values[lane] = batch.patches[lane] != nullptr ? static_cast<float>(batch.patches[lane]->point_count) : 0;
+    }
+    Float8 fastest(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        PointRow& point = batch.points[index];
+        const Mask8 used = Float8(static_cast<float>(index)) < get(counts);
+        Float8 lever;
+        const Vec3x8 anchor_a = patches.vector(point_offset(index, offsetof(PatchPoint, anchor_a)), lever);
+        const Vec3x8 anchor_b = patches.vector(point_offset(index, offsetof(PatchPoint, anchor_b)));
+        const Vec3x8 kept = patches.vector(point_offset(index, offsetof(PatchPoint, separation)));
+        const Float8 response = prepare_row(point.row, normal, anchor_a, anchor_b, a, b);
+        const Float8 approach = select(used, -(velocity.along(normal) + velocity.turning(point.row)), Float8(0));
+        put(point.mass, select(used, reciprocal(response), Float8(0)));
+        put(point.lever, lever);
+        put(point.start_separation, kept.x);
+        put(point.separation, kept.x);
+        put(point.row.impulse, kept.y);
+        put(point.approach_speed, approach);
+        put(point.bounce_impulse, Float8(0));
+        fastest = max(fastest, approach);
+    }
+    const Float8 restitution = patches.vector(in_floats(offsetof(Patch, restitution))).x;
+    batch.may_bounce = bits((fastest > Float8(context.restitution_threshold)) & (restitution > Float8(0))) != 0;
+}
+
+inline void warm_start(ContactBatch& batch, const ContactContext& context) {
+    PairMotion velocity = load_motion(batch, context.motions, kVelocities);
+    Float8 load(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        const ContactRow& row = batch.points[index].row;
+        velocity.spin(row, get(row.impulse));
+        load += get(row.impulse);
+    }
+    const Float8 first = get(batch.slides[0].impulse);
+    const Float8 second = get(batch.slides[1].impulse);
+    velocity.spin(batch.slides[0], first);
+    velocity.spin(batch.slides[1], second);
+    velocity.spin(batch.twist_spin_a, batch.twist_spin_b, get(batch.twist_impulse));
+    velocity.push(batch, get(batch.normal) * load + get(batch.tangents[0]) * first + get(batch.tangents[1]) * second);
+    store_velocities(batch, context.motions, velocity);
+}
+
+/// The speed along the normal that a unit impulse gives, without turning.
+PHYSCORE_INLINE Float8 linear_response(const ContactBatch& batch, const Vec3x8& normal) {
+    return dot(multiply(get(batch.inverse_mass_a) + get(batch.inverse_mass_b), normal), normal);
+}
+
+template <bool kPush>
+PHYSCORE_INLINE void solve_points(ContactBatch& batch, PairMotion& velocity, const ContactContext& context) {
+    const Vec3x8 normal = get(batch.normal);
+    const Float8 response = linear_response(batch, normal);
+    const Float8 linear_speed = velocity.along(normal);
+    Float8 applied(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        PointRow& point = batch.points[index];
+        const Float8 old = get(point.row.impulse);
+        const Float8 gap = get(point.separation) + get(batch.slop);
+
+        // A point that is still apart may close its gap in this substep, and no more.
+        Float8 bias = max(gap, Float8(0)) * Float8(context.inverse_substep);
+        Float8 mass = get(point.mass);
+        Float8 kept = old;
+        if constexpr (kPush) {
+            const Mask8 apart = gap > Float8(0);
+            bias = select(apart, bias, max(gap * Float8(context.softness.bias_rate), -get(batch.max_push_speed)));
+            mass = select(apart, mass, mass * Float8(context.softness.mass_scale));
+            kept = select(apart, old, old - old * Float8(context.softness.impulse_scale));
+        }
+        const Float8 speed = linear_speed + bias + response * applied + velocity.turning(point.row);
+        const Float8 impulse = max(kept - mass * speed, Float8(0));
+        put(point.row.impulse, impulse);
+        velocity.spin(point.row, impulse - old);
+        applied += impulse - old;
+    }
+    velocity.push(batch, normal * applied);
+}
+
+PHYSCORE_INLINE void solve_friction(ContactBatch& batch, PairMotion& velocity) {
+    Float8 load(0);
+    Float8 moment(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        const PointRow& point = batch.points[index];
+        load += get(point.row.impulse);
+        moment += get(point.row.impulse) * get(point.lever);
+    }
+
+    const Float8 max_twist = get(batch.friction) * moment;
+    const Float8 old_twist = get(batch.twist_impulse);
+    const Float8 twist_speed = dot(get(batch.normal), velocity.angular_b - velocity.angular_a);
+    const Float8 twist = max(min(old_twist - get(batch.twist_mass) * twist_speed, max_twist), -max_twist);
+    put(batch.twist_impulse, twist);
+    velocity.spin(batch.twist_spin_a, batch.twist_spin_b, twist - old_twist);
+
+    ContactRow& first = batch.slides[0];
+    ContactRow& second = batch.slides[1];
+    const Float8 mass = get(batch.friction_mass);
+    const Float8 x = get(first.impulse) - mass * (velocity.along(get(batch.tangents[0])) + velocity.turning(first));
+    const Float8 y = get(second.impulse) - mass * (velocity.along(get(batch.tangents[1])) + velocity.turning(second));
+    const Float8 wanted = sqrt(x * x + y * y);
+    const Float8 limit = get(batch.friction) * load;
+    const Float8 scale = select(wanted > limit, limit / wanted, Float8(1));
+    const Float8 change_x = x * scale - get(first.impulse);
+    const Float8 change_y = y * scale - get(second.impulse);
+    put(first.impulse, x * scale);
+    put(second.impulse, y * scale);
+    velocity.spin(first, change_x);
+    velocity.spin(second, change_y);
+    velocity.push(batch, get(batch.tangents[0]) * change_x + get(batch.tangents[1]) * change_y);
+}
+
+inline void solve(ContactBatch& batch, const ContactContext& context) {
+    PairMotion velocity = load_motion(batch, context.motions, kVelocities);
+    solve_points<true>(batch, velocity, context);
+    solve_friction(batch, velocity);
+    store_velocities(batch, context.motions, velocity);
+}
+
+PHYSCORE_INLINE void add_to(Lanes& total, const Lanes& part) { put(total, get(total) + get(part)); }
+
+inline void relax(ContactBatch& batch, const ContactContext& context) {
+    const PairMotion movement = load_motion(batch, context.motions, kMovements);
+    const Float8 parted = movement.along(get(batch.normal));
+    for (int index = 0; index < batch.point_count; ++index) {
+        PointRow& point = batch.points[index];
+        put(point.separation, get(point.start_separation) + (parted + movement.turning(point.row)));
+    }
+
+    PairMotion velocity = load_motion(batch, context.motions, kVelocities);
+    solve_points<false>(batch, velocity, context);
+    solve_friction(batch, velocity);
+    store_velocities(batch, context.motions, velocity);
+
+    for (int index = 0; index < batch.point_count; ++index) {
+        add_to(batch.points[index].row.total_impulse, batch.points[index].row.impulse);
+    }
+    add_to(batch.slides[0].total_impulse, batch.slides[0].impulse);
+    add_to(batch.slides[1].total_impulse, batch.slides[1].impulse);
+    add_to(batch.total_twist_impulse, batch.twist_impulse);
+}
+
+/// The impulses of a bounce are kept apart, so that the next tick does not start from them.
+inline void bounce(ContactBatch& batch, const ContactContext& context) {
+    if (!batch.may_bounce) return;
+    const Vec3x8 material = patch_sources(batch).vector(in_floats(offsetof(Patch, restitution)));
+    const Float8 restitution = material.x;
+    const Float8 pull = material.y;
+    const Vec3x8 normal = get(batch.normal);
+    PairMotion velocity = load_motion(batch, context.motions, kVelocities);
+    for (int index = 0; index < batch.point_count; ++index) {
+        PointRow& point = batch.points[index];
+        const Float8 approach = get(point.approach_speed);
+        const Mask8 struck = (approach > Float8(context.restitution_threshold)) & (restitution > Float8(0)) &
+                             (get(point.row.total_impulse) > Float8(0));
+
+        // The speed that the fall had reached at the point's present separation.
+        const Float8 fallen = get(point.start_separation) - get(point.separation);
+        const Float8 target = restitution * sqrt(max(approach * approach + Float8(2) * pull * fallen, Float8(0)));
+        const Float8 speed = velocity.along(normal) + velocity.turning(point.row);
+        const Float8 old = get(point.bounce_impulse);
+        const Float8 impulse = select(struck, max(old + get(point.mass) * (target - speed), Float8(0)), Float8(0));
+        put(point.bounce_impulse, impulse);
+        velocity.spin(point.row, impulse - old);
+        velocity.push(batch, normal * (impulse - old));
+    }
+    store_velocities(batch, context.motions, velocity);
+}
+
+inline void store(ContactBatch& batch) {
+    float spare[in_floats(sizeof(Patch))];
+    float* patches[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) {
+        patches[lane] = batch.patches[lane] != nullptr ? reinterpret_cast<float*>(batch.patches[lane]) : spare;
+    }
+    const Vec3x8 first = get(batch.tangents[0]);
+    const Vec3x8 second = get(batch.tangents[1]);
+    const Vec3x8 last = first * get(batch.slides[0].impulse) + second * get(batch.slides[1].impulse);
+    const Vec3x8 total = first * get(batch.slides[0].total_impulse) + second * get(batch.slides[1].total_impulse);
+    scatter(patches, in_floats(offsetof(Patch, friction_impulse)), last.x, last.y, last.z, get(batch.twist_impulse));
+    scatter(patches, in_floats(offsetof(Patch, total_friction_impulse)), total.x, total.y, total.z,
+            get(batch.total_twist_impulse));
+    for (int index = 0; index < batch.point_count; ++index) {
+        const PointRow& point = batch.points[index];
+        scatter(patches, point_offset(index, offsetof(PatchPoint, separation)), get(point.separation),
+                get(point.row.impulse), get(point.row.total_impulse) + get(point.bounce_impulse),
+                get(point.approach_speed));
+    }
+}
+
+inline void run_pass(Pass pass, ContactBatch* begin, ContactBatch* end, const ContactContext& context) {
+    for (ContactBatch* batch = begin; batch != end; ++batch) {
+        switch (pass) {
+            case Pass::kPrepare:
+                prepare(*batch, context);
+                break;
+            case Pass::kWarmStart:
+                warm_start(*batch, context);
+                break;
+            case Pass::kSolve:
+                solve(*batch, context);
+                break;
+            case Pass::kRelax:
+                relax(*batch, context);
+                break;
+            case Pass::kBounce:
+                bounce(*batch, context);
+                break;
+            case Pass::kStore:
+                store(*batch);
+                break;
+        }
+    }
+}

@@ -1,0 +1,266 @@
+#include "physcore/dynamics/narrow_phase.h"
+
+#include "physcore/collision/queries.h"
+#include "physcore/dynamics/islands.h"
+#include "physcore/dynamics/patches.h"
+#include "physcore/dynamics/tolerances.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace physcore::dynamics {
+namespace {
+
+using collision::Manifold;
+
+constexpr std::size_t kContactsPerTask = 96;
+
+/// How far a pair may close in this tick. Metres.
+struct Approach {
+    /// Of A against B, and its length.
+    Vec3 shift;
+    float travel = 0;
+
+    /// From falling and turning.
+    float sway = 0;
+
+    /// The most that travel adds to a margin.
+    float most = 0;
+
+    Approach(const Contact& contact, const RigidBody& a, const RigidBody& b)
+        : shift(a.expected_movement.shift - b.expected_movement.shift),
+          travel(length(shift)),
+          most(kMaxSpeculation * contact.size) {
+        sway = std::max(a.expected_fall, b.expected_fall) +
+               std::min(a.expected_movement.turn + b.expected_movement.turn, most);
+    }
+
+    [[nodiscard]] float distance() const { return sway + std::min(travel, most); }
+};
+
+float least_separation(const Manifold& manifold) {
+    float least = manifold.points[0].separation;
+    for (int index = 1; index < manifold.point_count; ++index)
+        least = std::min(least, manifold.points[index].separation);
+    return least;
+}
+
+/// How far A, at `pose`, can go along `shift` before it meets B.
+std::optional<float> distance_to_hit(const RigidBody& a, const DTransform& pose, Vec3 shift, const RigidBody& b) {
+    std::optional<float> nearest;
+    collision::sweep(a.def.shape, pose, normalize(shift), length(shift), b.def.shape, b.pose,
+                     [&](const collision::Hit& hit) {
+                         nearest = hit.distance;
+                         return collision::Search::kClip;
+                     });
+    return nearest;
+}
+
+/// Updates contacts on one thread.
+class Updater {
+public:
+    explicit Updater(WorldState& world) : world_(world) {}
+
+    /// One contact, or all the grounded ones of one body.
+    void update(std::span<const ActiveContact> group) {
+        bool stale = false;
+        for (const ActiveContact& active : group) stale |= note_movement(world_.contacts[active.contact]);
+        if (!stale) return;
+
+        manifolds_.clear();
+        found_.clear();
+        for (const ActiveContact& active : group) {
+            Contact& contact = world_.contacts[active.contact];
+            if (!contact.parted) collide(contact);
+        }
+        if (found_.size() > 1) smooth_seams();
+        for (const Found& found : found_) {
+            rebuild_patches(world_, *found.contact, manifolds_of(found), found.advance, scratch_);
+        }
+    }
+
+private:
+    struct Found {
+        Contact* contact = nullptr;
+        std::size_t begin = 0;
+        std::size_t end = 0;
+        Vec3 advance;
+    };
+
+    std::span<Manifold> manifolds_of(const Found& found) {
+        return {manifolds_.data() + found.begin, manifolds_.data() + found.end};
+    }
+
+    /// Says whether the contact needs new patches. The solver has kept the separations of the old ones up to date.
+    bool note_movement(Contact& contact) const {
+        const RigidBody& a = world_.bodies[contact.body_a];
+        const RigidBody& b = world_.bodies[contact.body_b];
+        contact.parted = !a.fat_box.overlaps(b.fat_box);
+        if (contact.trigger) {
+            contact.overlapping = is_inside(a, b, contact.overlapping);
+            return false;
+        }
+        if (contact.parted) {
+            contact.patches.clear();
+            return false;
+        }
+        contact.drift += length(a.last_movement.shift - b.last_movement.shift);
+        contact.drift += a.last_movement.turn + b.last_movement.turn;
+        const Approach approach(contact, a, b);
+        if (contact.drift + approach.sway + approach.travel > contact.margin) return true;
+        return !contact.patches.empty() && (a.rocks || b.rocks || contact.drift > kReuseDistance * contact.size);
+    }
+
+    /// A visitor that went right through the trigger in the last tick counts for this one.
+    bool is_inside(const RigidBody& visitor, const RigidBody& trigger, bool was_inside) const {
+        const auto stop = [](const collision::Hit&) { return collision::Search::kStop; };
+        if (!collision::overlap(visitor.def.shape, visitor.pose, trigger.def.shape, trigger.pose, stop)) return true;
+        const Vec3 back = trigger.last_movement.shift - visitor.last_movement.shift;
+        return !was_inside && length(back) > visitor.def.shape.inner_radius() &&
+               distance_to_hit(visitor, visitor.pose, back, trigger).has_value();
+    }
+
+    void collide(Contact& contact) {
+        const RigidBody& a = world_.bodies[contact.body_a];
+        const RigidBody& b = world_.bodies[contact.body_b];
+        const Approach approach(contact, a, b);
+        Found found{.contact = &contact, .begin = manifolds_.size()};
+        contact.margin = kContactMargin * contact.size + approach.distance();
+        contact.drift = 0;
+        contact.unguarded = false;
+        collision::find_contacts(a.def.shape, a.pose, b.def.shape, b.pose, contact.margin, contact.cache, manifolds_);
+        found.end = manifolds_.size();
+        if (needs_sweep(contact, approach, manifolds_of(found))) collide_at_impact(approach, found);
+        found_.push_back(found);
+    }
+
+    /// A distant contact point stands for an endless plane, which would stop a body that only flies past. And what is
+    /// beyond the margin has no points at all. A pair that is already close keeps its points.
+    static bool needs_sweep(const Contact& contact, const Approach& approach, std::span<const Manifold> manifolds) {
+        const float close = kContactMargin * contact.size + approach.sway;
+        bool would_hit = approach.travel > approach.most;
+        for (const Manifold& manifold : manifolds) {
+            if (manifold.point_count == 0) continue;
+            const float separation = least_separation(manifold);
+            if (separation < close) return false;
+            would_hit |= dot(approach.shift, manifold.normal) + approach.sway > separation;
+        }
+        return would_hit;
+    }
+
+    /// Replaces the manifolds by those of the moment when the bodies meet, if they do.
+    void collide_at_impact(const Approach& approach, Found& found) {
+        Contact& contact = *found.contact;
+        const RigidBody& a = world_.bodies[contact.body_a];
+        const RigidBody& b = world_.bodies[contact.body_b];
+        manifolds_.resize(found.begin);
+
+        // Falling and turning may close what is left, so without a hit look from where the flight ends.
+        const std::optional<float> hit = distance_to_hit(a, a.pose, approach.shift, b);
+        const float distance = hit.value_or(approach.travel);
+        found.advance = approach.shift * (distance / approach.travel);
+        const DTransform pose{a.pose.position + to_double(found.advance), a.pose.rotation};
+        const float margin =
+            kContactMargin * contact.size + approach.sway + std::min(approach.travel - distance, approach.most);
+        collision::find_contacts(a.def.shape, pose, b.def.shape, b.pose, margin, contact.cache, manifolds_);
+        if (!hit) {
+            const auto behind = [&](const Manifold& manifold) { return dot(manifold.normal, approach.shift) <= 0; };
+            manifolds_.erase(std::remove_if(manifolds_.begin() + found.begin, manifolds_.end(), behind),
+                             manifolds_.end());
+        }
+        found.end = manifolds_.size();
+        contact.margin = -1;
+        contact.unguarded = !hit;
+    }
+
+    void smooth_seams() {
+        grounds_.clear();
+        for (const Found& found : found_) {
+            if (found.begin == found.end || found.advance != Vec3{}) continue;
+            const RigidBody& ground = world_.bodies[found.contact->body_b];
+            grounds_.push_back({&ground.def.shape, ground.pose, false, manifolds_of(found)});
+        }
+        const RigidBody& body = world_.bodies[found_.front().contact->body_a];
+        if (grounds_.size() > 1) collision::smooth_seams(body.def.shape, body.pose, grounds_);
+    }
+
+    WorldState& world_;
+    std::vector<Manifold> manifolds_;
+    std::vector<Found> found_;
+    std::vector<collision::GroundContact> grounds_;
+    std::vector<Patch> scratch_;
+};
+
+void activate(WorldState& world, std::uint32_t contact, std::uint32_t group) {
+    if (std::exchange(world.contacts[contact].tick, world.tick) != world.tick) {
+        world.active_contacts.push_back({contact, group});
+    }
+}
+
+void activate_contacts_of(WorldState& world, std::uint32_t index) {
+    const RigidBody& body = world.bodies[index];
+    if (body.is_dynamic()) {
+        for (const ContactLink& link : body.contacts) {
+            if (link.grounded) activate(world, link.contact, index);
+        }
+    }
+    for (const ContactLink& link : body.contacts) {
+        // An awake dynamic body lists its grounded contacts itself, together.
+        if (link.grounded && (body.is_dynamic() || world.bodies[link.other_body].is_awake())) continue;
+        activate(world, link.contact, kNone);
+    }
+}
+
+void update_in_parallel(WorldState& world, std::span<const ActiveContact> contacts) {
+    const auto continues_group = [&](std::size_t index) {
+        return index > 0 && index < contacts.size() && contacts[index].group != kNone &&
+               contacts[index].group == contacts[index - 1].group;
+    };
+    run_tasks(world.def.executor, (contacts.size() + kContactsPerTask - 1) / kContactsPerTask, [&](std::size_t task) {
+        Updater updater(world);
+        std::size_t begin = task * kContactsPerTask;
+        const std::size_t last = std::min(begin + kContactsPerTask, contacts.size());
+        while (continues_group(begin)) ++begin;
+        while (begin < last) {
+            std::size_t end = begin + 1;
+            while (continues_group(end)) ++end;
+            updater.update(contacts.subspan(begin, end - begin));
+            begin = end;
+        }
+    });
+}
+
+void spread_waking(WorldState& world, const Contact& contact) {
+    RigidBody& a = world.bodies[contact.body_a];
+    const RigidBody& b = world.bodies[contact.body_b];
+    if (contact.unguarded && contact.grounded) a.guarded_distance = 0;
+    if (contact.patches.empty()) return;
+    if (!a.is_awake() && (b.is_awake() || b.teleported)) wake_island(world, contact.body_a);
+    if (!b.is_awake() && a.is_awake() && !contact.grounded) wake_island(world, contact.body_b);
+}
+
+}  // namespace
+
+void update_contacts(WorldState& world) {
+    world.active_contacts.clear();
+    std::size_t bodies_done = 0;
+    std::size_t contacts_done = 0;
+    for (bool first = true; first || bodies_done < world.awake.size(); first = false) {
+        for (; bodies_done < world.awake.size(); ++bodies_done) activate_contacts_of(world, world.awake[bodies_done]);
+        if (first) {
+            for (const BodyId body : world.disturbed) {
+                if (world.bodies.contains(body)) activate_contacts_of(world, body.index);
+            }
+        }
+        const auto fresh = std::span(world.active_contacts).subspan(contacts_done);
+        update_in_parallel(world, fresh);
+        for (const ActiveContact& active : fresh) spread_waking(world, world.contacts[active.contact]);
+        contacts_done = world.active_contacts.size();
+    }
+    for (const BodyId body : world.disturbed) {
+        if (world.bodies.contains(body)) world.bodies[body.index].teleported = false;
+    }
+    world.disturbed.clear();
+}
+
+}  // namespace physcore::dynamics

@@ -1,0 +1,194 @@
+#include "physcore/dynamics/solver.h"
+
+#include "physcore/dynamics/world_state.h"
+
+#include <algorithm>
+
+namespace physcore::dynamics {
+namespace {
+
+// Stiffness as a share of the substep rate, and damping ratio.
+constexpr float kContactRate = 0.25f;
+constexpr float kContactDamping = 10;
+constexpr float kJointRate = 0.5f;
+constexpr float kJointDamping = 2;
+
+constexpr int kBouncePasses = 6;
+
+// About ten microseconds of work.
+constexpr std::uint32_t kBodyGrain = 128;
+constexpr std::uint32_t kBatchGrain = 16;
+constexpr std::uint32_t kJointGrain = 16;
+
+// The schedule's jobs. Those for contacts and joints have a `Pass` added.
+constexpr std::uint32_t kLoadBodies = 0;
+constexpr std::uint32_t kIntegrateVelocities = 1;
+constexpr std::uint32_t kIntegratePositions = 2;
+constexpr std::uint32_t kStoreBodies = 3;
+constexpr std::uint32_t kContactJobs = 16;
+constexpr std::uint32_t kJointJobs = 32;
+
+constexpr std::uint32_t job(std::uint32_t base, Pass pass) { return base + static_cast<std::uint32_t>(pass); }
+
+Edge edge_between(const RigidBody* a, const RigidBody* b) {
+    return {a != nullptr ? Solver::row_of(*a) : 0, b != nullptr ? Solver::row_of(*b) : 0,
+            a != nullptr && a->is_dynamic(), b != nullptr && b->is_dynamic()};
+}
+
+}  // namespace
+
+void Solver::solve(WorldState& world) {
+    motions_.resize(world.awake.size() + 1);
+    inertias_.resize(world.awake.size() + 1);
+    collect_contacts(world);
+    collect_joints(world);
+    schedule_substeps(world);
+    run_schedule(world);
+    schedule_ending(world);
+    run_schedule(world);
+}
+
+void Solver::collect_contacts(WorldState& world) {
+    contact_edges_.clear();
+    patches_.clear();
+    for (const ActiveContact& active : world.active_contacts) {
+        Contact& contact = world.contacts[active.contact];
+        if (contact.patches.empty() || !world.bodies[contact.body_a].is_awake()) continue;
+        Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
+        for (Patch& patch : contact.patches) {
+            edge.rank = static_cast<std::uint8_t>(patch.point_count - 1);
+            contact_edges_.push_back(edge);
+            patches_.push_back(&patch);
+            if (!contact.reported) continue;
+            for (PatchPoint& point : patch.points) point.start_separation = point.separation;
+        }
+    }
+
+    colouring_.sort(contact_edges_, motions_.size());
+    batch_colour_ends_.clear();
+    batch_count_ = 0;
+    for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
+        const std::span<const std::uint32_t> edges = colouring_.colour(colour);
+        for (std::size_t first = 0; first < edges.size(); first += kLanes) {
+            if (batch_count_ == batches_.size()) batches_.emplace_back();
+            fill_batch(batches_[batch_count_++],
+                       edges.subspan(first, std::min<std::size_t>(kLanes, edges.size() - first)));
+        }
+        batch_colour_ends_.push_back(batch_count_);
+    }
+}
+
+void Solver::fill_batch(ContactBatch& batch, std::span<const std::uint32_t> edges) const {
+    batch.body_a = batch.body_b = {};
+    batch.patches = {};
+    batch.dynamic_a = batch.dynamic_b = 0;
+    batch.point_count = contact_edges_[edges.front()].rank + 1;
+    for (std::size_t lane = 0; lane < edges.size(); ++lane) {
+        const Edge& edge = contact_edges_[edges[lane]];
+        batch.body_a[lane] = edge.row_a;
+        batch.body_b[lane] = edge.row_b;
+        batch.patches[lane] = patches_[edges[lane]];
+        batch.dynamic_a |= static_cast<unsigned>(edge.dynamic_a) << lane;
+        batch.dynamic_b |= static_cast<unsigned>(edge.dynamic_b) << lane;
+    }
+}
+
+void Solver::collect_joints(WorldState& world) {
+    joint_edges_.clear();
+    joints_.clear();
+    for (const std::uint32_t body : world.awake) {
+        if (!world.bodies[body].is_dynamic()) continue;
+        for (const std::uint32_t index : world.bodies[body].joints) {
+            const Joint& joint = world.joints[index];
+            const Edge edge = edge_between(world.find_body(joint.body_a), world.find_body(joint.body_b));
+            if (body != (edge.dynamic_a ? joint.body_a : joint.body_b)) continue;
+            joint_edges_.push_back(edge);
+            joints_.push_back(index);
+        }
+    }
+
+    colouring_.sort(joint_edges_, motions_.size());
+    joint_solvers_.resize(std::max(joint_solvers_.size(), joints_.size()));
+    joint_colour_ends_.clear();
+    std::uint32_t count = 0;
+    for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
+        for (const std::uint32_t index : colouring_.colour(colour)) {
+            Joint& joint = world.joints[joints_[index]];
+            joint_solvers_[count++].attach(joint, world.find_body(joint.body_a), world.find_body(joint.body_b),
+                                           joint_edges_[index].row_a, joint_edges_[index].row_b);
+        }
+        joint_colour_ends_.push_back(count);
+    }
+}
+
+void Solver::schedule_by_colour(Pass pass) {
+    const auto add = [&](std::uint32_t base, const std::vector<std::uint32_t>& ends, std::uint32_t grain) {
+        std::uint32_t begin = 0;
+        for (const std::uint32_t end : ends) {
+            schedule_.add_stage(job(base, pass), begin, end, grain);
+            begin = end;
+        }
+    };
+    if (pass != Pass::kBounce) add(kJointJobs, joint_colour_ends_, kJointGrain);
+    add(kContactJobs, batch_colour_ends_, kBatchGrain);
+}
+
+void Solver::schedule_substeps(const WorldState& world) {
+    const auto body_count = static_cast<std::uint32_t>(world.awake.size());
+    schedule_.reset(world.def.executor);
+    schedule_.add_stage(kLoadBodies, 0, body_count, kBodyGrain);
+    schedule_.add_stage(job(kJointJobs, Pass::kPrepare), 0, static_cast<std::uint32_t>(joints_.size()), kJointGrain);
+    schedule_.add_stage(job(kContactJobs, Pass::kPrepare), 0, batch_count_, kBatchGrain);
+    for (int substep = 0; substep < world.times.substeps; ++substep) {
+        schedule_.add_stage(kIntegrateVelocities, 0, body_count, 8 * kBodyGrain);
+        schedule_by_colour(Pass::kWarmStart);
+        schedule_by_colour(Pass::kSolve);
+        schedule_.add_stage(kIntegratePositions, 0, body_count, kBodyGrain);
+        schedule_by_colour(Pass::kRelax);
+    }
+}
+
+void Solver::schedule_ending(const WorldState& world) {
+    schedule_.reset(world.def.executor);
+    if (std::any_of(batches_.begin(), batches_.begin() + batch_count_,
+                    [](const ContactBatch& batch) { return batch.may_bounce; })) {
+        for (int pass = 0; pass < kBouncePasses; ++pass) schedule_by_colour(Pass::kBounce);
+    }
+    schedule_.add_stage(job(kContactJobs, Pass::kStore), 0, batch_count_, kBatchGrain);
+    schedule_.add_stage(kStoreBodies, 0, static_cast<std::uint32_t>(world.awake.size()), kBodyGrain);
+}
+
+void Solver::run_schedule(WorldState& world) {
+    const float h = world.times.substep;
+    const ContactContext contact_context{motions_.data(),
+                                         inertias_.data(),
+                                         1 / h,
+                                         make_softness(kContactRate / h, kContactDamping, h),
+                                         world.def.restitution_threshold,
+                                         world.use_avx2};
+    const JointContext joint_context{motions_.data(), inertias_.data(), h,
+                                     make_softness(kJointRate / h, kJointDamping, h)};
+    const auto run_body_job = [&](std::uint32_t body_job, std::uint32_t index) {
+        BodyMotion& motion = motions_[index + 1];
+        BodyInertia& inertia = inertias_[index + 1];
+        RigidBody& body = world.bodies[world.awake[index]];
+        if (body_job == kLoadBodies) load_body(body, world.def.gravity, world.times, motion, inertia);
+        if (body_job == kIntegrateVelocities) integrate_velocity(motion, inertia, h);
+        if (body_job == kIntegratePositions) integrate_position(motion, inertia, h);
+        if (body_job == kStoreBodies) store_body(body, world.times, motion, inertia);
+    };
+    schedule_.run([&](const Schedule::Block& block) {
+        if (block.job >= kJointJobs) {
+            for (std::uint32_t index = block.begin; index < block.end; ++index) {
+                joint_solvers_[index].run_pass(static_cast<Pass>(block.job - kJointJobs), joint_context);
+            }
+        } else if (block.job >= kContactJobs) {
+            run_contact_pass(static_cast<Pass>(block.job - kContactJobs),
+                             {batches_.data() + block.begin, batches_.data() + block.end}, contact_context);
+        } else {
+            for (std::uint32_t index = block.begin; index < block.end; ++index) run_body_job(block.job, index);
+        }
+    });
+}
+
+}  // namespace physcore::dynamics

@@ -1,0 +1,127 @@
+#include "physcore/dynamics/solver_body.h"
+
+#include "physcore/dynamics/tolerances.h"
+
+#include <algorithm>
+
+namespace physcore::dynamics {
+namespace {
+
+Vec3 clamp_length(Vec3 v, float limit) { return length_squared(v) > limit * limit ? v * (limit / length(v)) : v; }
+
+Quat from_tangent(Vec3 half_turn) { return {half_turn.x, half_turn.y, half_turn.z, 1}; }
+
+Quat renormalize(Quat q) {
+    const float scale = 1 / std::sqrt(dot(q, q));
+    return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
+/// Twice the kinetic energy of a spin.
+float spin_energy(const BodyInertia& body, Vec3 spin) { return dot(spin, body.inertia * spin); }
+
+/// Contacts push with the inertia that the body had when the tick began. Once a slender body has turned, a spin that
+/// was cheap about the old axis is dear about the new one. This takes back the energy that would come from nowhere.
+void limit_spin_energy(BodyMotion& motion, const BodyInertia& body) {
+    constexpr float kNoticeableTurn = 0.02f;
+    if (!body.contacts_only || length_squared(motion.turn) < kNoticeableTurn * kNoticeableTurn) return;
+    const float paid = std::max(0.0f, spin_energy(body, motion.angular) + body.energy_offset);
+    const float held = spin_energy(body, unrotate(body.rotation, motion.angular));
+    if (held > paid * 1.001f) motion.angular *= std::sqrt(paid / held);
+}
+
+/// The spin halfway through a substep of Euler's equations, by the implicit midpoint rule.
+Vec3 midpoint_spin(const BodyInertia& body, Vec3 spin, float substep) {
+    constexpr int kMaxIterations = 24;
+    const float tolerance = 1e-11f * length_squared(spin);
+    Vec3 middle = spin;
+    for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
+        const Vec3 next = spin - body.inverse_inertia * cross(middle * (substep / 2), body.inertia * middle);
+        if (length_squared(next - middle) <= tolerance) return next;
+        middle = next;
+    }
+    // Only an inertia that no solid has, or rounding in a needle's, fails to settle. A constant spin keeps the energy.
+    return spin;
+}
+
+/// The midpoint rule keeps both the energy and the size of the angular momentum, and the Cayley rotation by the
+/// same midpoint spin keeps its direction (Austin, Krishnaprasad and Wang 1993).
+void tumble(BodyMotion& motion, BodyInertia& body, float substep) {
+    const Vec3 spin = unrotate(body.rotation, motion.angular);
+    const Vec3 middle = midpoint_spin(body, spin, substep);
+    const Vec3 next = middle + (middle - spin);
+    body.rotation = renormalize(body.rotation * from_tangent(middle * (substep / 2)));
+    motion.angular = rotate(body.rotation, next);
+    if (body.contacts_only) body.energy_offset = spin_energy(body, next) - spin_energy(body, motion.angular);
+}
+
+}  // namespace
+
+Softness make_softness(float hertz, float damping_ratio, float substep) {
+    const float omega = 2 * static_cast<float>(trig::kPi) * hertz;
+    const float damping = 2 * damping_ratio + substep * omega;
+    const float stiffness = substep * omega * damping;
+    return {omega / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
+}
+
+void load_body(const RigidBody& body, Vec3 gravity, const StepTimes& times, BodyMotion& motion, BodyInertia& inertia) {
+    motion = {.linear = body.linear_velocity, .angular = body.angular_velocity};
+    inertia = {};
+    if (!body.is_dynamic()) return;
+
+    inertia.dynamic = true;
+    inertia.inverse_mass = body.inverse_mass;
+    inertia.inverse_inertia = body.inverse_inertia();
+    inertia.acceleration = multiply(body.inverse_mass, body.force);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!body.def.locked.linear[axis]) inertia.acceleration[axis] += gravity[axis] * body.def.gravity_scale;
+    }
+    inertia.torque = body.torque;
+    inertia.max_spin = body.def.shape.sphere() != nullptr ? kMaxSpin : kMaxSubstepTurn / times.substep;
+    inertia.gyroscopic = body.gyroscopic;
+    if (body.gyroscopic) {
+        inertia.inertia = rotate_tensor(to_float(body.pose.rotation), body.def.mass->inertia);
+        inertia.contacts_only = body.joints.empty() && body.torque == Vec3{};
+    }
+}
+
+void integrate_velocity(BodyMotion& motion, const BodyInertia& inertia, float substep) {
+    motion.linear += inertia.acceleration * substep;
+    if (inertia.torque == Vec3{}) return;
+    const Quat turned = inertia.gyroscopic ? inertia.rotation : Quat{};
+    motion.angular += rotate(turned, inertia.inverse_inertia * unrotate(turned, inertia.torque * substep));
+}
+
+void integrate_position(BodyMotion& motion, BodyInertia& inertia, float substep) {
+    if (inertia.dynamic) {
+        motion.linear = clamp_length(motion.linear, kMaxSpeed);
+        motion.angular = clamp_length(motion.angular, inertia.max_spin);
+        limit_spin_energy(motion, inertia);
+    }
+    const Vec3 turn = motion.angular * substep;
+    motion.shift += motion.linear * substep;
+    motion.turn += turn;
+    if (inertia.gyroscopic) {
+        tumble(motion, inertia, substep);
+        return;
+    }
+    // The series of tan(x / 2) / x, so that a steady spin turns by just its angle.
+    const float square = std::min(length_squared(turn), 9.0f);
+    const float scale = 0.5f + square * (1.0f / 24 + square * (1.0f / 240 + square * (17.0f / 40320)));
+    inertia.rotation = renormalize(from_tangent(turn * scale) * inertia.rotation);
+}
+
+void store_body(RigidBody& body, const StepTimes& times, BodyMotion& motion, const BodyInertia& inertia) {
+    if (inertia.dynamic) {
+        limit_spin_energy(motion, inertia);
+        body.linear_velocity = clamp_length(motion.linear, kMaxSpeed) / (1 + body.def.linear_drag * times.tick);
+        body.angular_velocity =
+            clamp_length(motion.angular, inertia.max_spin) / (1 + body.def.angular_drag * times.tick);
+    }
+    body.force = body.torque = {};
+    body.last_movement = {motion.shift, body.surface_shift(motion.turn)};
+    body.previous_pose = body.pose;
+    body.place_center(body.center + to_double(motion.shift),
+                      normalize(to_double(inertia.rotation) * body.pose.rotation));
+}
+
+}  // namespace physcore::dynamics
