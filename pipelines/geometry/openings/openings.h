@@ -10,6 +10,11 @@ namespace pipelines {
 struct OpeningsDef {
     /// How far collision may stand off the art without blocking a probe. Metres; 0 takes 2.6% of the diagonal.
     double clearance = 0;
+
+    /// A passage counts when someone of this size fits through, over a sill no higher than a step. Metres.
+    double walker_radius = 0.3;
+    double walker_height = 1.8;
+    double walker_step = 0.35;
 };
 
 enum class OpeningKind : std::uint8_t {

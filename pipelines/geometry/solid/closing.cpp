@@ -148,7 +148,6 @@ void close_shells(std::span<Shell> shells, double sheet_thickness, RepairLog& lo
         if (!caps) {
             shell.kind = PartKind::kSheet;
             shell.volume = shell.area * sheet_thickness;
-            log.note(RepairKind::kSheet, centroid(shell.art.corners(0)), shell.art.faces[0].tag, shell.area);
             continue;
         }
         shell.kind = shell.rims.empty() ? PartKind::kClosed : PartKind::kCapped;

@@ -146,7 +146,7 @@ Moments unburied_plate(const Solid& solid, const Corners& corners, int halvings)
     return plate_moments(corners, solid.sheet_thickness) * share;
 }
 
-void measure_sheets(Solid& solid) {
+void measure_sheets(Solid& solid, RepairLog& log) {
     DAabb closed;
     std::size_t triangles = 0;
     for (const SolidPart& part : solid.parts) {
@@ -166,6 +166,10 @@ void measure_sheets(Solid& solid) {
             part.share += closed.overlaps(part.bounds) ? unburied_plate(solid, corners, halvings)
                                                        : plate_moments(corners, solid.sheet_thickness);
         }
+        // A sheet that is wholly buried, such as an inner wall, changes nothing.
+        if (part.share.amount == 0) continue;
+        const DVec3 middle = solid.bounds.center() + part.share.first / part.share.amount;
+        log.note(RepairKind::kSheet, middle, solid.surface.tags[part.first_triangle], part.share.amount);
     }
 }
 
@@ -188,7 +192,7 @@ void measure_shares(Solid& solid, RepairLog& log) {
         solid.parts[index].share = (*shares)[index];
         note_overlap(solid, solid.parts[index], alone[index], log);
     }
-    measure_sheets(solid);
+    measure_sheets(solid, log);
 }
 
 }  // namespace pipelines

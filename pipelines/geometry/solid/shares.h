@@ -4,7 +4,7 @@
 
 namespace pipelines {
 
-/// Sets each part's `share`, and notes the parts that overlap.
+/// Sets each part's `share`, and notes the parts that overlap and the sheets that add matter.
 void measure_shares(Solid& solid, RepairLog& log);
 
 }  // namespace pipelines
