@@ -38,9 +38,6 @@ struct Manifold {
     /// When one side is a mesh, the source triangle under the deepest point.
     std::uint32_t triangle = kNoTriangle;
 
-    /// The same triangle in the mesh's own order.
-    std::uint32_t mesh_triangle = kNoTriangle;
-
     /// Null where the body's own material applies. They live as long as the shapes.
     const SurfaceMaterial* material_a = nullptr;
     const SurfaceMaterial* material_b = nullptr;

@@ -1,0 +1,55 @@
+#include "physcore/collision/convex_contact.h"
+
+#include "physcore/collision/polytope_contact.h"
+
+namespace physcore::collision {
+namespace {
+
+Patch round_against(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin) {
+    const Round round = place_round(a, b_in_a.inverse());
+    Patch patch = b.is_round()                                     ? round_patch(round, b.capsule, margin)
+                  : b.type == ShapeType::kBox && round.is_sphere() ? sphere_patch(round, b.box, b.polytope(), margin)
+                                                                   : round_patch(round, b.polytope(), margin);
+    const Mat3 turn = to_float(b_in_a.rotation);
+    patch.normal = turn * patch.normal;
+    for (PatchPoint& point : patch.points()) point.core = turn * point.core;
+    return patch;
+}
+
+std::optional<Axis> deepest_of(const Patch& patch, float radius) {
+    if (patch.count == 0) return {};
+    const PatchPoint deepest = std::ranges::min(patch.points(), {}, &PatchPoint::separation);
+    return Axis{patch.normal, deepest.separation, deepest.core + patch.normal * radius};
+}
+
+}  // namespace
+
+Patch convex_patch(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin, PairMemory& memory) {
+    const Frame frame = narrow(b_in_a);
+    if (a.type == ShapeType::kBox && b.type == ShapeType::kBox) {
+        return box_patch({a.polytope(), b.polytope(), frame}, a.box.half_extents, b.box.half_extents, margin);
+    }
+    if (b.is_round()) return round_against(a, b, b_in_a, margin);
+
+    // Most pairs that were apart in the last tick still are, along the same axis.
+    const Vec3 axis = memory.known ? memory.hint : normalize(frame * b.center() - a.center(), {1, 0, 0});
+    if (dot(frame.position, axis) - b.reach(frame.unturn(-axis)) - a.reach(axis) > margin) return {};
+
+    const Patch patch = a.is_round() ? round_against(a, b, b_in_a, margin)
+                                     : polytope_patch({a.polytope(), b.polytope(), frame}, margin);
+    memory.hint = patch.normal;
+    memory.known = true;
+    return patch;
+}
+
+std::optional<Axis> penetration(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a) {
+    if (a.is_round()) return deepest_of(round_against(a, b, b_in_a, 0), a.capsule.radius);
+    return polytope_penetration({a.polytope(), b.polytope(), narrow(b_in_a)});
+}
+
+std::optional<Axis> penetration(const ShapeData& a, const Polytope& b) {
+    if (a.is_round()) return deepest_of(round_patch(place_round(a), b, 0), a.capsule.radius);
+    return polytope_penetration({a.polytope(), b, {}});
+}
+
+}  // namespace physcore::collision

@@ -1,0 +1,120 @@
+#include "physcore/collision/face_clipping.h"
+
+namespace physcore::collision {
+namespace {
+
+/// A corner is named by the two edges that meet in it. An edge of the incident face is named by its first vertex.
+struct Corner {
+    Vec3 point;
+    std::uint16_t edge_in = 0;
+    std::uint16_t edge_out = 0;
+};
+using Polygon = FixedVector<Corner, 2 * kMaxHullVertices + 2>;
+
+/// Marks the edges of the reference face.
+constexpr std::uint16_t kReferenceEdge = 0x100;
+
+/// Keeps what has `dot(outward, point) <= limit` (Sutherland and Hodgman 1974).
+void cut(const Polygon& polygon, Vec3 outward, float limit, std::uint16_t edge, Polygon& kept) {
+    kept.clear();
+    const Corner* from = polygon.end() - 1;
+    float from_beyond = dot(outward, from->point) - limit;
+    for (const Corner& to : polygon) {
+        const float to_beyond = dot(outward, to.point) - limit;
+        if ((from_beyond > 0) != (to_beyond > 0) && !kept.full()) {
+            const Vec3 point = lerp(from->point, to.point, from_beyond / (from_beyond - to_beyond));
+            kept.push_back(to_beyond > 0 ? Corner{point, from->edge_out, edge} : Corner{point, edge, to.edge_in});
+        }
+        if (to_beyond <= 0 && !kept.full()) kept.push_back(to);
+        from = &to;
+        from_beyond = to_beyond;
+    }
+}
+
+/// Works along the reference polytope's axes but about A's origin, so that points on A stay exact however large B is.
+class Clipper {
+public:
+    Clipper(const PolytopePair& pair, Side owner, int face, float margin)
+        : pair_(pair),
+          on_a_(owner == Side::kA),
+          reference_(on_a_ ? pair.a : pair.b),
+          incident_(on_a_ ? pair.b : pair.a),
+          incident_frame_(on_a_ ? pair.b_in_a : Frame{transpose(pair.b_in_a.rotation), {}}),
+          reference_origin_(on_a_ ? Vec3{} : pair.b_in_a.unturn(pair.b_in_a.position)),
+          face_(face),
+          normal_(reference_.planes[face].normal),
+          margin_(margin) {}
+
+    Patch run() {
+        builder_.start(on_a_ ? normal_ : pair_.b_in_a.rotation * -normal_, pair_.size());
+        const Vec3 toward = incident_frame_.unturn(-normal_);
+        const auto facing = [&](int face) { return dot(incident_.planes[face].normal, toward); };
+        const int main = std::ranges::max(incident_.faces_around(incident_.support(toward)), {}, facing);
+        add_face(main);
+        if (!incident_.faceted) return builder_.finish();
+
+        // On a nearly flat side made of several faces, any of them may be what touches.
+        for (int face = 0; face < std::ssize(incident_.planes); ++face) {
+            if (face != main && facing(face) > Polytope::kFacetCosine) add_face(face);
+        }
+        return builder_.reduce();
+    }
+
+private:
+    void add_face(int face) {
+        Polygon first, second;
+        std::uint16_t previous = incident_.face(face).back();
+        for (const std::uint16_t vertex : incident_.face(face)) {
+            first.push_back({incident_frame_ * incident_.vertices[vertex], previous, vertex});
+            previous = vertex;
+        }
+        const float offset = reference_.planes[face_].offset + dot(normal_, reference_origin_);
+        for (const Corner& corner : cut_to_outline(&first, &second)) {
+            const float separation = dot(normal_, corner.point) - offset;
+            if (separation > margin_) continue;
+            const Vec3 core = on_a_ ? corner.point - normal_ * separation : pair_.b_in_a.rotation * corner.point;
+            // A vertex keeps its id whichever faces meet there.
+            const bool is_vertex = ((corner.edge_in | corner.edge_out) & kReferenceEdge) == 0;
+            const std::uint32_t edges = is_vertex ? corner.edge_out : (corner.edge_in + 1U) << 9 | corner.edge_out;
+            builder_.add({core, separation, edges << 1 | (on_a_ ? 1U : 0U)});
+        }
+    }
+
+    const Polygon& cut_to_outline(Polygon* polygon, Polygon* spare) const {
+        // A little slack keeps the corners of equal, aligned faces whole.
+        const float slack = 1e-4f * pair_.size();
+        Vec3 tail = reference_.vertices[reference_.face(face_).back()];
+        for (const std::uint16_t vertex : reference_.face(face_)) {
+            const Vec3 head = reference_.vertices[vertex];
+            const Vec3 outward = cross(head - tail, normal_);
+            const float limit = dot(outward, head + reference_origin_) + slack * max_component(abs(outward));
+            tail = head;
+            float farthest = -kFar;
+            for (const Corner& corner : *polygon) farthest = std::max(farthest, dot(outward, corner.point));
+            if (farthest <= limit) continue;
+            cut(*polygon, outward, limit, kReferenceEdge | vertex, *spare);
+            std::swap(polygon, spare);
+            if (polygon->empty()) break;
+        }
+        return *polygon;
+    }
+
+    const PolytopePair& pair_;
+    bool on_a_;
+    const Polytope& reference_;
+    const Polytope& incident_;
+    Frame incident_frame_;
+    Vec3 reference_origin_;
+    int face_;
+    Vec3 normal_;
+    float margin_;
+    PatchBuilder builder_;
+};
+
+}  // namespace
+
+Patch clip_to_face(const PolytopePair& pair, Side owner, int face, float margin) {
+    return Clipper(pair, owner, face, margin).run();
+}
+
+}  // namespace physcore::collision

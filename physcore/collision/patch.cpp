@@ -1,0 +1,68 @@
+#include "physcore/collision/patch.h"
+
+namespace physcore::collision {
+namespace {
+
+/// A point this share of the size above the deepest counts half. Otherwise far points that do not touch would
+/// displace near ones that do, and a faceted hull would rock.
+constexpr float kHalfWeightHeight = 1e-3f;
+
+/// A point that widens the patch by less than this share of the size is left out.
+constexpr float kLeastGain = 2e-3f;
+
+}  // namespace
+
+Patch PatchBuilder::finish() const {
+    if (points_.size() > kMaxManifoldPoints) return reduce();
+    Patch patch{normal_};
+    for (const PatchPoint& point : points_) patch.add(point);
+    return patch;
+}
+
+Patch PatchBuilder::reduce() const {
+    if (points_.empty()) return {normal_};
+    const PatchPoint& deepest = *std::ranges::min_element(points_, {}, &PatchPoint::separation);
+    Patch patch = Patch::single(normal_, deepest);
+
+    // Adds the point that lies farthest outside the patch so far, by a measure of squared distance.
+    const auto extend = [&](auto outside) {
+        const PatchPoint* best = nullptr;
+        float best_score = 0;
+        for (const PatchPoint& point : points_) {
+            const float gain = outside(point.core - deepest.core);
+            if (gain <= kLeastGain * kLeastGain * size_ * size_) continue;
+            const float score = gain / (kHalfWeightHeight * size_ + (point.separation - deepest.separation));
+            if (score <= best_score) continue;
+            best = &point;
+            best_score = score;
+        }
+        if (best != nullptr) patch.add(*best);
+        return best != nullptr;
+    };
+    const auto flatten = [&](Vec3 v) { return v - normal_ * dot(v, normal_); };
+
+    if (!extend([&](Vec3 p) { return length_squared(flatten(p)); })) return patch;
+    const Vec3 b = flatten(patch.storage[1].core - deepest.core);
+    const Vec3 b_over_length = b / length_squared(b);
+    const auto off_line = [&](Vec3 p) {
+        return length_squared(flatten(p) - b * std::clamp(dot(p, b_over_length), 0.0f, 1.0f));
+    };
+    if (!extend(off_line)) return patch;
+
+    const Vec3 c = flatten(patch.storage[2].core - deepest.core);
+    const Vec3 up = dot(cross(b, c), normal_) < 0 ? -normal_ : normal_;
+    const Vec3 out_ab = normalize(cross(b, up)), out_bc = normalize(cross(c - b, up)), out_ca = normalize(cross(up, c));
+    extend([&](Vec3 p) {
+        const float beyond = std::max({0.0f, dot(p, out_ab), dot(p - b, out_bc), dot(p, out_ca)});
+        return beyond * beyond;
+    });
+    return patch;
+}
+
+void PatchBuilder::make_room() {
+    const Patch best = reduce();
+    points_.clear();
+    for (const PatchPoint& point : best.points()) points_.push_back(point);
+}
+
+}  // namespace physcore::collision

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "physcore/collision/contacts.h"
+#include "physcore/collision/fixed_vector.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace physcore::collision {
+
+inline constexpr float kFar = std::numeric_limits<float>::max();
+
+struct PatchPoint {
+    /// On A's surface, or for a round A on its centre line, where it stays put if the normal is changed.
+    Vec3 core;
+    float separation = 0;
+    std::uint32_t id = 0;
+};
+
+/// A manifold of two convex pieces, in A's frame. Without points, the pieces are too far apart.
+struct Patch {
+    /// From A to B.
+    Vec3 normal;
+    int count = 0;
+    std::array<PatchPoint, kMaxManifoldPoints> storage;
+
+    static Patch single(Vec3 normal, const PatchPoint& point) { return {normal, 1, {point}}; }
+
+    void add(const PatchPoint& point) { storage[count++] = point; }
+    [[nodiscard]] std::span<PatchPoint> points() { return std::span(storage).first(count); }
+    [[nodiscard]] std::span<const PatchPoint> points() const { return std::span(storage).first(count); }
+
+    [[nodiscard]] float separation() const {
+        float least = kFar;
+        for (const PatchPoint& point : points()) least = std::min(least, point.separation);
+        return least;
+    }
+
+    /// Where a point lies on B, given A's radius.
+    [[nodiscard]] Vec3 on_b(const PatchPoint& point, float radius) const {
+        return point.core + normal * (radius + point.separation);
+    }
+};
+
+/// Gathers any number of points with one normal, and keeps the four that support a body best.
+class PatchBuilder {
+public:
+    /// `size` is the radius of the smaller shape.
+    void start(Vec3 normal, float size) {
+        normal_ = normal;
+        size_ = size;
+        points_.clear();
+    }
+
+    void add(const PatchPoint& point) {
+        if (points_.full()) make_room();
+        points_.push_back(point);
+    }
+
+    [[nodiscard]] Patch finish() const;
+
+    /// Like `finish`, but also thins out four points or fewer that coincide or lie in a line.
+    [[nodiscard]] Patch reduce() const;
+
+private:
+    void make_room();
+
+    Vec3 normal_;
+    float size_ = 0;
+    FixedVector<PatchPoint, 48> points_;
+};
+
+/// Joins feature numbers into a contact id.
+constexpr std::uint32_t mix_id(std::uint32_t a, std::uint32_t b) { return (a + 1) * 0x9e3779b1U + b; }
+
+}  // namespace physcore::collision

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "physcore/collision/patch.h"
+#include "physcore/collision/separating_axis.h"
+
+#include <optional>
+
+namespace physcore::collision {
+
+/// The normal is set even when there are no points: it is then an axis that parts the pair by more than `margin`.
+Patch polytope_patch(const PolytopePair& pair, float margin);
+
+/// The same for two boxes, whose axes have a closed form.
+Patch box_patch(const PolytopePair& pair, Vec3 half_a, Vec3 half_b, float margin);
+
+/// The shortest way out for two polytopes that overlap or touch, without the bias toward faces that steadies a patch.
+std::optional<Axis> polytope_penetration(const PolytopePair& pair);
+
+}  // namespace physcore::collision

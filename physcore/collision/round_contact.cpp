@@ -1,0 +1,184 @@
+#include "physcore/collision/round_contact.h"
+
+namespace physcore::collision {
+namespace {
+
+/// A normal this close to a face's (about 8 degrees) lets a capsule lie on that face.
+constexpr double kNearlyFace = 0.99;
+
+/// A capsule lies along an edge or another capsule when the squared sine of their angle is below this.
+constexpr double kNearlyParallel = 0.04;
+
+enum PointId : std::uint32_t { kClosestId, kFromId, kToId };
+
+double noise_of(const Round& round) { return 1e-6 * round.radius; }
+
+Patch closest_patch(const Round& round, DVec3 core, DVec3 normal, double separation) {
+    return Patch::single(to_float(normal), {to_float(core - round.center), static_cast<float>(separation), kClosestId});
+}
+
+/// A stretch of the centre line, which runs from -1 to 1.
+struct Stretch {
+    double low = -1;
+    double high = 1;
+
+    /// Keeps what has `start + slope * t <= 0`.
+    void cut(double start, double slope) {
+        if (slope > 0) high = std::min(high, -start / slope);
+        if (slope < 0) low = std::max(low, -start / slope);
+        if (slope == 0 && start > 0) high = -2;
+    }
+};
+
+template <class Separation>
+Patch stretch_patch(const Round& round, Stretch stretch, Vec3 normal, float margin, Separation separation_at) {
+    Patch patch{normal};
+    if (stretch.low > stretch.high) return patch;
+    const auto add = [&](double t, PointId id) {
+        const auto separation = static_cast<float>(separation_at(round.center + round.half_axis * t));
+        if (separation <= margin) patch.add({to_float(round.half_axis * t), separation, id});
+    };
+    add(stretch.low, kFromId);
+    if (!round.is_sphere() && stretch.high - stretch.low > 1e-3) add(stretch.high, kToId);
+    return patch;
+}
+
+/// Adds the ends of the stretch that lies along something to the closest point, which they replace if as deep.
+Patch join(const Round& round, const Patch& closest, Patch ends) {
+    if (ends.count == 0) return closest;
+    const bool as_deep = ends.separation() <= closest.separation() + 1e-5f * round.radius;
+    if (as_deep && dot(ends.normal, closest.normal) > 0.99999f) return ends;
+    Patch patch = closest;
+    for (const PatchPoint& end : ends.points()) {
+        const float apart = length_squared(end.core - closest.storage[0].core);
+        if (apart > 1e-3 * length_squared(round.half_axis)) patch.add(end);
+    }
+    return patch;
+}
+
+Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec3 head, double radii, float margin) {
+    const DVec3 along = head - tail;
+    const double sizes = length_squared(along) * length_squared(round.half_axis);
+    if (length_squared(cross(along, round.half_axis)) >= kNearlyParallel * sizes) return closest;
+    Stretch stretch;
+    stretch.cut(dot(tail - round.center, along), -dot(round.half_axis, along));
+    stretch.cut(dot(round.center - head, along), dot(round.half_axis, along));
+    const double least = closest.separation();
+    return join(round, closest, stretch_patch(round, stretch, closest.normal, margin, [&](DVec3 point) {
+                    return std::max(least, distance(point, closest_on_segment(point, tail, head)) - radii);
+                }));
+}
+
+/// A capsule needs two points to lie still on a face or along an edge.
+Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, float margin) {
+    if (round.is_sphere()) return closest;
+    const int face = polytope.facing(-closest.normal);
+    if (dot(polytope.planes[face].normal, -closest.normal) > kNearlyFace) {
+        const Patch ends = round_face_patch(round, polytope, face, margin);
+        // An end below the closest point is over another part of the polytope's outline, not over the face.
+        if (ends.count > 0 && ends.separation() >= closest.separation() - 1e-3f * round.radius) {
+            return join(round, closest, ends);
+        }
+    }
+    if (std::abs(dot(to_double(closest.normal), round.half_axis)) > 0.2 * length(round.half_axis)) return closest;
+
+    const DVec3 touch = round.center + to_double(closest.on_b(closest.storage[0], static_cast<float>(round.radius)));
+    DVec3 tail = to_double(polytope.vertices[polytope.face(face).back()]);
+    for (const std::uint16_t vertex : polytope.face(face)) {
+        const DVec3 head = to_double(polytope.vertices[vertex]);
+        if (length_squared(closest_on_segment(touch, tail, head) - touch) < 1e-6 * round.radius * round.radius) {
+            const Patch patch = with_ends_along(round, closest, tail, head, round.radius, margin);
+            if (patch.count > 1) return patch;
+        }
+        tail = head;
+    }
+    return closest;
+}
+
+/// The shortest way out when the centre line itself is inside: across a face, or across an edge and the line.
+Patch deep_patch(const Round& round, const Polytope& polytope) {
+    Patch best = closest_patch(round, round.center, {}, -kFar);
+    const auto offer = [&](DVec3 outward, double offset, auto core) {
+        const double separation =
+            dot(outward, round.center) - std::abs(dot(outward, round.half_axis)) - offset - round.radius;
+        if (separation > best.separation() + noise_of(round)) best = closest_patch(round, core(), -outward, separation);
+    };
+    for (const Plane& plane : polytope.planes) {
+        const DVec3 outward = to_double(plane.normal);
+        offer(outward, plane.offset, [&] { return dot(outward, round.half_axis) > 0 ? round.from() : round.to(); });
+    }
+    for (const PolytopeEdge& edge : polytope.edges) {
+        const double side = dot(round.half_axis, to_double(polytope.planes[edge.left].normal));
+        if (side * dot(round.half_axis, to_double(polytope.planes[edge.right].normal)) >= 0) continue;
+        const DVec3 tail = to_double(polytope.vertices[edge.tail]), head = to_double(polytope.vertices[edge.head]);
+        const DVec3 outward = normalize(cross(head - tail, round.half_axis * side));
+        if (outward == DVec3{}) continue;
+        offer(outward, polytope.reach(to_float(outward)),
+              [&] { return closest_between_segments(round.from(), round.to(), tail, head).a; });
+    }
+    return best;
+}
+
+Patch patch_from_gap(const Round& round, const Polytope& polytope, const Gap& gap, float margin) {
+    if (gap.distance - round.radius > margin) return {to_float(gap.normal)};
+    const Patch closest = gap.distance > noise_of(round)
+                              ? closest_patch(round, gap.closest.a, gap.normal, gap.distance - round.radius)
+                              : deep_patch(round, polytope);
+    return with_ends(round, closest, polytope, margin);
+}
+
+}  // namespace
+
+Gap core_gap(const Round& round, const Polytope& polytope, double enough) {
+    if (const auto& v = polytope.vertices; v.size() == 3) {
+        const std::array corners{to_double(v[0]), to_double(v[1]), to_double(v[2])};
+        const DVec3 normal = to_double(polytope.planes[0].normal);
+        return gap_between(closest_to_triangle(round.from(), round.to(), corners, normal), noise_of(round));
+    }
+    const auto support = [&](DVec3 toward) {
+        return PointPair<double>{dot(toward, round.half_axis) > 0 ? round.to() : round.from(),
+                                 to_double(polytope.vertices[polytope.support(to_float(-toward))])};
+    };
+    return find_gap(support, to_double(polytope.center) - round.center, enough);
+}
+
+Patch round_patch(const Round& round, const Capsule& other, float margin) {
+    const DVec3 end{0, other.half_height, 0};
+    const double radii = round.radius + other.radius;
+    const auto closest = closest_between_segments(round.from(), round.to(), -end, end);
+    if (closest.distance_squared() > (radii + margin) * (radii + margin)) return {};
+    Gap gap = gap_between(closest, noise_of(round));
+    if (gap.distance == 0) {
+        const DVec3 line = normalize(round.half_axis, {0, 1, 0});
+        gap.normal = normalize(cross(line, DVec3{0, 1, 0}), perpendicular(line));
+    }
+    const Patch patch = closest_patch(round, closest.a, gap.normal, gap.distance - radii);
+    return with_ends_along(round, patch, -end, end, radii, margin);
+}
+
+Patch round_patch(const Round& round, const Polytope& polytope, float margin) {
+    return patch_from_gap(round, polytope, core_gap(round, polytope, round.radius + margin), margin);
+}
+
+Patch sphere_patch(const Round& sphere, const Box& box, const Polytope& polytope, float margin) {
+    const DVec3 half = to_double(box.half_extents);
+    const Gap gap = gap_between({sphere.center, max(-half, min(sphere.center, half))}, noise_of(sphere));
+    return patch_from_gap(sphere, polytope, gap, margin);
+}
+
+Patch round_face_patch(const Round& round, const Polytope& polytope, int face, float margin) {
+    const Plane& plane = polytope.planes[face];
+    const DVec3 normal = to_double(plane.normal);
+    Stretch stretch;
+    DVec3 tail = to_double(polytope.vertices[polytope.face(face).back()]);
+    for (const std::uint16_t vertex : polytope.face(face)) {
+        const DVec3 head = to_double(polytope.vertices[vertex]);
+        const DVec3 outward = cross(head - tail, normal);
+        stretch.cut(dot(outward, round.center - head), dot(outward, round.half_axis));
+        tail = head;
+    }
+    return stretch_patch(round, stretch, -plane.normal, margin,
+                         [&](DVec3 point) { return dot(normal, point) - plane.offset - round.radius; });
+}
+
+}  // namespace physcore::collision

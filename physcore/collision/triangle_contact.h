@@ -1,0 +1,16 @@
+#pragma once
+
+#include "physcore/collision/patch.h"
+#include "physcore/collision/triangle.h"
+#include "physcore/shapes/shape_data.h"
+
+namespace physcore::collision {
+
+/// The patch of a convex shape, which is A, on a triangle in its frame. It pushes toward whichever side is nearer, and
+/// never against an edge where the mesh goes on flat.
+Patch triangle_patch(const ShapeData& convex, const Triangle& triangle, float margin);
+
+/// The patch on the front (`side` 0) or back (1) alone, however far through the shape is.
+Patch triangle_face_patch(const ShapeData& convex, const Triangle& triangle, int side, float margin);
+
+}  // namespace physcore::collision

@@ -1,0 +1,48 @@
+#include "physcore/shapes/shape.h"
+
+#include "physcore/shapes/shape_data.h"
+
+namespace physcore {
+
+ShapeType Shape::type() const { return data_->type; }
+const Sphere* Shape::sphere() const { return type() == ShapeType::kSphere ? &data_->sphere : nullptr; }
+const Capsule* Shape::capsule() const { return type() == ShapeType::kCapsule ? &data_->capsule : nullptr; }
+const Box* Shape::box() const { return type() == ShapeType::kBox ? &data_->box : nullptr; }
+const ConvexHull* Shape::hull() const { return type() == ShapeType::kHull ? &data_->tables->hull() : nullptr; }
+const TriangleMesh* Shape::mesh() const { return data_->mesh.get(); }
+std::span<const CompoundChild> Shape::children() const { return data_->children; }
+bool Shape::has_mesh() const { return data_->has_mesh; }
+const Aabb& Shape::bounds() const { return data_->bounds; }
+float Shape::bounding_radius() const { return data_->bounding_radius; }
+float Shape::inner_radius() const { return data_->inner_radius; }
+
+Aabb Shape::bounds(const Transform& pose) const {
+    const Aabb turned = data_->turned_bounds(to_matrix(pose.rotation));
+    return {turned.low + pose.position, turned.high + pose.position};
+}
+
+Aabb ShapeData::turned_bounds(const Mat3& rotation) const {
+    if (is_round()) {
+        const Vec3 end = abs(rotation.y) * capsule.half_height;
+        return Aabb{-end, end}.grown(capsule.radius);
+    }
+    if (type == ShapeType::kHull) {
+        const Mat3 rows = transpose(rotation);
+        const Polytope& hull = polytope();
+        return {{-hull.reach(-rows.x), -hull.reach(-rows.y), -hull.reach(-rows.z)},
+                {hull.reach(rows.x), hull.reach(rows.y), hull.reach(rows.z)}};
+    }
+    const Vec3 middle = rotation * bounds.center();
+    const Vec3 half = Mat3{abs(rotation.x), abs(rotation.y), abs(rotation.z)} * (bounds.size() * 0.5f);
+    const Vec3 ball{bounding_radius, bounding_radius, bounding_radius};
+    return {max(middle - half, -ball), min(middle + half, ball)};
+}
+
+Aabb ShapeData::placed_bounds(const DMat3& rotation, DVec3 position, float margin) const {
+    const Aabb turned = turned_bounds(to_float(rotation));
+    const Vec3 shift = to_float(position);
+    return Aabb{turned.low + shift, turned.high + shift}.grown(margin +
+                                                               5e-7f * (bounding_radius + max_component(abs(shift))));
+}
+
+}  // namespace physcore
