@@ -1,5 +1,1 @@
-foreach(part IN ITEMS geometry cook validate batch)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-        add_subdirectory(${part})
-    endif()
-endforeach()
+physcook_add_folders(geometry cook validate batch)
