@@ -14,7 +14,7 @@ namespace pipelines {
 namespace {
 
 /// Parts that only touch sink into each other by rounding, up to this share of the diagonal.
-constexpr double kTouching = 2e-7;
+constexpr double kTouching = 1e-7;
 
 /// Lines per side of the grid that stands in when the exact measure gives up.
 constexpr int kGridLines = 160;
@@ -175,8 +175,11 @@ void measure_sheets(Solid& solid, RepairLog& log) {
 
 void note_overlap(const Solid& solid, const SolidPart& part, Moments lost, RepairLog& log) {
     lost -= part.share;
-    const double size = part.bounds.diagonal();
-    if (std::abs(lost.amount) <= kTouching * solid.bounds.diagonal() * size * size) return;
+    double area = 0;
+    for (std::uint32_t t = part.first_triangle; t < part.end_triangle; ++t) {
+        area += length(area_vector(corners_of(solid.surface.positions, solid.surface.triangles[t])));
+    }
+    if (std::abs(lost.amount) <= kTouching * solid.bounds.diagonal() * area) return;
     const DVec3 middle = solid.bounds.center() + lost.first / lost.amount;
     log.note(RepairKind::kOverlapping, min(max(middle, part.bounds.low), part.bounds.high),
              solid.surface.tags[part.first_triangle], std::abs(lost.amount));

@@ -1,0 +1,1 @@
+physcook_test(solid_test physcook_geometry)
