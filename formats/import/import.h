@@ -25,7 +25,6 @@ struct ImportLimits {
     std::uint64_t nodes = 2'000'000;
     std::uint64_t node_depth = 1024;
     std::uint64_t joints_per_skin = 65'536;
-    std::uint64_t json_depth = 256;
 };
 
 struct ImportDef {

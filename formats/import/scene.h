@@ -187,7 +187,7 @@ struct ImportNote {
 };
 
 struct Scene {
-    /// In lower case: "gltf" (for GLB too), "fbx", "obj", "dae", "stl", "ply", or else the file's extension.
+    /// "gltf" for glTF 2 and GLB, "gltf1" for their first version, and else the extension in lower case: "fbx".
     std::string format;
 
     /// From the source's unit and axes to metres with +Y up, by what the file itself states.

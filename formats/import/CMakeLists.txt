@@ -1,0 +1,8 @@
+find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+
+physcook_library(physcook_import .)
+target_link_libraries(physcook_import
+    PUBLIC physcore physcook_text
+    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer pugixml::pugixml)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/import/common/job.h"
+
+#include <string>
+#include <string_view>
+
+namespace formats::importing {
+
+/// Refuses malformed XML, and the cycles and depths of nodes on which Assimp would overflow its stack.
+void check_collada(const Job& job, std::string_view text);
+
+[[nodiscard]] std::string collada_without_clips_and_images(std::string_view text);
+
+}  // namespace formats::importing

@@ -1,0 +1,71 @@
+#include "formats/import/common/scanning.h"
+
+#include "formats/import/common/refusal.h"
+#include "formats/text/encoding.h"
+
+#include <charconv>
+#include <limits>
+
+namespace formats::importing {
+
+std::string plain_text(std::string bytes) {
+    // Only UTF-16 is decoded: checking every byte of a large mesh costs as much as parsing it.
+    const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
+                      (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
+    if (wide) bytes = decode_text(bytes);
+    while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+    return bytes;
+}
+
+std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    const char* end = word.data() + word.size();
+    double value = 0;
+    const auto [stop, error] = std::from_chars(word.data(), end, value);
+    if (stop == end && error == std::errc{}) return value;
+    if (stop == end && error == std::errc::result_out_of_range) {
+        return word.find('-', 1) != std::string_view::npos ? 0 : std::numeric_limits<double>::infinity();
+    }
+    if (word.find(".#") == 1 || word.find(".#") == 2) return std::numeric_limits<double>::quiet_NaN();  // 1.#IND
+    if (std::ranges::count(word, ',') != 1) return std::nullopt;
+    std::string with_point(word);
+    with_point[word.find(',')] = '.';
+    return parse_number(word.ends_with(',') ? word.substr(0, word.size() - 1) : with_point);
+}
+
+Lines::Lines(std::string_view text) : rest_(text) {
+    const std::size_t first = text.find_first_of("\r\n");
+    const std::size_t after = text.find_first_not_of('\r', first);
+    if (after != std::string_view::npos && text[after] != '\n') ending_ = '\r';
+}
+
+std::string_view Lines::next() {
+    const std::size_t end = rest_.find(ending_);
+    std::string_view line = rest_.substr(0, end);
+    unfinished_ = end == std::string_view::npos;
+    rest_.remove_prefix(unfinished_ ? rest_.size() : end + 1);
+    ++number_;
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    return line;
+}
+
+void Lines::refuse_line(std::string_view fault) const {
+    if (unfinished_) refuse("the file is cut short in line {}: {}", number_, fault);
+    refuse("line {}: {}", number_, fault);
+}
+
+double Lines::take_number(std::string_view& line) const {
+    const std::string_view word = take_word(line);
+    if (word.empty()) refuse_line("a number is missing");
+    const std::optional<double> number = parse_number(word);
+    if (!number) refuse_line(fmt::format("\"{}\" is not a number", word.substr(0, 40)));
+    return *number;
+}
+
+}  // namespace formats::importing

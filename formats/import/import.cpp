@@ -1,0 +1,90 @@
+#include "formats/import/import.h"
+
+#include "formats/import/readers.h"
+#include "formats/text/encoding.h"
+
+#include <algorithm>
+
+namespace formats {
+namespace {
+
+using namespace importing;
+
+/// Assimp also reads files that hold only motion (.bvh, .csm, .mot, .md5anim), archives (.zip, .pk3), and extensions
+/// that mostly mean something else (.xml, .raw, .uc, .scn, .prj, .mesh, .acc, .ask, .ter, .step). They are read when
+/// named, but not sought.
+constexpr std::string_view kModelExtensions[] = {
+    ".3ds",     ".3mf", ".ac",   ".ac3d", ".amf", ".ase", ".b3d",     ".blend", ".cob",  ".dae", ".dxf",
+    ".fbx",     ".glb", ".gltf", ".hmp",  ".ifc", ".iqm", ".irrmesh", ".lwo",   ".lxo",  ".md2", ".md3",
+    ".md5mesh", ".mdc", ".mdl",  ".ms3d", ".ndo", ".nff", ".obj",     ".off",   ".ogex", ".ply", ".pmx",
+    ".q3o",     ".q3s", ".sib",  ".smd",  ".stl", ".x",   ".x3d",     ".xgl",   ".zae",  ".zgl"};
+
+/// In lower case, with its dot.
+std::string extension_of(std::string_view path) {
+    const std::size_t dot = path.find_last_of("./\\");
+    return dot != std::string_view::npos && path[dot] == '.' ? to_lower(path.substr(dot)) : std::string();
+}
+
+void read_source(Job& job) {
+    std::string bytes = job.files.read_source();
+    const std::string extension = extension_of(job.files.name());
+    job.scene.format = extension.empty() ? "" : extension.substr(1);
+    const auto read = extension == ".gltf" || extension == ".glb" ? read_gltf
+                      : extension == ".obj"                       ? read_obj
+                      : extension == ".ply"                       ? read_ply
+                      : extension == ".stl"                       ? read_stl
+                                                                  : read_with_assimp;
+    read(job, std::move(bytes));
+}
+
+DMat3 turn_to_y_up(UpAxis up) {
+    if (up == UpAxis::kZ) return {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
+    if (up == UpAxis::kX) return {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}};
+    return DMat3::identity();
+}
+
+}  // namespace
+
+ImportResult<Scene> import_scene(const std::string& path, const ImportDef& def) {
+    Job job(path, def);
+    const ImportResult<void> done = job.guard([&] {
+        if (!(def.scale > 0 && std::isfinite(def.scale))) refuse("the scale must be positive, not {}", def.scale);
+        read_source(job);
+        finish_scene(job);
+    });
+    if (!done) return tl::unexpected(done.error());
+    return std::move(job.scene);
+}
+
+std::span<const std::string_view> model_extensions() { return kModelExtensions; }
+
+bool is_model_file(std::string_view path) {
+    return std::ranges::binary_search(kModelExtensions, std::string_view(extension_of(path)));
+}
+
+void set_frame(Scene& scene, double scale, UpAxis up) {
+    scene.root = Affine{turn_to_y_up(scene.states_up ? UpAxis::kY : up) * scale} * scene.stated_root;
+    for (SceneNode& node : scene.nodes) {
+        node.world = (node.parent < 0 ? scene.root : scene.nodes[node.parent].world) * node.local;
+    }
+}
+
+void set_role(Scene& scene, int node, NodeRole role) {
+    SceneNode& target = scene.nodes[node];
+    if (target.role == role) return;
+    target.role = role;
+    const auto is_own = [&](const SceneCollider& collider) { return collider.node == node; };
+    if (role == NodeRole::kCollider) {
+        if (target.mesh < 0 || std::ranges::any_of(scene.colliders, is_own)) return;
+        scene.colliders.push_back({.node = node, .mesh = target.mesh});
+        return;
+    }
+    // Solid art keeps a collider that an extension gives it, since that does not come from its role.
+    std::erase_if(scene.colliders, [&](const SceneCollider& collider) {
+        const bool declared =
+            collider.convention == CollisionConvention::kKhr || collider.convention == CollisionConvention::kOmi;
+        return is_own(collider) && !(declared && (role == NodeRole::kSolid || role == NodeRole::kKill));
+    });
+}
+
+}  // namespace formats

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/import/common/job.h"
+
+#include <string>
+
+// Each reader fills the job's scene from the bytes of the source, or refuses. `finish_scene` does what they share.
+
+namespace formats::importing {
+
+void read_gltf(Job& job, std::string bytes);
+void read_obj(Job& job, std::string bytes);
+void read_ply(Job& job, std::string bytes);
+void read_stl(Job& job, std::string bytes);
+void read_with_assimp(Job& job, std::string bytes);
+
+/// Makes good the promises of scene.h, places the nodes and gives them their roles.
+void finish_scene(Job& job);
+
+/// Reads levels of detail, hand-made collision and other roles from names. The nodes must be placed.
+void assign_roles(Scene& scene);
+
+}  // namespace formats::importing

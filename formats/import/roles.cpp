@@ -1,0 +1,183 @@
+#include "formats/import/common/naming.h"
+#include "formats/import/common/scanning.h"
+#include "formats/import/placed_mesh.h"
+#include "formats/import/readers.h"
+#include "physcore/math/aabb.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace formats::importing {
+namespace {
+
+using Meanings = std::vector<NameMeaning>;
+
+/// Exporters put a mark on the node or on its mesh. Only Unreal's is certain enough to be taken from the mesh.
+NameMeaning meaning_of(const Scene& scene, const SceneNode& node) {
+    NameMeaning meaning = read_name(node.name);
+    if (node.mesh < 0 || meaning.mark != NameMark::kNone || scene.meshes[node.mesh].name == node.name) return meaning;
+    NameMeaning of_mesh = read_name(scene.meshes[node.mesh].name);
+    return node.name.empty() || of_mesh.convention == CollisionConvention::kUnreal ? of_mesh : meaning;
+}
+
+/// A level counts as lower only beside a finer one, so a file that holds just "Rock_LOD2" is still art.
+void mark_lods(Scene& scene, const Meanings& meanings) {
+    std::map<std::string_view, int> finest;
+    std::set<int> parents_of_full_detail;
+    for (std::size_t k = 0; k < meanings.size(); ++k) {
+        const NameMeaning& meaning = meanings[k];
+        if (!meaning.lod && scene.nodes[k].mesh < 0) continue;
+        const int level = meaning.lod.value_or(0);
+        int& known = finest.try_emplace(meaning.lod ? meaning.lod_subject : meaning.words, level).first->second;
+        known = std::min(known, level);
+        if (meaning.lod == 0) parents_of_full_detail.insert(scene.nodes[k].parent);
+    }
+    for (std::size_t k = 0; k < meanings.size(); ++k) {
+        SceneNode& node = scene.nodes[k];
+        const NameMeaning& meaning = meanings[k];
+        if (meaning.lod &&
+            (*meaning.lod > finest[meaning.lod_subject] || parents_of_full_detail.contains(node.parent))) {
+            node.lod = std::max(node.lod, *meaning.lod);
+        }
+        if (node.parent >= 0) node.lod = std::max(node.lod, scene.nodes[node.parent].lod);
+        if (meaning.mark != NameMark::kLodGroup) continue;
+        int level = 0;
+        for (const int child : node.children) {
+            if (!meanings[child].lod && meanings[child].mark == NameMark::kNone) scene.nodes[child].lod = level++;
+        }
+    }
+}
+
+/// Finds the art that a collider's name refers to.
+class ArtIndex {
+public:
+    ArtIndex(const Scene& scene, const Meanings& meanings) : scene_(scene) {
+        for (int k = 0; k < std::ssize(meanings); ++k) {
+            const NameMeaning& meaning = meanings[k];
+            if (scene.nodes[k].mesh < 0 || meaning.mark == NameMark::kProxy) continue;
+            add(meaning.words, k);
+            if (meaning.lod && scene.nodes[k].lod == 0) add(meaning.lod_subject, k);
+        }
+    }
+
+    /// Drops serial numbers from the end until a name matches. Of namesakes, the parent or a sibling wins.
+    [[nodiscard]] int find(std::string_view subject, int collider) const {
+        const int parent = scene_.nodes[collider].parent;
+        while (!subject.empty()) {
+            for (const int place : {parent, kAnywhere}) {
+                const auto found = nodes_.find({subject, place});
+                if (found != nodes_.end() && found->second != collider) return found->second;
+            }
+            if (!is_digit(subject.back())) break;
+            const std::size_t space = subject.rfind(' ');
+            subject = subject.substr(0, space == std::string_view::npos ? 0 : space);
+        }
+        return -1;
+    }
+
+private:
+    static constexpr int kAnywhere = -2;
+
+    void add(std::string_view name, int node) {
+        for (const int place : {node, scene_.nodes[node].parent, kAnywhere}) nodes_.try_emplace({name, place}, node);
+    }
+
+    const Scene& scene_;
+    std::map<std::pair<std::string_view, int>, int> nodes_;
+};
+
+/// Whether two meshes fill about the same box, as art and its proxy do.
+bool coincide(const Scene& scene, int first, int second) {
+    physcore::DAabb a;
+    physcore::DAabb b;
+    for (const DVec3 position : place_mesh(scene, scene.nodes[first]).positions) a.add(position);
+    for (const DVec3 position : place_mesh(scene, scene.nodes[second]).positions) b.add(position);
+    if (a.empty() || b.empty()) return false;
+    return std::max(distance(a.low, b.low), distance(a.high, b.high)) <= 0.25 * std::max(a.diagonal(), b.diagonal());
+}
+
+bool is_proxy(NameMark mark) { return mark == NameMark::kProxy || mark == NameMark::kProxyGroup; }
+
+/// Hands down the marks that go for a whole branch. A node that an extension makes a collider holds its art below it.
+void inherit_marks(const Scene& scene, const std::vector<bool>& declared, Meanings& meanings) {
+    for (std::size_t k = 0; k < meanings.size(); ++k) {
+        const int parent = scene.nodes[k].parent;
+        if (parent < 0) continue;
+        const NameMeaning& above = meanings[parent];
+        const bool is_group = scene.nodes[parent].mesh < 0 && !declared[parent];
+        const bool whole_branch = above.mark == NameMark::kProxyGroup || above.mark == NameMark::kVisual ||
+                                  above.mark == NameMark::kKill || above.convention != CollisionConvention::kPlain;
+        const bool unmarked = meanings[k].mark == NameMark::kNone || meanings[k].mark == NameMark::kMaybeProxy;
+        if (above.mark != NameMark::kNotImported && !(is_group && whole_branch && unmarked)) continue;
+        meanings[k].mark = above.mark;
+        meanings[k].convention = above.convention;
+        meanings[k].shape = above.shape;
+        meanings[k].subject = above.subject;
+    }
+}
+
+/// Everyday words mark a mesh only by contrast: when they would leave no art, they are just its name.
+void drop_plain_marks_without_art(const Scene& scene, Meanings& meanings) {
+    const auto is_not_art = [](const NameMeaning& m) { return is_proxy(m.mark) || m.mark == NameMark::kKill; };
+    for (std::size_t k = 0; k < meanings.size(); ++k) {
+        const SceneNode& node = scene.nodes[k];
+        if (node.mesh >= 0 && node.lod == 0 && is_art(node.role) && !is_not_art(meanings[k])) return;
+    }
+    for (NameMeaning& meaning : meanings) {
+        if (is_not_art(meaning) && meaning.convention == CollisionConvention::kPlain) meaning.mark = NameMark::kNone;
+    }
+}
+
+void add_named_collider(Scene& scene, int index, const NameMeaning& meaning, int render_node) {
+    SceneCollider collider{.node = index,
+                           .convention = meaning.convention,
+                           .shape = meaning.shape,
+                           .mesh = scene.nodes[index].mesh,
+                           .render_node = render_node};
+    if (meaning.convention == CollisionConvention::kGodot) {
+        collider.body = static_cast<int>(scene.bodies.size());
+        scene.bodies.push_back(
+            {index, meaning.mark == NameMark::kRigid ? AuthoredMotion::kDynamic : AuthoredMotion::kStatic});
+    }
+    scene.colliders.push_back(collider);
+}
+
+void apply_mark(Scene& scene, int index, const NameMeaning& meaning, const ArtIndex& art, bool declared) {
+    SceneNode& node = scene.nodes[index];
+    if (node.lod > 0 || meaning.mark == NameMark::kNotImported) {
+        node.role = NodeRole::kIgnored;
+    } else if (meaning.mark == NameMark::kVisual || meaning.mark == NameMark::kKill) {
+        node.role = meaning.mark == NameMark::kKill ? NodeRole::kKill : NodeRole::kVisual;
+    } else if (node.mesh < 0) {
+        return;
+    } else if (meaning.mark == NameMark::kAlsoSolid || meaning.mark == NameMark::kRigid) {
+        if (!declared) add_named_collider(scene, index, meaning, index);
+    } else if (is_proxy(meaning.mark) || meaning.mark == NameMark::kMaybeProxy) {
+        const int render_node = art.find(meaning.subject, index);
+        if (meaning.mark == NameMark::kMaybeProxy && (render_node < 0 || !coincide(scene, index, render_node))) return;
+        const bool of_lower_lod = render_node >= 0 && scene.nodes[render_node].lod > 0;
+        node.role = of_lower_lod ? NodeRole::kIgnored : NodeRole::kCollider;
+        if (!declared && !of_lower_lod) add_named_collider(scene, index, meaning, render_node);
+    }
+}
+
+}  // namespace
+
+void assign_roles(Scene& scene) {
+    Meanings meanings;
+    meanings.reserve(scene.nodes.size());
+    for (const SceneNode& node : scene.nodes) meanings.push_back(meaning_of(scene, node));
+    std::vector<bool> declared(scene.nodes.size());
+    for (const SceneCollider& collider : scene.colliders) declared[collider.node] = true;
+
+    mark_lods(scene, meanings);
+    inherit_marks(scene, declared, meanings);
+    drop_plain_marks_without_art(scene, meanings);
+    const ArtIndex art(scene, meanings);
+    for (int k = 0; k < std::ssize(meanings); ++k) apply_mark(scene, k, meanings[k], art, declared[k]);
+    std::erase_if(scene.colliders,
+                  [&](const SceneCollider& collider) { return scene.nodes[collider.node].role == NodeRole::kIgnored; });
+}
+
+}  // namespace formats::importing
