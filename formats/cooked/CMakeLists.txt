@@ -1,0 +1,17 @@
+# The one part of formats/ that a game links. FlatBuffers and xxHash are used as headers only.
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+set(schema_header ${CMAKE_CURRENT_BINARY_DIR}/phys_generated.h)
+add_custom_command(OUTPUT ${schema_header} DEPENDS phys.fbs
+    COMMAND ${FLATC} --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/phys.fbs)
+add_custom_target(phys_schema DEPENDS ${schema_header})
+add_dependencies(generated_sources phys_schema)
+
+physcook_library(physcook_cooked .)
+add_library(physcook::cooked ALIAS physcook_cooked)
+add_dependencies(physcook_cooked phys_schema)
+target_include_directories(physcook_cooked SYSTEM PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR} ${FLATBUFFERS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(physcook_cooked PUBLIC physcore)
