@@ -1,0 +1,1 @@
+physcook_test(broad_phase_test physcore)
