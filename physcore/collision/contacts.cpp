@@ -20,7 +20,7 @@ void collide_leaves(const Leaf& a, const Leaf& b, DVec3 origin, float margin, Pa
         manifold.normal = in_order ? normal : -normal;
         for (const PatchPoint& point : patch.points()) {
             const Vec3 midway = frame * point.core + normal * (first.shape.capsule.radius + 0.5f * point.separation);
-            manifold.points[manifold.point_count++] = {midway, point.separation, point.id};
+            manifold.points[manifold.point_count++] = {midway, point.separation};
         }
         manifold.sub_shape_a = a.index;
         manifold.sub_shape_b = b.index;

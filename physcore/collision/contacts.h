@@ -16,9 +16,6 @@ struct ContactPoint {
 
     /// Along the normal; negative when the shapes overlap.
     float separation = 0;
-
-    /// Names the features that meet here. With the manifold's sub-shapes, it finds the same point in the next tick.
-    std::uint32_t id = 0;
 };
 
 inline constexpr int kMaxManifoldPoints = 4;

@@ -3,30 +3,20 @@
 namespace physcore::collision {
 namespace {
 
-/// A corner is named by the two edges that meet in it. An edge of the incident face is named by its first vertex.
-struct Corner {
-    Vec3 point;
-    std::uint16_t edge_in = 0;
-    std::uint16_t edge_out = 0;
-};
-using Polygon = FixedVector<Corner, 2 * kMaxHullVertices + 2>;
-
-/// Marks the edges of the reference face.
-constexpr std::uint16_t kReferenceEdge = 0x100;
+using Polygon = FixedVector<Vec3, 2 * kMaxHullVertices + 2>;
 
 /// Keeps what has `dot(outward, point) <= limit` (Sutherland and Hodgman 1974).
-void cut(const Polygon& polygon, Vec3 outward, float limit, std::uint16_t edge, Polygon& kept) {
+void cut(const Polygon& polygon, Vec3 outward, float limit, Polygon& kept) {
     kept.clear();
-    const Corner* from = polygon.end() - 1;
-    float from_beyond = dot(outward, from->point) - limit;
-    for (const Corner& to : polygon) {
-        const float to_beyond = dot(outward, to.point) - limit;
+    Vec3 from = polygon[polygon.size() - 1];
+    float from_beyond = dot(outward, from) - limit;
+    for (const Vec3 to : polygon) {
+        const float to_beyond = dot(outward, to) - limit;
         if ((from_beyond > 0) != (to_beyond > 0) && !kept.full()) {
-            const Vec3 point = lerp(from->point, to.point, from_beyond / (from_beyond - to_beyond));
-            kept.push_back(to_beyond > 0 ? Corner{point, from->edge_out, edge} : Corner{point, edge, to.edge_in});
+            kept.push_back(lerp(from, to, from_beyond / (from_beyond - to_beyond)));
         }
         if (to_beyond <= 0 && !kept.full()) kept.push_back(to);
-        from = &to;
+        from = to;
         from_beyond = to_beyond;
     }
 }
@@ -63,20 +53,13 @@ public:
 private:
     void add_face(int face) {
         Polygon first, second;
-        std::uint16_t previous = incident_.face(face).back();
-        for (const std::uint16_t vertex : incident_.face(face)) {
-            first.push_back({incident_frame_ * incident_.vertices[vertex], previous, vertex});
-            previous = vertex;
-        }
+        for (const std::uint16_t vertex : incident_.face(face))
+            first.push_back(incident_frame_ * incident_.vertices[vertex]);
         const float offset = reference_.planes[face_].offset + dot(normal_, reference_origin_);
-        for (const Corner& corner : cut_to_outline(&first, &second)) {
-            const float separation = dot(normal_, corner.point) - offset;
+        for (const Vec3 corner : cut_to_outline(&first, &second)) {
+            const float separation = dot(normal_, corner) - offset;
             if (separation > margin_) continue;
-            const Vec3 core = on_a_ ? corner.point - normal_ * separation : pair_.b_in_a.rotation * corner.point;
-            // A vertex keeps its id whichever faces meet there.
-            const bool is_vertex = ((corner.edge_in | corner.edge_out) & kReferenceEdge) == 0;
-            const std::uint32_t edges = is_vertex ? corner.edge_out : (corner.edge_in + 1U) << 9 | corner.edge_out;
-            builder_.add({core, separation, edges << 1 | (on_a_ ? 1U : 0U)});
+            builder_.add({on_a_ ? corner - normal_ * separation : pair_.b_in_a.rotation * corner, separation});
         }
     }
 
@@ -90,9 +73,9 @@ private:
             const float limit = dot(outward, head + reference_origin_) + slack * max_component(abs(outward));
             tail = head;
             float farthest = -kFar;
-            for (const Corner& corner : *polygon) farthest = std::max(farthest, dot(outward, corner.point));
+            for (const Vec3 corner : *polygon) farthest = std::max(farthest, dot(outward, corner));
             if (farthest <= limit) continue;
-            cut(*polygon, outward, limit, kReferenceEdge | vertex, *spare);
+            cut(*polygon, outward, limit, *spare);
             std::swap(polygon, spare);
             if (polygon->empty()) break;
         }

@@ -105,9 +105,7 @@ void add_to_group(Groups& groups, const Touch& touch, const ShapeData& convex, b
         home->deepest = &touch;
         home->builder.start(touch.patch.normal, convex.size());
     }
-    for (const PatchPoint& point : touch.patch.points()) {
-        home->builder.add({point.core, point.separation, mix_id(touch.triangle->source, point.id)});
-    }
+    for (const PatchPoint& point : touch.patch.points()) home->builder.add(point);
 }
 
 }  // namespace

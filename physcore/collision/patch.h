@@ -14,7 +14,6 @@ struct PatchPoint {
     /// On A's surface, or for a round A on its centre line, where it stays put if the normal is changed.
     Vec3 core;
     float separation = 0;
-    std::uint32_t id = 0;
 };
 
 /// A manifold of two convex pieces, in A's frame. Without points, the pieces are too far apart.
@@ -69,8 +68,5 @@ private:
     float size_ = 0;
     FixedVector<PatchPoint, 48> points_;
 };
-
-/// Joins feature numbers into a contact id.
-constexpr std::uint32_t mix_id(std::uint32_t a, std::uint32_t b) { return (a + 1) * 0x9e3779b1U + b; }
 
 }  // namespace physcore::collision

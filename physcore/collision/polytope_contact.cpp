@@ -11,8 +11,6 @@ constexpr float kNearlyFace = 0.995f;
 /// Up to this share of the size, an overlap whose deepest point is on the best face needs no search of the edges.
 constexpr float kShallow = 0.02f;
 
-constexpr std::uint32_t kLonePointId = 0xffffffffU;
-
 struct Face {
     Side owner = Side::kA;
     int index = 0;
@@ -40,7 +38,7 @@ Patch patch_along(const PolytopePair& pair, const Axis& axis, float margin) {
         const float error = std::abs(patch.separation() - axis.separation);
         if (error <= pair.tolerance() + 0.02f * std::abs(axis.separation)) return patch;
     }
-    return Patch::single(axis.normal, {axis.on_a, axis.separation, kLonePointId});
+    return Patch::single(axis.normal, {axis.on_a, axis.separation});
 }
 
 /// For shapes known to be apart along `parting`.
@@ -74,7 +72,7 @@ Patch patch_from_faces(const PolytopePair& pair, FaceAxis of_a, FaceAxis of_b, b
     if (gap.distance > margin) return {to_float(gap.normal)};
     const float separation = gap.distance > tolerance ? static_cast<float>(gap.distance) : face.separation;
     const Vec3 normal = gap.distance > tolerance ? to_float(gap.normal) : face.normal;
-    return Patch::single(normal, {to_float(gap.closest.a), separation, kLonePointId});
+    return Patch::single(normal, {to_float(gap.closest.a), separation});
 }
 
 }  // namespace

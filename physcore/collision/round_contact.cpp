@@ -9,12 +9,10 @@ constexpr double kNearlyFace = 0.99;
 /// A capsule lies along an edge or another capsule when the squared sine of their angle is below this.
 constexpr double kNearlyParallel = 0.04;
 
-enum PointId : std::uint32_t { kClosestId, kFromId, kToId };
-
 double noise_of(const Round& round) { return 1e-6 * round.radius; }
 
 Patch closest_patch(const Round& round, DVec3 core, DVec3 normal, double separation) {
-    return Patch::single(to_float(normal), {to_float(core - round.center), static_cast<float>(separation), kClosestId});
+    return Patch::single(to_float(normal), {to_float(core - round.center), static_cast<float>(separation)});
 }
 
 /// A stretch of the centre line, which runs from -1 to 1.
@@ -34,12 +32,12 @@ template <class Separation>
 Patch stretch_patch(const Round& round, Stretch stretch, Vec3 normal, float margin, Separation separation_at) {
     Patch patch{normal};
     if (stretch.low > stretch.high) return patch;
-    const auto add = [&](double t, PointId id) {
+    const auto add = [&](double t) {
         const auto separation = static_cast<float>(separation_at(round.center + round.half_axis * t));
-        if (separation <= margin) patch.add({to_float(round.half_axis * t), separation, id});
+        if (separation <= margin) patch.add({to_float(round.half_axis * t), separation});
     };
-    add(stretch.low, kFromId);
-    if (!round.is_sphere() && stretch.high - stretch.low > 1e-3) add(stretch.high, kToId);
+    add(stretch.low);
+    if (!round.is_sphere() && stretch.high - stretch.low > 1e-3) add(stretch.high);
     return patch;
 }
 

@@ -31,7 +31,7 @@ public:
         Entry entry{&manifold, &contact, contact.ground_is_a ? manifold.sub_shape_b : manifold.sub_shape_a, order};
         entry.patch.normal = contact.ground_is_a ? -manifold.normal : manifold.normal;
         for (const ContactPoint& point : std::span(manifold.points).first(manifold.point_count)) {
-            entry.patch.add({point.position - core_to_point(entry, point.separation), point.separation, point.id});
+            entry.patch.add({point.position - core_to_point(entry, point.separation), point.separation});
         }
         entry.separation = entry.patch.separation();
         return entry;
@@ -70,7 +70,7 @@ private:
             manifold.normal = entry.contact->ground_is_a ? -entry.patch.normal : entry.patch.normal;
         for (const PatchPoint& point : entry.patch.points()) {
             manifold.points[manifold.point_count++] = {point.core + core_to_point(entry, point.separation),
-                                                       point.separation, point.id};
+                                                       point.separation};
         }
     }
 
