@@ -41,14 +41,8 @@ Patch patch_along(const PolytopePair& pair, const Axis& axis, float margin) {
     return Patch::single(axis.normal, {axis.on_a, axis.separation});
 }
 
-/// For shapes known to be apart along `parting`.
-Patch patch_across_gap(const PolytopePair& pair, Vec3 parting, float margin) {
-    const Gap gap = polytope_gap(pair, parting, margin);
-    const Vec3 normal =
-        gap.distance > pair.tolerance() * 0.1f || gap.distance > margin ? to_float(gap.normal) : parting;
-    if (gap.distance > margin) return {normal};
-    return patch_along(pair, {normal, static_cast<float>(gap.distance), to_float(gap.closest.a)}, margin);
-}
+/// A gap too small to have a reliable direction counts as an overlap.
+bool is_clear(const PolytopePair& pair, const Gap& gap) { return gap.distance > 0.02f * pair.tolerance(); }
 
 /// `edges_may_win` is false when the caller knows that no pair of edges beats the faces.
 Patch patch_from_faces(const PolytopePair& pair, FaceAxis of_a, FaceAxis of_b, bool edges_may_win, float margin) {
@@ -57,22 +51,21 @@ Patch patch_from_faces(const PolytopePair& pair, FaceAxis of_a, FaceAxis of_b, b
     const Patch patch = clip_to_face(pair, face.owner, face.index, margin);
     const bool holds_deepest = patch.separation() <= face.separation + tolerance;
     if (holds_deepest && (!edges_may_win || face.separation >= -kShallow * pair.size())) return patch;
-    if (face.separation > 0) return patch_across_gap(pair, face.normal, margin);
 
-    if (edges_may_win) {
+    const Gap gap = polytope_gap(pair, face.normal, margin);
+    if (gap.distance > margin) return {to_float(gap.normal)};
+    if (is_clear(pair, gap)) {
+        return patch_along(pair, {to_float(gap.normal), static_cast<float>(gap.distance), to_float(gap.closest.a)},
+                           margin);
+    }
+    if (edges_may_win && face.separation < 0) {
         const Axis edges = best_edges(pair, of_a.face, of_b.face, face.separation);
-        if (edges.separation > margin) return {edges.normal};
-        if (edges.separation > 0) return patch_across_gap(pair, edges.normal, margin);
         if (edges.separation > face.separation + tolerance) return patch_along(pair, edges, margin);
     }
     if (patch.separation() <= 0.5f * face.separation + tolerance) return patch;
 
     // The face's outline misses the overlap: they meet just at its rim, or the overlap is deep.
-    const Gap gap = polytope_gap(pair, face.normal, margin);
-    if (gap.distance > margin) return {to_float(gap.normal)};
-    const float separation = gap.distance > tolerance ? static_cast<float>(gap.distance) : face.separation;
-    const Vec3 normal = gap.distance > tolerance ? to_float(gap.normal) : face.normal;
-    return Patch::single(normal, {to_float(gap.closest.a), separation});
+    return Patch::single(face.normal, {to_float(gap.closest.a), face.separation});
 }
 
 }  // namespace
@@ -98,13 +91,14 @@ std::optional<Axis> polytope_penetration(const PolytopePair& pair) {
     const FaceAxis of_a = best_face(pair.a, pair.b, pair.b_in_a, 0);
     if (of_a.separation > 0) return {};
     const Face face = better_face(pair, of_a, of_b, 0);
+    if (is_clear(pair, polytope_gap(pair, face.normal, pair.tolerance()))) return {};
     const Axis edges = best_edges(pair, of_a.face, of_b.face, face.separation);
     if (edges.separation > 0) return {};
     if (edges.separation > face.separation) return edges;
 
     // Once parted by a little more than the depth, their closest points are where they were deepest.
     PolytopePair parted = pair;
-    parted.b_in_a.position += face.normal * (pair.tolerance() - face.separation);
+    parted.b_in_a.position += face.normal * (0.05f * pair.tolerance() - face.separation);
     return Axis{face.normal, face.separation, to_float(polytope_gap(parted, face.normal, kFar).closest.a)};
 }
 

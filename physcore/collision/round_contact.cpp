@@ -8,6 +8,7 @@ constexpr double kNearlyFace = 0.99;
 
 /// A capsule lies along an edge or another capsule when the squared sine of their angle is below this.
 constexpr double kNearlyParallel = 0.04;
+constexpr double kBesideCosine = 0.97;
 
 double noise_of(const Round& round) { return 1e-6 * round.radius; }
 
@@ -44,8 +45,8 @@ Patch stretch_patch(const Round& round, Stretch stretch, Vec3 normal, float marg
 /// Adds the ends of the stretch that lies along something to the closest point, which they replace if as deep.
 Patch join(const Round& round, const Patch& closest, Patch ends) {
     if (ends.count == 0) return closest;
-    const bool as_deep = ends.separation() <= closest.separation() + 1e-5f * round.radius;
-    if (as_deep && dot(ends.normal, closest.normal) > 0.99999f) return ends;
+    ends.normal = closest.normal;
+    if (ends.separation() <= closest.separation() + 1e-5f * round.radius) return ends;
     Patch patch = closest;
     for (const PatchPoint& end : ends.points()) {
         const float apart = length_squared(end.core - closest.storage[0].core);
@@ -63,7 +64,11 @@ Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec
     stretch.cut(dot(round.center - head, along), dot(round.half_axis, along));
     const double least = closest.separation();
     return join(round, closest, stretch_patch(round, stretch, closest.normal, margin, [&](DVec3 point) {
-                    return std::max(least, distance(point, closest_on_segment(point, tail, head)) - radii);
+                    const DVec3 across = closest_on_segment(point, tail, head) - point;
+                    const double gap = length(across);
+                    // An end that has swung out to the side does not bear along this normal.
+                    return dot(across, to_double(closest.normal)) < kBesideCosine * gap ? kFar
+                                                                                        : std::max(least, gap - radii);
                 }));
 }
 

@@ -42,8 +42,8 @@ struct Axis {
 /// The face of `owner` that `other` lies farthest outside, or the first found that is beyond `enough`.
 FaceAxis best_face(const Polytope& owner, const Polytope& other, const Frame& other_in_owner, float enough);
 
-/// The best axis across an edge of each, if it beats `to_beat`, which is negative; else one with that separation and
-/// no normal. The faces are those from `best_face`.
+/// For polytopes that overlap: the best axis across an edge of each, if it beats `to_beat`; else one with that
+/// separation and no normal. The faces are those from `best_face`.
 Axis best_edges(const PolytopePair& pair, int face_a, int face_b, float to_beat);
 
 /// The exact gap, by GJK.
