@@ -1,0 +1,4 @@
+physcook_library(physcook_export .)
+target_link_libraries(physcook_export
+    PUBLIC physcook_cooked
+    PRIVATE physcook_import physcook_text pugixml::pugixml)

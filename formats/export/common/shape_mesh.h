@@ -1,0 +1,29 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+#include "physcore/mesh/triangle_mesh.h"
+
+#include <string_view>
+
+namespace formats::exporting {
+
+/// A shape's surface in its own frame. That of a convex shape is closed, welded and wound outward; a round one has its
+/// vertices on the true surface, `segments` (a multiple of 4) to a circle, and reaches its true bounds.
+[[nodiscard]] physcore::MeshGeometry shape_mesh(const physcore::Shape& shape, int segments = 32);
+
+/// "sphere", "capsule", "box", "hull" or "mesh".
+[[nodiscard]] std::string_view shape_word(const physcore::Shape& shape);
+
+/// Some triangles of a shape that all have one of the asset's materials.
+struct MaterialPatch {
+    std::uint32_t material = 0;
+    physcore::MeshGeometry mesh;
+};
+
+/// The surface split by material, for targets whose colliders have one each. Only a mesh shape has several.
+[[nodiscard]] std::vector<MaterialPatch> material_patches(const CookedAsset& asset, const CookedShape& shape);
+
+/// Where a shape lies in the asset's frame.
+[[nodiscard]] physcore::DTransform asset_pose(const CookedAsset& asset, const CookedShape& shape);
+
+}  // namespace formats::exporting

@@ -1,0 +1,23 @@
+#include "formats/export/common/obj_text.h"
+#include "formats/export/common/shape_mesh.h"
+#include "formats/export/writers.h"
+#include "formats/text/encoding.h"
+
+#include <fmt/core.h>
+
+namespace formats::exporting {
+
+physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& def) {
+    if (def.part != "collision") {
+        return physcore::fail(
+            fmt::format(R"({} has no part "{}"; it has only "collision")", printable(asset.name), printable(def.part)));
+    }
+    ObjText text;
+    for (std::size_t i = 0; i < asset.shapes.size(); ++i) {
+        const CookedShape& shape = asset.shapes[i];
+        text.add(fmt::format("{}_{}", shape_word(shape.shape), i), shape_mesh(shape.shape), asset_pose(asset, shape));
+    }
+    return Export{.files = {{def.file_name, text.take()}}};
+}
+
+}  // namespace formats::exporting
