@@ -1,0 +1,24 @@
+#pragma once
+
+#include "physcore/mesh/mesh_data.h"
+
+namespace physcore {
+
+/// Raise it whenever the bytes change their meaning, or the builders improve enough to be worth running again.
+inline constexpr std::uint32_t kAccelerationVersion = 1;
+
+/// A block as read. Only the layout of its midphase is filled.
+struct AccelerationBlock {
+    Closure closure = Closure::kOpen;
+    EdgeFlags edges;
+    BvhLayout bvh;
+    BspLayout bsp;
+};
+
+[[nodiscard]] MeshAcceleration write_acceleration(const MeshData& mesh);
+
+/// What it gives is safe to assemble over a mesh of `triangle_count` triangles, and lists each of them.
+[[nodiscard]] Result<AccelerationBlock> read_acceleration(const MeshAcceleration& acceleration,
+                                                          std::size_t triangle_count);
+
+}  // namespace physcore

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "physcore/mesh/triangle_store.h"
+
+namespace physcore {
+
+enum class Closure : std::uint8_t {
+    kOpen,
+    /// An even number of triangles meet at every edge, but their windings disagree.
+    kClosed,
+    /// As many run one way along each edge as the other.
+    kClosedAndOriented,
+};
+
+/// The sides of an edge, placed as in `EdgeFlags` for edge 0.
+inline constexpr unsigned kFrontSide = 1;
+inline constexpr unsigned kBackSide = 8;
+inline constexpr unsigned kBothSides = kFrontSide | kBackSide;
+
+/// An edge of a triangle, about which neighbouring surfaces turn.
+class Hinge {
+public:
+    /// The triangle is (start, end, apex). `flat_slope` is the tangent of the angle that counts as flat.
+    Hinge(DVec3 start, DVec3 end, DVec3 apex, double flat_slope)
+        : start_(start), along_(end - start), normal_(cross(along_, apex - start)), flat_slope_(flat_slope) {}
+
+    struct Neighbour {
+        /// Those from which it hides the edge.
+        unsigned sides = 0;
+
+        /// Whether it carries the surface on, bending by 30 degrees at most.
+        bool is_smooth = false;
+    };
+
+    /// For a surface that runs from the edge to `point`. One that is narrower than `least_width`, or that doubles the
+    /// triangle, hides nothing.
+    [[nodiscard]] Neighbour meet(DVec3 point, double least_width) const {
+        const DVec3 wing = cross(along_, point - start_);
+        const double length = length_squared(along_);
+        // The cosine and the squared sine of the angle between the two surfaces, at one scale.
+        const double cosine = dot(normal_, wing);
+        const double rise = dot(normal_, point - start_);
+        const double sine_squared = rise * rise * length;
+        if (length_squared(wing) <= least_width * least_width * length) return {};
+
+        const bool is_level = sine_squared <= flat_slope_ * flat_slope_ * cosine * cosine;
+        const unsigned if_level = kBothSides * (cosine < 0);
+        const unsigned if_bent = kBackSide - (kBackSide - kFrontSide) * (rise > 0);
+        return {if_level * is_level + if_bent * !is_level, cosine < 0 && 3 * sine_squared <= cosine * cosine};
+    }
+
+private:
+    DVec3 start_;
+    DVec3 along_;
+    DVec3 normal_;
+    double flat_slope_;
+};
+
+struct SharedEdges {
+    EdgeFlags flags;
+    Closure closure = Closure::kOpen;
+
+    /// Active edges that are open or sharp, so that another surface may lie flush with them: 3 x triangle + edge.
+    std::vector<std::uint32_t> possible_seams;
+};
+
+/// Classifies each edge by the triangles that share both its vertices. The geometry must be welded.
+[[nodiscard]] SharedEdges classify_shared_edges(const MeshGeometry& geometry, double flat_slope, Executor* executor);
+
+struct MeshData;
+
+/// Clears the flags of edges that other triangles hide along their whole length without sharing their vertices:
+/// T-junctions, boxes set side by side, a ramp that ends on a floor.
+void close_seams(const MeshGeometry& geometry, const MeshData& mesh, double flat_slope, Executor* executor,
+                 SharedEdges& edges);
+
+}  // namespace physcore
