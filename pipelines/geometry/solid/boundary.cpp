@@ -292,7 +292,8 @@ private:
 
 bool for_each_boundary_piece(const Solid& solid, double swell,
                              physcore::FunctionRef<void(const BoundaryPiece&)> visit) {
-    return BoundaryWalk(solid, swell, visit).run();
+    const auto is_sheet = [](const SolidPart& part) { return part.kind == PartKind::kSheet; };
+    return std::ranges::all_of(solid.parts, is_sheet) || BoundaryWalk(solid, swell, visit).run();
 }
 
 }  // namespace pipelines

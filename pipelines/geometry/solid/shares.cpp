@@ -16,8 +16,11 @@ namespace {
 /// Parts that only touch sink into each other by rounding, up to this share of the diagonal.
 constexpr double kTouching = 1e-7;
 
-/// Lines per side of the grid that stands in when the exact measure gives up.
-constexpr int kGridLines = 160;
+/// Lines per side of the grid that stands in when the exact measure gives up, and the triangle tests that
+/// the whole grid may take.
+constexpr double kFewestLines = 32;
+constexpr double kMostLines = 192;
+constexpr double kGridWork = 10e6;
 
 /// A sheet is tested for being buried in pieces of this share of the diagonal, halving each triangle at most so often.
 constexpr double kSheetPiece = 1.0 / 64;
@@ -60,10 +63,11 @@ public:
           hollows_(solid.parts.size()) {}
 
     Shares run(const Shares& alone) {
-        const DVec3 step = solid_.bounds.size() / double{kGridLines};
+        const int lines = affordable_lines();
+        const DVec3 step = solid_.bounds.size() / static_cast<double>(lines);
         physcore::Random random(1);
-        for (int row = 0; row < kGridLines; ++row) {
-            for (int column = 0; column < kGridLines; ++column) {
+        for (int row = 0; row < lines; ++row) {
+            for (int column = 0; column < lines; ++column) {
                 const DVec3 cell{column + random.uniform(), row + random.uniform(), -1};
                 follow(solid_.bounds.low + multiply(cell, step), step.x * step.y);
             }
@@ -78,6 +82,19 @@ public:
     }
 
 private:
+    [[nodiscard]] int affordable_lines() const {
+        // A line meets a triangle's bounds in proportion to their footprint.
+        double footprint = 0;
+        for (const Triangle& triangle : solid_.surface.triangles) {
+            const auto [a, b, c] = corners_of(solid_.surface.positions, triangle);
+            const DVec3 size = max(max(a, b), c) - min(min(a, b), c);
+            footprint += size.x * size.y;
+        }
+        const DVec3 size = solid_.bounds.size();
+        const double lines = footprint > 0 ? std::sqrt(kGridWork * size.x * size.y / footprint) : 0;
+        return static_cast<int>(std::clamp(lines, kFewestLines, kMostLines));
+    }
+
     /// Of a thin column from z = 0 to `top`.
     static Moments column_moments(DVec3 top, double section) {
         const double volume = section * top.z;
