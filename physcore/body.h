@@ -72,6 +72,10 @@ struct BodyDef {
 
     /// Yours.
     std::uint64_t user_data = 0;
+
+    /// Whether the body looks ahead along its path. Without this it meets only what it touches when a tick begins, and
+    /// at speed can pass through thin things. Of two dynamic bodies, one that looks ahead is enough.
+    bool continuous = true;
 };
 
 /// Where a body is and how it moves, in the world's frame.

@@ -79,6 +79,7 @@ struct Contact {
     /// A is dynamic, and B is neither dynamic nor a trigger.
     bool grounded = false;
 
+    bool continuous = true;
     bool reported = false;
 
     /// As events last told it.

@@ -111,7 +111,7 @@ void stop_at_first_obstacle(WorldState& world, std::uint32_t index, Vec3 turn) {
 void stop_fast_bodies(WorldState& world) {
     for (const std::uint32_t index : world.awake) {
         const RigidBody& body = world.bodies[index];
-        if (!body.is_dynamic() || body.def.trigger) continue;
+        if (!body.is_dynamic() || body.def.trigger || !body.def.continuous) continue;
         const Vec3 turn = world.solver.motion(body).turn;
         if (outran_its_contacts(body, turn)) stop_at_first_obstacle(world, index, turn);
     }

@@ -28,11 +28,11 @@ struct Approach {
     float most = 0;
 
     Approach(const Contact& contact, const RigidBody& a, const RigidBody& b)
-        : shift(a.expected_movement.shift - b.expected_movement.shift),
-          travel(length(shift)),
-          most(kMaxSpeculation * contact.size) {
-        sway = std::max(a.expected_fall, b.expected_fall) +
-               std::min(a.expected_movement.turn + b.expected_movement.turn, most);
+        : sway(std::max(a.expected_fall, b.expected_fall)), most(kMaxSpeculation * contact.size) {
+        if (!contact.continuous) return;
+        shift = a.expected_movement.shift - b.expected_movement.shift;
+        travel = length(shift);
+        sway += std::min(a.expected_movement.turn + b.expected_movement.turn, most);
     }
 
     [[nodiscard]] float distance() const { return sway + std::min(travel, most); }
@@ -116,7 +116,7 @@ private:
         const auto stop = [](const collision::Hit&) { return collision::Search::kStop; };
         if (!collision::overlap(visitor.def.shape, visitor.pose, trigger.def.shape, trigger.pose, stop)) return true;
         const Vec3 back = trigger.last_movement.shift - visitor.last_movement.shift;
-        return !was_inside && length(back) > visitor.def.shape.inner_radius() &&
+        return !was_inside && visitor.def.continuous && length(back) > visitor.def.shape.inner_radius() &&
                distance_to_hit(visitor, visitor.pose, back, trigger).has_value();
     }
 

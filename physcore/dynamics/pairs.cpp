@@ -49,6 +49,7 @@ void add_contact(WorldState& world, std::uint32_t index_a, std::uint32_t index_b
         .size = grounded ? a.size() : std::min(a.size(), b.size()),
         .trigger = trigger,
         .grounded = grounded,
+        .continuous = a.def.continuous || (b.is_dynamic() && b.def.continuous),
         .reported = trigger || a.def.report_contacts || b.def.report_contacts,
         .link_a = static_cast<std::uint32_t>(a.contacts.size()),
         .link_b = static_cast<std::uint32_t>(b.contacts.size()),

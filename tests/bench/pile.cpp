@@ -23,7 +23,8 @@ std::vector<Shape> make_debris(Random& random) {
         for (Vec3& point : points) point = to_float(multiply(random.direction(), radii));
         shapes.push_back(make_shape(build_convex_hull(points).value()).value());
     }
-    for (const float radius : {0.15f, 0.2f, 0.25f, 0.3f}) shapes.push_back(make_shape(Capsule{radius, 0.6f - radius}).value());
+    for (const float radius : {0.15f, 0.2f, 0.25f, 0.3f})
+        shapes.push_back(make_shape(Capsule{radius, 0.6f - radius}).value());
     return shapes;
 }
 

@@ -59,7 +59,8 @@ int main(int argc, char** argv) {
         const std::vector<double> times = bench::race_ticks(engines, options.ticks);
         fmt::print("{} boxes, {} m between layers, {} ticks\n", scene.size() - 1, gap, options.ticks);
         for (std::size_t index = 0; index < engines.size(); ++index) {
-            fmt::print("  {:<9}{:6.2f} ms a tick, drift {:6.1f} mm\n", kNames[index], times[index], 1000 * drift(*engines[index]));
+            fmt::print("  {:<9}{:6.2f} ms a tick, drift {:6.1f} mm\n", kNames[index], times[index],
+                       1000 * drift(*engines[index]));
         }
         if (options.alone) continue;
         speedups.push_back(times[1] / times[0]);

@@ -16,11 +16,13 @@ public:
         for (const physcore::BodyDef& def : scene) {
             const physcore::Vec3 half = def.shape.box()->half_extents;
             btBoxShape& shape = *shapes_.emplace_back(std::make_unique<btBoxShape>(to_bullet(half)));
-            const float mass = def.motion == physcore::Motion::kDynamic ? 8 * half.x * half.y * half.z * def.density : 0;
+            const float mass =
+                def.motion == physcore::Motion::kDynamic ? 8 * half.x * half.y * half.z * def.density : 0;
             btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, &shape);
             shape.calculateLocalInertia(mass, info.m_localInertia);
             const auto [position, rotation] = to_float(def.pose);
-            info.m_startWorldTransform = btTransform({rotation.x, rotation.y, rotation.z, rotation.w}, to_bullet(position));
+            info.m_startWorldTransform =
+                btTransform({rotation.x, rotation.y, rotation.z, rotation.w}, to_bullet(position));
 
             // Bullet multiplies the two bodies' values.
             info.m_friction = std::sqrt(def.material.friction);

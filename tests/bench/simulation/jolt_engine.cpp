@@ -38,8 +38,10 @@ public:
 /// Boxes and hulls keep Jolt's default rounding, which is its fast path.
 JPH::RefConst<JPH::Shape> convert(const physcore::Shape& shape) {
     if (const physcore::Box* box = shape.box()) return new JPH::BoxShape(tests::to_jolt(box->half_extents));
-    if (const physcore::Capsule* capsule = shape.capsule()) return new JPH::CapsuleShape(capsule->half_height, capsule->radius);
-    if (const physcore::TriangleMesh* mesh = shape.mesh()) return tests::make_jolt_shape(*tests::jolt_mesh_settings(mesh->geometry()));
+    if (const physcore::Capsule* capsule = shape.capsule())
+        return new JPH::CapsuleShape(capsule->half_height, capsule->radius);
+    if (const physcore::TriangleMesh* mesh = shape.mesh())
+        return tests::make_jolt_shape(*tests::jolt_mesh_settings(mesh->geometry()));
     JPH::Array<JPH::Vec3> points;
     for (const physcore::Vec3 vertex : shape.hull()->vertices) points.push_back(tests::to_jolt(vertex));
     return tests::make_jolt_shape(JPH::ConvexHullShapeSettings(points));
@@ -53,8 +55,9 @@ public:
         for (const physcore::BodyDef& def : scene) {
             const bool moves = def.motion == physcore::Motion::kDynamic;
             const physcore::Transform pose = to_float(def.pose);
-            JPH::BodyCreationSettings body(shared_shape(def.shape), tests::to_jolt(pose.position), tests::to_jolt(pose.rotation),
-                                           moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? kMoving : kStatic);
+            JPH::BodyCreationSettings body(
+                shared_shape(def.shape), tests::to_jolt(pose.position), tests::to_jolt(pose.rotation),
+                moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static, moves ? kMoving : kStatic);
             body.mFriction = def.material.friction;
             body.mRestitution = def.material.restitution;
             body.mLinearDamping = body.mAngularDamping = 0;

@@ -13,8 +13,8 @@ public:
     }
 
     void step() override {
- if (const physcore::Result<> done = world_.step(); !done) throw std::runtime_error(done.error().message);
-}
+        if (const physcore::Result<> done = world_.step(); !done) throw std::runtime_error(done.error().message);
+    }
 
     [[nodiscard]] physcore::DVec3 center_of_mass(std::size_t body) const override {
         return world_.state(bodies_[body]).value().center_of_mass;

@@ -16,19 +16,27 @@ std::vector<BodyId> add_busy_scene(Scene& scene) {
     scene.add_static(mesh(make_terrain(16, 40, 0.1f)));
     scene.add({.shape = cube(2), .motion = Motion::kStatic, .trigger = true});
     scene.add({.shape = box({3, 0.5f, 0.2f}), .motion = Motion::kKinematic, .angular_velocity = {0, 2, 0}});
-    scene.add({.shape = chair(1), .pose = {{-15, 1, 0}}, .linear_velocity = {100, 0, 0}, .angular_velocity = {9, 20, 3}});
+    scene.add(
+        {.shape = chair(1), .pose = {{-15, 1, 0}}, .linear_velocity = {100, 0, 0}, .angular_velocity = {9, 20, 3}});
     const std::vector shapes{ball(0.3f), cube(0.28f), capsule(0.2f, 0.15f), rock(0.4f, random)};
-    const std::vector<JointKind> kinds{
-        PointJoint{.friction = 1}, HingeJoint{.limit = AngleRange{-1, 1}, .motor = {.max_force = 9, .speed = 1}},
-        SwingTwistJoint{0.3f, 0.6f, AngleRange{-0.2f, 0.2f}}, FixedJoint{},
-        DistanceJoint{.mode = DistanceMode::kSpring, .length = 0.1f, .stiffness = 500}};
+    const std::vector<JointKind> kinds{PointJoint{.friction = 1},
+                                       HingeJoint{.limit = AngleRange{-1, 1}, .motor = {.max_force = 9, .speed = 1}},
+                                       SwingTwistJoint{0.3f, 0.6f, AngleRange{-0.2f, 0.2f}}, FixedJoint{},
+                                       DistanceJoint{.mode = DistanceMode::kSpring, .length = 0.1f, .stiffness = 500}};
     std::vector<BodyId> bodies;
     for (int index = 0; index < 600; ++index) {
         const int row = index / 20 % 15;
         const DVec3 position{(index % 20 - 10) * 0.65, index < 300 ? 0.45 : 1.1, (row - 7) * 0.65};
-        bodies.push_back(scene.add({.shape = shapes[random.below(4)], .pose = {position, random.rotation()}, .linear_velocity = {0, -2, 0}, .report_contacts = index % 7 == 0}));
+        bodies.push_back(scene.add({.shape = shapes[random.below(4)],
+                                    .pose = {position, random.rotation()},
+                                    .linear_velocity = {0, -2, 0},
+                                    .report_contacts = index % 7 == 0}));
         if (index % 8 == 1) {
-            scene.join({.body_a = bodies[index - 1], .body_b = bodies[index], .kind = kinds[random.below(5)], .frame = {position}, .break_impulse = 150});
+            scene.join({.body_a = bodies[index - 1],
+                        .body_b = bodies[index],
+                        .kind = kinds[random.below(5)],
+                        .frame = {position},
+                        .break_impulse = 150});
         }
     }
     return bodies;

@@ -15,20 +15,25 @@ const DTransform kAboutZ = joint_frame({}, {0, 0, 1});
 
 /// 2 kg with an inertia of 0.5 about every axis.
 BodyDef weight_at(DVec3 position) {
-    return {.shape = ball(0.1f), .pose = {position}, .mass = MassProperties{.mass = 2, .inertia = Mat3::identity() * 0.5f}};
+    return {
+        .shape = ball(0.1f), .pose = {position}, .mass = MassProperties{.mass = 2, .inertia = Mat3::identity() * 0.5f}};
 }
 
 TEST(Pendulum, PeriodMatchesOnEveryKindOfPivot) {
     const double swing = 0.2;
     const DVec3 start{std::sin(swing), -std::cos(swing), 0};
-    const auto period_of = [&](double inertia) { return 2 * kPi * std::sqrt(inertia / (2 * kGravity)) * (1 + swing * swing / 16); };
-    const std::vector<JointKind> kinds{PointJoint{}, HingeJoint{}, SwingTwistJoint{}, DistanceJoint{}, DistanceJoint{.mode = DistanceMode::kRope}};
+    const auto period_of = [&](double inertia) {
+        return 2 * kPi * std::sqrt(inertia / (2 * kGravity)) * (1 + swing * swing / 16);
+    };
+    const std::vector<JointKind> kinds{PointJoint{}, HingeJoint{}, SwingTwistJoint{}, DistanceJoint{},
+                                       DistanceJoint{.mode = DistanceMode::kRope}};
     for (const JointKind& kind : kinds) {
         Scene scene(kNoSleep);
         const BodyId bob = scene.add(weight_at(start));
         const bool turns_bob = !std::holds_alternative<DistanceJoint>(kind);
         scene.join({.body_b = bob, .kind = kind, .frame = kAboutZ, .frame_b = turns_bob ? kAboutZ : DTransform{start}});
-        EXPECT_NEAR(scene.period(10, [&] { return scene.position(bob).x; }), period_of(turns_bob ? 2.5 : 2), 1e-3) << kind.index();
+        EXPECT_NEAR(scene.period(10, [&] { return scene.position(bob).x; }), period_of(turns_bob ? 2.5 : 2), 1e-3)
+            << kind.index();
     }
 }
 
@@ -67,7 +72,8 @@ TEST(Spring, DampingDecaysAsTheClosedForm) {
     double time = 0;
     scene.run(3, [&] {
         time += kTick;
-        const double expected = 0.5 * std::exp(-time / 2) * (std::cos(omega * time) + std::sin(omega * time) / (2 * omega));
+        const double expected =
+            0.5 * std::exp(-time / 2) * (std::cos(omega * time) + std::sin(omega * time) / (2 * omega));
         ASSERT_NEAR(scene.position(bob).x - 1, expected, 0.01);
     });
 }
@@ -75,7 +81,8 @@ TEST(Spring, DampingDecaysAsTheClosedForm) {
 TEST(Spring, StaysStableWhenVeryStiffAndKeepsToItsLimits) {
     Scene scene({.sleep = false, .filter = [](FilterWord, FilterWord) { return false; }});
     const JointId stiff = hang_spring(scene, scene.add(weight_at({0, -1.2, 0})), {.stiffness = 1e9f});
-    const JointId stretched = hang_spring(scene, scene.add(weight_at({0, -0.9, 0})), {.stiffness = 1, .max_length = 1.05f});
+    const JointId stretched =
+        hang_spring(scene, scene.add(weight_at({0, -0.9, 0})), {.stiffness = 1, .max_length = 1.05f});
     const JointId squeezed = hang_spring(scene, scene.add(weight_at({0, 1, 0})), {.stiffness = 1, .min_length = 0.6f});
     scene.run(1);
     EXPECT_NEAR(scene.state(stiff).distance, 1, 1e-3);
@@ -103,7 +110,8 @@ TEST(Hinge, LimitsStopASmallBodyOnALongArm) {
     for (const double side : {-1.0, 1.0}) {
         Scene scene;
         const BodyId bob = scene.add({.shape = ball(0.02f), .pose = {{2 * side, 0, 0}}});
-        const JointId hinge = scene.join({.body_b = bob, .kind = HingeJoint{.limit = AngleRange{-0.5f, 0.8f}}, .frame = kAboutZ});
+        const JointId hinge =
+            scene.join({.body_b = bob, .kind = HingeJoint{.limit = AngleRange{-0.5f, 0.8f}}, .frame = kAboutZ});
         scene.run(2, [&] { ASSERT_NEAR(scene.state(hinge).twist, 0.15, 0.652); });
         EXPECT_NEAR(scene.state(hinge).twist, side > 0 ? -0.5 : 0.8, 1e-3);
         EXPECT_FALSE(scene.state(bob).awake);
@@ -112,8 +120,12 @@ TEST(Hinge, LimitsStopASmallBodyOnALongArm) {
 
 TEST(Hinge, HoldsItsAxisUnderLoad) {
     Scene scene(kNoSleep);
-    const BodyId door = scene.add({.shape = box({0.5f, 1, 0.02f}), .pose = {{0.5, 0, 0}}, .linear_velocity = {0, 0, -1}, .angular_velocity = {0, 2, 0}});
-    const JointId hinge = scene.join({.body_b = door, .kind = HingeJoint{}, .frame = joint_frame({0, 0.8, 0}, {0, 1, 0})});
+    const BodyId door = scene.add({.shape = box({0.5f, 1, 0.02f}),
+                                   .pose = {{0.5, 0, 0}},
+                                   .linear_velocity = {0, 0, -1},
+                                   .angular_velocity = {0, 2, 0}});
+    const JointId hinge =
+        scene.join({.body_b = door, .kind = HingeJoint{}, .frame = joint_frame({0, 0.8, 0}, {0, 1, 0})});
     scene.run(5, [&] { ASSERT_LT(scene.state(hinge).swing, 1e-3); });
     EXPECT_NEAR(scene.spin(door).y, 2, 0.01);
     const double weight = scene.mass(door) * kGravity;
@@ -123,7 +135,8 @@ TEST(Hinge, HoldsItsAxisUnderLoad) {
 TEST(Hinge, MotorSpeedsUpAtItsTorqueThenHoldsItsSpeed) {
     Scene scene({.gravity = {}});
     const BodyId wheel = scene.add(weight_at({}));
-    const JointId hinge = scene.join({.body_b = wheel, .kind = HingeJoint{.motor = {.max_force = 2, .speed = 6}}, .frame = kAboutZ});
+    const JointId hinge =
+        scene.join({.body_b = wheel, .kind = HingeJoint{.motor = {.max_force = 2, .speed = 6}}, .frame = kAboutZ});
     scene.run(1);
     EXPECT_NEAR(scene.spin(wheel).z, 2 / 0.5, 1e-3);
     scene.run(1);
@@ -147,7 +160,8 @@ TEST(Hinge, ServoSwingsAtItsFrequencyAndSettlesOnItsTarget) {
 }
 
 TEST(JointFriction, SlowsAtItsTorqueAboutAnyAxis) {
-    const std::vector<JointKind> kinds{HingeJoint{.friction = 1}, PointJoint{.friction = 1}, SwingTwistJoint{.max_swing_y = 3, .max_swing_z = 3, .friction = 1}};
+    const std::vector<JointKind> kinds{HingeJoint{.friction = 1}, PointJoint{.friction = 1},
+                                       SwingTwistJoint{.max_swing_y = 3, .max_swing_z = 3, .friction = 1}};
     for (const JointKind& kind : kinds) {
         Scene scene(kSpace);
         const Vec3 axis = std::holds_alternative<HingeJoint>(kind) ? Vec3{0, 0, 1} : normalize(Vec3{1, 2, 2});
@@ -187,7 +201,9 @@ TEST(SwingTwist, MotorReachesItsTarget) {
     Scene scene(kSpace);
     const BodyId limb = scene.add({.shape = capsule(0.05f, 0.2f), .pose = {{0, 0.25, 0}}});
     const Quat target = axis_angle(normalize(Vec3{1, 1, -1}), 0.6);
-    const JointId joint = scene.join({.body_b = limb, .kind = SwingTwistJoint{.motor = {.max_torque = 20, .target = target}}, .frame = joint_frame({}, {0, 1, 0})});
+    const JointId joint = scene.join({.body_b = limb,
+                                      .kind = SwingTwistJoint{.motor = {.max_torque = 20, .target = target}},
+                                      .frame = joint_frame({}, {0, 1, 0})});
     scene.run(1.5);
     EXPECT_LT(distance(scene.state(joint).rotation.xyz(), target.xyz()), 1e-3);
 }
@@ -211,7 +227,8 @@ TEST(Joints, WorkBetweenBodiesWithLockedAxes) {
     def.locked = kPlanarXY;
     const BodyId bob = scene.add(def);
     scene.join({.body_b = bob, .kind = HingeJoint{}, .frame = kAboutZ});
-    EXPECT_NEAR(scene.period(6, [&] { return scene.position(bob).x; }), 2 * kPi * std::sqrt(2.5 / (2 * kGravity)), 0.01);
+    EXPECT_NEAR(scene.period(6, [&] { return scene.position(bob).x; }), 2 * kPi * std::sqrt(2.5 / (2 * kGravity)),
+                0.01);
 }
 
 TEST(Joints, KinematicBodyDragsASleeper) {
@@ -230,7 +247,10 @@ TEST(Joints, KeepTheirBodiesFromCollidingUnlessAsked) {
         Scene scene(kSpace);
         const BodyId a = scene.add({.shape = ball(0.5f)});
         const BodyId b = scene.add({.shape = ball(0.5f), .pose = {{0.5, 0, 0}}});
-        const JointId rope = scene.join({.body_a = a, .body_b = b, .kind = DistanceJoint{.mode = DistanceMode::kRope, .length = 5}, .collide = collide});
+        const JointId rope = scene.join({.body_a = a,
+                                         .body_b = b,
+                                         .kind = DistanceJoint{.mode = DistanceMode::kRope, .length = 5},
+                                         .collide = collide});
         scene.run(1);
         EXPECT_NEAR(distance(scene.position(a), scene.position(b)), collide ? 1 : 0.5, 0.01);
         must(scene.world.remove_joint(rope));
@@ -269,8 +289,11 @@ TEST(Chain, TwentyLinksHoldThroughAFullSwing) {
         std::vector<JointId> joints;
         std::vector<BodyId> links{BodyId{}};
         for (int link = 0; link < 20; ++link) {
-            links.push_back(scene.add({.shape = capsule(0.03f, 0.09f), .pose = {{0.125 + link * 0.25, 0, 0}, along_x}, .density = link == 19 ? 1000 * end_weight : 1000}));
-            joints.push_back(scene.join({.body_a = links[link], .body_b = links.back(), .kind = PointJoint{}, .frame = {{link * 0.25, 0, 0}}}));
+            links.push_back(scene.add({.shape = capsule(0.03f, 0.09f),
+                                       .pose = {{0.125 + link * 0.25, 0, 0}, along_x},
+                                       .density = link == 19 ? 1000 * end_weight : 1000}));
+            joints.push_back(scene.join(
+                {.body_a = links[link], .body_b = links.back(), .kind = PointJoint{}, .frame = {{link * 0.25, 0, 0}}}));
         }
         double widest = 0;
         double most_energy = -1;
@@ -298,11 +321,15 @@ TEST(Chain, LimpFigureFallsTogetherAndSleeps) {
         for (const DVec3 root : {DVec3{0.16, 0.3, 0}, {-0.16, 0.3, 0}, {0.16, -0.3, 0}, {-0.16, -0.3, 0}}) {
             const DVec3 out = normalize(root);
             const auto limb_at = [&](double reach) {
-                return scene.add({.shape = capsule(0.06f, 0.14f), .pose = frame * DTransform{root + out * reach, rotation_between(DVec3{0, 1, 0}, out)}, .density = 1000});
+                return scene.add({.shape = capsule(0.06f, 0.14f),
+                                  .pose = frame * DTransform{root + out * reach, rotation_between(DVec3{0, 1, 0}, out)},
+                                  .density = 1000});
             };
             const BodyId upper = limb_at(0.2);
-            joints.push_back(scene.join({trunk, upper, SwingTwistJoint{1.2f, 0.7f, AngleRange{-0.5f, 0.5f}, {}, 0.5f}, frame * joint_frame(root, out)}));
-            joints.push_back(scene.join({upper, limb_at(0.6), HingeJoint{AngleRange{0, 2.3f}, {}, 0.3f}, frame * joint_frame(root + out * 0.4, {0, 0, 1})}));
+            joints.push_back(scene.join({trunk, upper, SwingTwistJoint{1.2f, 0.7f, AngleRange{-0.5f, 0.5f}, {}, 0.5f},
+                                         frame * joint_frame(root, out)}));
+            joints.push_back(scene.join({upper, limb_at(0.6), HingeJoint{AngleRange{0, 2.3f}, {}, 0.3f},
+                                         frame * joint_frame(root + out * 0.4, {0, 0, 1})}));
         }
         double widest = 0;
         scene.run(6, [&] {

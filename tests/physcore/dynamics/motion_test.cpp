@@ -81,7 +81,8 @@ TEST(FreeFlight, SymmetricTopPrecessesAtEulersRate) {
     Scene scene(kSpace);
     const MassProperties mass{.mass = 1, .inertia = Mat3::diagonal({2, 3, 2})};
     const BodyId top = scene.add({.shape = cube(1), .angular_velocity = {1, 6, 0}, .mass = mass});
-    const double period = scene.period(10, [&] { return unrotate(scene.state(top).pose.rotation, to_double(scene.spin(top))).x; });
+    const double period =
+        scene.period(10, [&] { return unrotate(scene.state(top).pose.rotation, to_double(scene.spin(top))).x; });
     EXPECT_NEAR(period, 2 * kPi / (6 * (3.0 - 2) / 2), 2e-3);
 }
 
@@ -156,8 +157,12 @@ TEST(Bounce, SlowImpactStaysDown) {
 }
 
 TEST(Materials, CombineByTheLaterRule) {
-    for (const auto& [rule, expected] : {std::pair{Combine::kMinimum, 0.5}, {Combine::kAverage, 0.7}, {Combine::kMaximum, 0.9}, {Combine::kProduct, 0.45}}) {
-        const double height = rebound(ball(0.25f), 3, {.restitution = 0.5f}, {.restitution = 0.9f, .restitution_combine = rule});
+    for (const auto& [rule, expected] : {std::pair{Combine::kMinimum, 0.5},
+                                         {Combine::kAverage, 0.7},
+                                         {Combine::kMaximum, 0.9},
+                                         {Combine::kProduct, 0.45}}) {
+        const double height =
+            rebound(ball(0.25f), 3, {.restitution = 0.5f}, {.restitution = 0.9f, .restitution_combine = rule});
         EXPECT_NEAR(std::sqrt(height / 3), expected, 0.01);
 
         Scene scene;
@@ -195,13 +200,15 @@ TEST(Friction, BoxSticksBelowTheFrictionAngleAndSlidesAbove) {
         for (const double angle : {critical - 0.02, critical + 0.02, 0.7}) {
             Scene scene(slope(angle, heading));
             scene.add_floor(material);
-            const BodyId body = scene.add({.shape = box({0.6f, 0.2f, 0.4f}), .pose = {{0, 0.2, 0}}, .material = material});
+            const BodyId body =
+                scene.add({.shape = box({0.6f, 0.2f, 0.4f}), .pose = {{0, 0.2, 0}}, .material = material});
             scene.run(1);
             const BodyState before = scene.state(body);
             scene.run(2);
             const double gain = 2 * std::max(0.0, kGravity * (std::sin(angle) - 0.5 * std::cos(angle)));
             const DVec3 expected{gain * std::cos(heading), 0, gain * std::sin(heading)};
-            EXPECT_LT(distance(to_double(scene.velocity(body) - before.linear_velocity), expected), 1e-4 + 0.01 * gain) << angle << ' ' << heading;
+            EXPECT_LT(distance(to_double(scene.velocity(body) - before.linear_velocity), expected), 1e-4 + 0.01 * gain)
+                << angle << ' ' << heading;
             if (angle < critical) EXPECT_LT(distance(scene.position(body), DVec3{0, 0.2, 0}), 1e-3);
             if (angle < critical) EXPECT_LT(distance(scene.position(body), before.pose.position), 1e-5);
         }
@@ -229,7 +236,8 @@ TEST(Friction, SkiddingSphereEndsRollingAtFiveSevenths) {
 TEST(Friction, SpinningTableSlowsAsItsFeetSlide) {
     Scene scene;
     scene.add_floor();
-    const BodyId body = scene.add({.shape = box({0.5f, 0.1f, 0.5f}), .pose = {{0, 0.1, 0}}, .angular_velocity = {0, 10, 0}});
+    const BodyId body =
+        scene.add({.shape = box({0.5f, 0.1f, 0.5f}), .pose = {{0, 0.1, 0}}, .angular_velocity = {0, 10, 0}});
     scene.run(0.2);
 
     // The weight rests on the four corners.
@@ -241,8 +249,13 @@ TEST(Momentum, HeadOnCollisionMatchesNewton) {
     for (const float restitution : {0.0f, 0.5f, 1.0f}) {
         Scene scene(kSpace);
         const SurfaceMaterial material{.restitution = restitution};
-        const BodyId a = scene.add({.shape = ball(0.5f), .linear_velocity = {6, 0, 0}, .density = 100, .material = material});
-        const BodyId b = scene.add({.shape = ball(0.5f), .pose = {{3.03, 0, 0}}, .linear_velocity = {-2, 0, 0}, .density = 300, .material = material});
+        const BodyId a =
+            scene.add({.shape = ball(0.5f), .linear_velocity = {6, 0, 0}, .density = 100, .material = material});
+        const BodyId b = scene.add({.shape = ball(0.5f),
+                                    .pose = {{3.03, 0, 0}},
+                                    .linear_velocity = {-2, 0, 0},
+                                    .density = 300,
+                                    .material = material});
         scene.run(1);
         EXPECT_NEAR(scene.velocity(a).x, -6 * restitution, 1e-3);
         EXPECT_NEAR(scene.velocity(b).x, 2 * restitution, 1e-3);
@@ -253,10 +266,16 @@ TEST(Momentum, GlancingCollisionsKeepMomentumAndMakeNoEnergy) {
     Random random(3);
     for (int trial = 0; trial < 30; ++trial) {
         Scene scene(kSpace);
-        const BodyId a = scene.add({.shape = rock(0.6f, random), .pose = {{-2, 0, 0}, random.rotation()}, .linear_velocity = {4, 0, 0}, .angular_velocity = to_float(random.in_cube(2))});
-        const BodyId b = scene.add({.shape = box({0.2f, 0.5f, 0.7f}), .pose = {random.in_cube(0.25), random.rotation()}});
+        const BodyId a = scene.add({.shape = rock(0.6f, random),
+                                    .pose = {{-2, 0, 0}, random.rotation()},
+                                    .linear_velocity = {4, 0, 0},
+                                    .angular_velocity = to_float(random.in_cube(2))});
+        const BodyId b =
+            scene.add({.shape = box({0.2f, 0.5f, 0.7f}), .pose = {random.in_cube(0.25), random.rotation()}});
         const auto linear = [&](BodyId body) { return to_double(scene.velocity(body)) * scene.mass(body); };
-        const auto angular = [&](BodyId body) { return scene.angular_momentum(body) + cross(scene.state(body).center_of_mass, linear(body)); };
+        const auto angular = [&](BodyId body) {
+            return scene.angular_momentum(body) + cross(scene.state(body).center_of_mass, linear(body));
+        };
         const DVec3 momentum = linear(a);
         const DVec3 moment = angular(a);
         const double energy = scene.kinetic_energy(a);

@@ -22,7 +22,8 @@ void expect_smooth_crossing(FunctionRef<void(Scene&)> lay) {
             SCOPED_TRACE(testing::Message() << "shape " << static_cast<int>(shape.type()) << " at " << speed << " m/s");
             Scene scene;
             lay(scene);
-            const BodyId body = scene.add({.shape = shape, .pose = {{-0.3 * speed - 0.31, 0.25, 0.1}, on_its_side}, .material = kIce});
+            const BodyId body =
+                scene.add({.shape = shape, .pose = {{-0.3 * speed - 0.31, 0.25, 0.1}, on_its_side}, .material = kIce});
             scene.run(0.2);
             const Vec3 velocity{speed, 0, speed / 10};
             must(scene.world.set_velocity(body, velocity));
@@ -85,7 +86,8 @@ TEST(Stacks, TrayBearsMoreBoxesThanThereAreColours) {
     const BodyId tray = scene.add({.shape = box({3, 0.2f, 3}), .pose = {{0, 0.2, 0}}});
     std::vector<BodyId> boxes;
     for (int x = 0; x < 10; ++x) {
-        for (int z = 0; z < 10; ++z) boxes.push_back(scene.add({.shape = cube(0.2f), .pose = {{x * 0.5 - 2.25, 0.6, z * 0.5 - 2.25}}}));
+        for (int z = 0; z < 10; ++z)
+            boxes.push_back(scene.add({.shape = cube(0.2f), .pose = {{x * 0.5 - 2.25, 0.6, z * 0.5 - 2.25}}}));
     }
     EXPECT_TRUE(scene.settle(tray, 3));
     for (const BodyId body : boxes) EXPECT_NEAR(scene.position(body).y, 0.6, 1e-3);
@@ -112,13 +114,23 @@ TEST(FastBodies, SphereAt200StopsAtACentimetreWall) {
             for (double start = -10; start < -6.6; start += 0.37) {
                 Scene scene({.gravity = {}});
                 add_wall(scene, as_mesh);
-                const BodyId shot = scene.add({.shape = ball(radius), .pose = {{start, 1, 2}}, .linear_velocity = {200, 0, 0}, .material = kIce});
+                const BodyId shot = scene.add(
+                    {.shape = ball(radius), .pose = {{start, 1, 2}}, .linear_velocity = {200, 0, 0}, .material = kIce});
                 scene.run(0.25, [&] { ASSERT_LT(scene.position(shot).x, -0.9 * radius); });
                 EXPECT_NEAR(scene.position(shot).x, -radius, 0.02 * radius);
                 EXPECT_LT(length(scene.velocity(shot)), 0.05);
             }
         }
     }
+}
+
+TEST(FastBodies, DiscreteSphereJumpsTheWall) {
+    Scene scene({.gravity = {}});
+    add_wall(scene, false);
+    const BodyId shot =
+        scene.add({.shape = ball(0.1f), .pose = {{-5, 0, 0}}, .linear_velocity = {200, 0, 0}, .continuous = false});
+    scene.run(0.1);
+    EXPECT_NEAR(scene.position(shot).x, 15, 1e-4);
 }
 
 TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
@@ -133,7 +145,8 @@ TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
                                        .angular_velocity = to_float(random.direction() * random.uniform(5, 60))});
         const double energy = scene.kinetic_energy(body);
         double farthest = -1;
-        scene.run(0.7, [&] { farthest = std::max<double>(farthest, shape.bounds(to_float(scene.state(body).pose)).high.x); });
+        scene.run(
+            0.7, [&] { farthest = std::max<double>(farthest, shape.bounds(to_float(scene.state(body).pose)).high.x); });
         EXPECT_GT(farthest, -0.01) << trial;
         EXPECT_LT(farthest, 0.02) << trial;
         EXPECT_LT(scene.velocity(body).x, 0.01) << trial;
@@ -144,7 +157,11 @@ TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
 TEST(FastBodies, BulletGivesItsMomentumToAThinDynamicPlate) {
     Scene scene({.gravity = {}});
     const BodyId plate = scene.add({.shape = box({0.005f, 0.5f, 0.5f})});
-    const BodyId shot = scene.add({.shape = ball(0.02f), .pose = {{-5, 0, 0}}, .linear_velocity = {200, 0, 0}, .density = 8000, .material = kIce});
+    const BodyId shot = scene.add({.shape = ball(0.02f),
+                                   .pose = {{-5, 0, 0}},
+                                   .linear_velocity = {200, 0, 0},
+                                   .density = 8000,
+                                   .material = kIce});
     scene.run(0.2);
     const double shared = 200 * scene.mass(shot) / (scene.mass(shot) + scene.mass(plate));
     EXPECT_NEAR(scene.velocity(plate).x, shared, 0.01 * shared);
@@ -156,7 +173,11 @@ TEST(FastBodies, BodyKnockedFromRestStopsAtTheWall) {
     add_wall(scene, true);
     const SurfaceMaterial steel{.restitution = 0};
     const BodyId struck = scene.add({.shape = ball(0.05f), .pose = {{-0.5, 0, 0}}, .material = steel});
-    scene.add({.shape = ball(0.05f), .pose = {{-3.97, 0.05, 0}}, .linear_velocity = {200, 0, 0}, .density = 1e4f, .material = steel});
+    scene.add({.shape = ball(0.05f),
+               .pose = {{-3.97, 0.05, 0}},
+               .linear_velocity = {200, 0, 0},
+               .density = 1e4f,
+               .material = steel});
     double farthest = -1;
     scene.run(0.1, [&] { farthest = std::max(farthest, scene.position(struck).x); });
     EXPECT_NEAR(farthest, -0.05, 0.015);
@@ -167,7 +188,8 @@ TEST(FastBodies, NearMissIsNotDeflected) {
         for (double start = -5; start < -4.8; start += 0.03) {
             Scene scene({.gravity = {}});
             scene.add_static(cube(1), {{0, -1, 0}});
-            const BodyId shot = scene.add({.shape = ball(0.3f), .pose = {{start, 0.31, 0}}, .linear_velocity = {speed, 0, 0}});
+            const BodyId shot =
+                scene.add({.shape = ball(0.3f), .pose = {{start, 0.31, 0}}, .linear_velocity = {speed, 0, 0}});
             scene.run(1);
             EXPECT_EQ(scene.velocity(shot), (Vec3{speed, 0, 0})) << start;
         }
@@ -198,7 +220,8 @@ TEST(Distance, SceneFarFromTheOriginBehavesTheSame) {
             scene.add({.shape = chair(1), .pose = {origin + DVec3{0, 2, 3}, random.rotation()}}),
             scene.add({.shape = rock(0.05f, random), .pose = {origin + DVec3{-3, 2, 0}}}),
             scene.add({.shape = cube(0.2f), .pose = {origin + DVec3{1, 5, 0}}})};
-        scene.join({.body_b = bodies.back(), .kind = HingeJoint{}, .frame = joint_frame(origin + DVec3{0, 5, 0}, {0, 0, 1})});
+        scene.join(
+            {.body_b = bodies.back(), .kind = HingeJoint{}, .frame = joint_frame(origin + DVec3{0, 5, 0}, {0, 0, 1})});
         scene.run(3);
         std::vector<DVec3> positions(bodies.size());
         std::ranges::transform(bodies, positions.begin(), [&](BodyId body) { return scene.position(body) - origin; });
@@ -206,7 +229,8 @@ TEST(Distance, SceneFarFromTheOriginBehavesTheSame) {
     };
     const std::vector<DVec3> here = play({});
     const std::vector<DVec3> there = play({3000, -3000, 3000});
-    for (std::size_t index = 0; index < here.size(); ++index) EXPECT_LT(distance(here[index], there[index]), 1e-3) << index;
+    for (std::size_t index = 0; index < here.size(); ++index)
+        EXPECT_LT(distance(here[index], there[index]), 1e-3) << index;
 }
 
 /// A ring of 24 staves on a disc of 8 wedges, so that many parts meet the ground at once.
@@ -215,7 +239,9 @@ Shape tub(float size) {
     for (int stave = 0; stave < 24; ++stave) {
         const Quat turn = axis_angle(Vec3{0, 1, 0}, stave * kPi / 12);
         parts.push_back({box(Vec3{0.02f, 0.3f, 0.065f} * size), {rotate(turn, Vec3{0.5f, 0.3f, 0} * size), turn}});
-        if (stave % 3 == 0) parts.push_back({box(Vec3{0.22f, 0.02f, 0.18f} * size), {rotate(turn, Vec3{0.24f, 0.02f, 0} * size), turn}});
+        if (stave % 3 == 0)
+            parts.push_back(
+                {box(Vec3{0.22f, 0.02f, 0.18f} * size), {rotate(turn, Vec3{0.24f, 0.02f, 0} * size), turn}});
     }
     return must(make_shape(parts));
 }
@@ -246,7 +272,8 @@ TEST(Props, DroppedChairComesToRestOnTheGroundAtAnySize) {
             scene.add_static(ground);
             const BodyId prop = scene.add({.shape = shape, .pose = {{0, 2.0 * size, 0}, random.rotation()}});
             EXPECT_TRUE(scene.settle(prop, 2 + 6 * std::sqrt(size))) << size << ' ' << trial;
-            EXPECT_NEAR(shape.bounds(to_float(scene.state(prop).pose)).low.y, 0, 2e-4 + 2e-4 * size) << size << ' ' << trial;
+            EXPECT_NEAR(shape.bounds(to_float(scene.state(prop).pose)).low.y, 0, 2e-4 + 2e-4 * size)
+                << size << ' ' << trial;
         }
     }
 }
@@ -255,7 +282,8 @@ TEST(Props, WeightedBallRocksAtItsPeriodAndGainsNothing) {
     Scene scene(kNoSleep);
     scene.add_floor();
     const MassProperties mass{.mass = 1, .center = {0, -0.05f, 0}, .inertia = Mat3::diagonal({0.004f, 0.004f, 0.004f})};
-    const BodyId toy = scene.add({.shape = ball(0.1f), .pose = {{0, 0.1, 0}, axis_angle(DVec3{0, 0, 1}, 0.1)}, .mass = mass});
+    const BodyId toy =
+        scene.add({.shape = ball(0.1f), .pose = {{0, 0.1, 0}, axis_angle(DVec3{0, 0, 1}, 0.1)}, .mass = mass});
     const auto tilt = [&] { return 2 * scene.state(toy).pose.rotation.z; };
     EXPECT_NEAR(scene.period(3, tilt), 2 * kPi * std::sqrt((0.004 + 0.05 * 0.05) / (kGravity * 0.05)), 0.01);
     scene.run(10, [&] { ASSERT_LT(std::abs(tilt()), 0.101); });

@@ -99,7 +99,9 @@ DVec3 Scene::angular_momentum(BodyId body) const {
 }
 
 double Scene::kinetic_energy(BodyId body) const {
-    return (mass(body) * length_squared(to_double(velocity(body))) + dot(angular_momentum(body), to_double(spin(body)))) / 2;
+    return (mass(body) * length_squared(to_double(velocity(body))) +
+            dot(angular_momentum(body), to_double(spin(body)))) /
+           2;
 }
 
 double Scene::energy(BodyId body) const {

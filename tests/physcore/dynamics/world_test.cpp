@@ -39,7 +39,8 @@ std::string trigger_story(Scene& scene, double seconds) {
 TEST(ContactEvents, BeginPersistAndEnd) {
     Scene scene;
     const BodyId floor = scene.add_floor();
-    const BodyId body = scene.add({.shape = ball(0.5f), .pose = {{0, 1, 0}}, .material = kIce, .report_contacts = true});
+    const BodyId body =
+        scene.add({.shape = ball(0.5f), .pose = {{0, 1, 0}}, .material = kIce, .report_contacts = true});
     scene.add({.shape = ball(0.5f), .pose = {{5, 1, 0}}});
     EXPECT_EQ(contact_story(scene, 0.25), "");
     EXPECT_EQ(contact_story(scene, 2), "bp");
@@ -60,7 +61,11 @@ TEST(ContactEvents, BeginPersistAndEnd) {
 TEST(ContactEvents, ImpulsesAccountForTheChangeInMomentum) {
     Scene scene;
     scene.add_static(flat_mesh(20, 1), {}, {.restitution = 0.5f});
-    const BodyId body = scene.add({.shape = chair(1), .pose = {{5, 1, -3}}, .linear_velocity = {1, 0, 0}, .material = {.restitution = 0.5f}, .report_contacts = true});
+    const BodyId body = scene.add({.shape = chair(1),
+                                   .pose = {{5, 1, -3}},
+                                   .linear_velocity = {1, 0, 0},
+                                   .material = {.restitution = 0.5f},
+                                   .report_contacts = true});
     Vec3 velocity = scene.velocity(body);
     float hardest = 0;
     scene.run(1, [&] {
@@ -89,7 +94,8 @@ TEST(Triggers, ReportAVisitWithoutPushing) {
         for (const Motion motion : {Motion::kDynamic, Motion::kKinematic}) {
             Scene scene({.gravity = {}});
             const BodyId gate = scene.add({.shape = box({0.01f, 1, 1}), .motion = Motion::kStatic, .trigger = true});
-            const BodyId body = scene.add({.shape = ball(0.1f), .motion = motion, .pose = {{-2, 0, 0}}, .linear_velocity = {speed, 0, 0}});
+            const BodyId body = scene.add(
+                {.shape = ball(0.1f), .motion = motion, .pose = {{-2, 0, 0}}, .linear_velocity = {speed, 0, 0}});
             std::string story;
             scene.run(1.5, [&] {
                 note_phases(scene.world.events().triggers, story);
@@ -124,9 +130,11 @@ TEST(Triggers, SeeASleeperWithoutWakingIt) {
 bool collides(const CollisionFilter& filter, FilterWord of_floor, FilterWord of_ball) {
     Scene scene({.filter = filter});
     scene.add({.shape = box({5, 0.1f, 5}), .motion = Motion::kStatic, .filter = of_floor});
-    const bool ray_hits = must(scene.world.raycast({.origin = {0, 1, 0}, .direction = {0, -1, 0}, .filter = {of_ball}})).has_value();
+    const bool ray_hits =
+        must(scene.world.raycast({.origin = {0, 1, 0}, .direction = {0, -1, 0}, .filter = {of_ball}})).has_value();
     const BodyId slow = scene.add({.shape = ball(0.2f), .pose = {{0, 0.5, 0}}, .filter = of_ball});
-    const BodyId fast = scene.add({.shape = ball(0.2f), .pose = {{2, 5, 0}}, .linear_velocity = {0, -200, 0}, .filter = of_ball});
+    const BodyId fast =
+        scene.add({.shape = ball(0.2f), .pose = {{2, 5, 0}}, .linear_velocity = {0, -200, 0}, .filter = of_ball});
     scene.run(1);
     EXPECT_EQ(scene.position(slow).y > 0, ray_hits);
     EXPECT_EQ(scene.position(fast).y > 0, ray_hits);
@@ -164,7 +172,8 @@ TEST(Filters, LayersDecideBetweenSystemsAndSubsystemsWithin) {
     EXPECT_FALSE(meet({1, 7, 2, 63}, {1, 7, 63}));
     EXPECT_TRUE(meet({1, 7, 1}, {2, 7, 3, 2}));
     EXPECT_TRUE(meet({1, 7}, {1, 7}));
-    for (const LayerTag& tag : {LayerTag{64}, {0, 16384}, {0, 0, 64}, {0, 0, 0, 64}}) EXPECT_FALSE(LayerFilter::word(tag));
+    for (const LayerTag& tag : {LayerTag{64}, {0, 16384}, {0, 0, 64}, {0, 0, 0, 64}})
+        EXPECT_FALSE(LayerFilter::word(tag));
 }
 
 class Sleep : public testing::Test {
@@ -192,7 +201,8 @@ TEST_F(Sleep, NothingChangesUntilAPushWakesOneIsland) {
 }
 
 TEST_F(Sleep, StruckBodyRespondsInTheSameTick) {
-    const BodyId shot = scene_.add({.shape = cube(0.4f), .pose = {{8, 0.5, 0}}, .linear_velocity = {-40, 0, 0}, .gravity_scale = 0});
+    const BodyId shot =
+        scene_.add({.shape = cube(0.4f), .pose = {{8, 0.5, 0}}, .linear_velocity = {-40, 0, 0}, .gravity_scale = 0});
     for (int tick = 0; tick < 10 && scene_.velocity(shot).x == -40; ++tick) scene_.step();
     EXPECT_LT(scene_.velocity(apart_).x, -5);
 }
@@ -238,7 +248,8 @@ TEST_F(Sleep, BodyCanStartAsleepInTheAir) {
 
 TEST(Redefine, TurnsAKinematicBodyDynamicAndKeepsItsJoint) {
     Scene scene;
-    const BodyId body = scene.add({.shape = ball(0.1f), .motion = Motion::kKinematic, .pose = {{1, 0, 0}}, .user_data = 42});
+    const BodyId body =
+        scene.add({.shape = ball(0.1f), .motion = Motion::kKinematic, .pose = {{1, 0, 0}}, .user_data = 42});
     const JointId joint = scene.join({.body_b = body, .kind = PointJoint{}});
     scene.run(0.5);
     BodyDef def = must(scene.world.definition(body));
@@ -255,9 +266,11 @@ protected:
     static constexpr DVec3 kFar{3000, 0, 3000};
 
     Scene scene_{{.gravity = {}, .broad_phase = GetParam()}};
-    BodyId zone_ = scene_.add({.shape = cube(0.5f), .motion = Motion::kStatic, .pose = {kFar + DVec3{2, 0, 0}}, .trigger = true});
+    BodyId zone_ =
+        scene_.add({.shape = cube(0.5f), .motion = Motion::kStatic, .pose = {kFar + DVec3{2, 0, 0}}, .trigger = true});
     BodyId ball_ = scene_.add({.shape = ball(1), .pose = {kFar + DVec3{5, 0, 0}}, .material = kIce});
-    BodyId pair_ = scene_.add_static(must(make_shape({{cube(1), {{0, 5, 0}}}, {cube(1), {}}})), {kFar + DVec3{10, 0, 0}});
+    BodyId pair_ =
+        scene_.add_static(must(make_shape({{cube(1), {{0, 5, 0}}}, {cube(1), {}}})), {kFar + DVec3{10, 0, 0}});
     BodyId ground_ = scene_.add_static(flat_mesh(20, 1), {kFar + DVec3{0, -3, 0}});
 };
 
@@ -310,14 +323,17 @@ TEST_P(Queries, SweepAndOverlapMeasureTheGap) {
 TEST_P(Queries, FollowBodiesAsTheyMove) {
     must(scene_.world.set_velocity(ball_, {0, 0, 120}));
     scene_.step();
-    EXPECT_EQ(must(scene_.world.raycast({.origin = kFar + DVec3{0, 0, 2}, .direction = {1, 0, 0}})).value().body, ball_);
+    EXPECT_EQ(must(scene_.world.raycast({.origin = kFar + DVec3{0, 0, 2}, .direction = {1, 0, 0}})).value().body,
+              ball_);
     must(scene_.world.set_pose(ball_, {{0, 50, 0}}));
     EXPECT_EQ(must(scene_.world.raycast({.direction = {0, 1, 0}})).value().body, ball_);
     must(scene_.world.remove_body(ball_));
     EXPECT_FALSE(must(scene_.world.raycast({.direction = {0, 1, 0}})));
 }
 
-INSTANTIATE_TEST_SUITE_P(EachBroadPhase, Queries, testing::Values(BroadPhaseType::kAabbTree, BroadPhaseType::kSweepAndPrune, BroadPhaseType::kQuadtree));
+INSTANTIATE_TEST_SUITE_P(EachBroadPhase, Queries,
+                         testing::Values(BroadPhaseType::kAabbTree, BroadPhaseType::kSweepAndPrune,
+                                         BroadPhaseType::kQuadtree));
 
 template <class T>
 testing::AssertionResult refused(const Result<T>& result, std::string_view cause) {
@@ -424,7 +440,10 @@ TEST_F(MisuseOfAWorld, StaleHandlesEvenWhenTheSlotIsUsedAgain) {
         EXPECT_TRUE(refused(world_.state(bad), "no body"));
         EXPECT_TRUE(refused(world_.definition(bad), "no body"));
         EXPECT_TRUE(refused(world_.interpolated_pose(bad, 0), "no body"));
-        for (const Result<>& result : {world_.remove_body(bad), world_.redefine(bad, {.shape = shape_}), world_.set_pose(bad, {}), world_.set_velocity(bad, {}), world_.move_kinematic(bad, {}), world_.wake(bad), world_.apply_force(bad, {}), world_.apply_impulse(bad, {})}) {
+        for (const Result<>& result :
+             {world_.remove_body(bad), world_.redefine(bad, {.shape = shape_}), world_.set_pose(bad, {}),
+              world_.set_velocity(bad, {}), world_.move_kinematic(bad, {}), world_.wake(bad),
+              world_.apply_force(bad, {}), world_.apply_impulse(bad, {})}) {
             EXPECT_TRUE(refused(result, "no body"));
         }
     }
