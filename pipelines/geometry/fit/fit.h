@@ -31,7 +31,7 @@ struct Fit {
 };
 
 /// Measures any compound against the art. Each distance is that of a real point, and falls short of the true largest by
-/// at most 0.1% of the art's diagonal or 2% of itself. Needs at least one shape; hulls must pass `check_convex_hull`.
+/// about 0.15% of the art's diagonal at most. Needs at least one shape; hulls must pass `check_convex_hull`.
 [[nodiscard]] Fit measure_fit(const Solid& solid, std::span<const ConvexShape> shapes);
 
 }  // namespace pipelines

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "pipelines/geometry/decompose/decompose.h"
+#include "pipelines/geometry/decompose/solid_field.h"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace pipelines::decomposition {
+
+/// One shape that stands for some of the art, within the tolerance both ways.
+struct Cover {
+    Polytope hull;
+
+    /// Set when only a primitive will do. `hull` is then the art's own, and may pass the vertex limit.
+    std::optional<ConvexShape> primitive;
+};
+
+/// Decides whether one shape can stand for a set of the art's points, and finds that shape.
+///
+/// The distance to a convex shape is largest at a corner, so a shape that is near the corners of some art is near all
+/// of it. The other way round, the shape's surface must stay near the solid: any of the solid, not only this art.
+class Fitter {
+public:
+    /// The definition's tolerance and thickness must be set.
+    Fitter(SolidField& field, const DAabb& art_bounds, const DecomposeDef& def);
+
+    [[nodiscard]] double tolerance() const { return def_.tolerance; }
+    void set_tolerance(double tolerance) { def_.tolerance = tolerance; }
+    [[nodiscard]] SolidField& field() { return field_; }
+
+    /// The hull of any points. Those that span no volume are given a trace of it.
+    void wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max_vertices = SIZE_MAX);
+
+    /// `target` is the hull of the art.
+    [[nodiscard]] std::optional<Cover> fit(const Polytope& target);
+
+    /// The target's hull, cut down to the vertex limit, however badly it fits.
+    [[nodiscard]] Cover fit_loosely(const Polytope& target);
+
+    /// A box, sphere or capsule like `model` that fits the target.
+    [[nodiscard]] std::optional<ConvexShape> fit_primitive(const Polytope& model, const Polytope& target);
+
+    /// Whether the points are all close enough to `hull`.
+    [[nodiscard]] bool reaches(const Polytope& hull, std::span<const DVec3> points) const;
+
+private:
+    /// Asks that a point of a face, given by its corners' weights, move at least `amount` along `direction`.
+    struct Demand {
+        Triangle corners{};
+        DVec3 weights;
+        DVec3 direction;
+        double amount = 0;
+    };
+
+    [[nodiscard]] bool is_on_base(DVec3 point) const { return point.y <= base_top_; }
+    [[nodiscard]] double allowed_miss(DVec3 point) const;
+    [[nodiscard]] bool is_hopeless(const Polytope& target);
+    void choose_vertices(const Polytope& target, Polytope& hull);
+    bool relax(const Polytope& target, Polytope& hull);
+    double demand_less_excess(const Polytope& hull);
+    double demand_less_miss(const Polytope& target, const Polytope& hull);
+    void add_demand(const Polytope& hull, const Polytope::Face& face, DVec3 point, DVec3 direction, double amount);
+    double meet_demands(const Polytope& hull);
+
+    SolidField& field_;
+    DecomposeDef def_;
+    double floor_;
+    double base_top_;
+    double trace_;
+    physcore::ConvexHullBuilder builder_;
+    std::vector<Demand> demands_;
+    std::vector<DVec3> moves_;
+    std::vector<DVec3> padded_;
+    std::vector<double> weights_;
+};
+
+}  // namespace pipelines::decomposition

@@ -1,0 +1,5 @@
+#include <cstdlib>
+double P(const char* n, double d) {
+    const char* v = std::getenv(n);
+    return v ? std::atof(v) : d;
+}

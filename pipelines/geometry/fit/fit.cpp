@@ -1,0 +1,160 @@
+#include "pipelines/geometry/fit/fit.h"
+
+#include "pipelines/geometry/fit/placed_shape.h"
+
+#include <queue>
+#include <tuple>
+
+// Both searches are branch and bound over triangles. The distance to one convex thing is largest at a triangle's
+// corner, so the thing nearest to its centre bounds the distance anywhere on it.
+
+namespace pipelines {
+namespace {
+
+/// Shares of the diagonal: the precision, and how far off its face a point is tested for being inside another shape.
+constexpr double kPrecision = 1.5e-3;
+constexpr double kProbe = 1e-4;
+
+constexpr int kRoundSegments = 48;
+
+/// Shapes far larger than the art are searched to this share of the distance, or the search would have no end.
+constexpr double kRelativePrecision = 2e-3;
+
+class MissSearch {
+public:
+    MissSearch(const Solid& solid, std::span<const PlacedShape> shapes)
+        : solid_(solid), shapes_(shapes), precision_(kPrecision * solid.bounds.diagonal()) {}
+
+    Deviation run() {
+        const auto count = static_cast<std::uint32_t>(solid_.surface.triangles.size());
+        // A sparse pass first, so that the full one has a high bar to prune against.
+        for (const std::uint32_t stride : {count / 200 + 1, 1U}) {
+            for (std::uint32_t triangle = 0; triangle < count; triangle += stride) {
+                if (solid_.is_cap(triangle)) continue;
+                const Corners corners = corners_of(solid_.surface.positions, solid_.surface.triangles[triangle]);
+                tag_ = solid_.surface.tags[triangle];
+                if (stride == 1 && is_settled(corners, 0)) continue;
+                for (const DVec3& corner : corners) visit(corner);
+                if (stride == 1) search(corners);
+            }
+        }
+        return worst_;
+    }
+
+private:
+    [[nodiscard]] bool is_settled(const Corners& corners, double slack) const {
+        return std::ranges::all_of(
+            corners, [&](DVec3 corner) { return shapes_[nearest_].is_within(corner, worst_.distance + slack); });
+    }
+
+    void visit(DVec3 point) {
+        double least = shapes_[nearest_].distance_to(point);
+        for (std::size_t shape = 0; shape < shapes_.size() && least > 0; ++shape) {
+            if (shape == nearest_ || !shapes_[shape].is_within(point, least)) continue;
+            least = shapes_[shape].distance_to(point);
+            nearest_ = shape;
+        }
+        if (least > worst_.distance) worst_ = {least, point, tag_};
+    }
+
+    void search(const Corners& corners) {
+        const double slack = std::max(precision_, kRelativePrecision * worst_.distance);
+        if (is_settled(corners, slack)) return;
+        const DVec3 center = centroid(corners);
+        visit(center);
+        if (farthest_corner_squared(corners, center) <= slack * slack || is_settled(corners, slack)) return;
+        for (const Corners& half : bisect(corners)) search(half);
+    }
+
+    const Solid& solid_;
+    std::span<const PlacedShape> shapes_;
+    double precision_;
+    std::size_t nearest_ = 0;
+    std::uint32_t tag_ = 0;
+    Deviation worst_;
+};
+
+class ExcessSearch {
+public:
+    ExcessSearch(const Solid& solid, std::span<const PlacedShape> shapes)
+        : solid_(solid), shapes_(shapes), size_(solid.bounds.diagonal()) {}
+
+    void add(const Polytope& skin, std::size_t shape) {
+        for (const Polytope::Face& face : skin.faces) examine({skin.corners(face), face.normal, shape});
+    }
+
+    Deviation run() {
+        while (!queue_.empty() && queue_.top().bound > worst_.distance + slack()) {
+            const Patch patch = queue_.top();
+            queue_.pop();
+            for (const Corners& half : bisect(patch.corners)) examine({half, patch.normal, patch.shape});
+        }
+        return worst_;
+    }
+
+private:
+    struct Patch {
+        Corners corners;
+        DVec3 normal;
+        std::size_t shape = 0;
+        double bound = 0;
+        std::size_t serial = 0;
+
+        bool operator<(const Patch& other) const {
+            return std::tie(bound, serial) < std::tie(other.bound, other.serial);
+        }
+    };
+
+    [[nodiscard]] double slack() const { return std::max(kPrecision * size_, kRelativePrecision * worst_.distance); }
+
+    void examine(Patch patch) {
+        const DVec3 center = centroid(patch.corners);
+        const DVec3 probe = patch.normal * (kProbe * size_);
+        bool buried = false;
+        for (std::size_t other = 0; other < shapes_.size(); ++other) {
+            if (other == patch.shape || !shapes_[other].contains(center + probe)) continue;
+            buried = true;
+            if (std::ranges::all_of(patch.corners,
+                                    [&](DVec3 c) { return shapes_[other].is_within(c + probe, kProbe * size_ / 2); }))
+                return;
+        }
+
+        const SurfacePoint nearest = *solid_.tree.closest_point(center);
+        const Corners art = corners_of(solid_.surface.positions, solid_.surface.triangles[nearest.triangle]);
+        for (const DVec3& corner : patch.corners) {
+            patch.bound = std::max(patch.bound, distance(corner, closest_on_triangle(corner, art)));
+        }
+        if (patch.bound <= worst_.distance) return;
+
+        const double radius = std::sqrt(farthest_corner_squared(patch.corners, center));
+        if (nearest.distance > kProbe * size_ && solid_.contains(center)) {
+            patch.bound = std::min(patch.bound, radius - nearest.distance);
+        } else if (!buried && nearest.distance > worst_.distance) {
+            worst_ = {nearest.distance, center, solid_.surface.tags[nearest.triangle]};
+        }
+        if (patch.bound <= worst_.distance + slack() || radius <= std::max(slack(), kRelativePrecision * patch.bound))
+            return;
+        patch.serial = ++serial_;
+        queue_.push(patch);
+    }
+
+    const Solid& solid_;
+    std::span<const PlacedShape> shapes_;
+    double size_;
+    std::priority_queue<Patch> queue_;
+    std::size_t serial_ = 0;
+    Deviation worst_;
+};
+
+}  // namespace
+
+Fit measure_fit(const Solid& solid, std::span<const ConvexShape> shapes) {
+    const std::vector<PlacedShape> placed(shapes.begin(), shapes.end());
+    ExcessSearch excess(solid, placed);
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+        excess.add(to_polytope(shapes[shape], kRoundSegments), shape);
+    }
+    return {MissSearch(solid, placed).run(), excess.run()};
+}
+
+}  // namespace pipelines
