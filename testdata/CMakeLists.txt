@@ -1,0 +1,7 @@
+physcook_library(physcook_testdata models)
+target_link_libraries(physcook_testdata PUBLIC physcore PRIVATE physcook_text)
+
+add_executable(make_testdata make_testdata.cpp)
+physcook_configure(make_testdata)
+physcook_warnings(make_testdata)
+target_link_libraries(make_testdata PRIVATE physcook_testdata)

@@ -1,0 +1,57 @@
+#include "testdata/models/model.h"
+
+#include <fmt/core.h>
+
+namespace testdata {
+namespace {
+
+std::string coordinates(DVec3 v) { return fmt::format("{:.12g} {:.12g} {:.12g}", v.x, v.y, v.z); }
+
+Mesh flatten(const Model& model) {
+    std::vector<Mesh> meshes;
+    for (const Node& node : model) meshes.push_back(moved(node.mesh, node.translation));
+    return merged(meshes);
+}
+
+}  // namespace
+
+std::string to_obj(const Model& model) {
+    std::string text;
+    std::size_t first = 1;
+    for (const Node& node : model) {
+        text += fmt::format("o {}\n", node.name);
+        for (const DVec3 vertex : node.mesh.vertices) text += "v " + coordinates(vertex + node.translation) + '\n';
+        if (!node.material.name.empty()) text += fmt::format("usemtl {}\n", node.material.name);
+        for (const auto& [a, b, c] : node.mesh.triangles) {
+            text += fmt::format("f {} {} {}\n", first + a, first + b, first + c);
+        }
+        first += node.mesh.vertices.size();
+    }
+    return text;
+}
+
+std::string to_ply(const Model& model) {
+    const Mesh mesh = flatten(model);
+    std::string text = fmt::format(
+        "ply\nformat ascii 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
+        "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
+        mesh.vertices.size(), mesh.triangles.size());
+    for (const DVec3 vertex : mesh.vertices) text += coordinates(vertex) + '\n';
+    for (const auto& [a, b, c] : mesh.triangles) text += fmt::format("3 {} {} {}\n", a, b, c);
+    return text;
+}
+
+std::string to_stl(const Model& model) {
+    const Mesh mesh = flatten(model);
+    std::string text = "solid model\n";
+    for (const auto& triangle : mesh.triangles) {
+        const auto corner = [&](std::size_t k) { return mesh.vertices[triangle[k]]; };
+        const DVec3 normal = normalize(cross(corner(1) - corner(0), corner(2) - corner(0)));
+        text +=
+            fmt::format("facet normal {}\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
+                        coordinates(normal), coordinates(corner(0)), coordinates(corner(1)), coordinates(corner(2)));
+    }
+    return text + "endsolid model\n";
+}
+
+}  // namespace testdata
