@@ -5,20 +5,21 @@
 namespace physcore::collision {
 namespace {
 
-Patch round_against(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin) {
-    const Round round = place_round(a, b_in_a.inverse());
-    Patch patch = b.is_round()                                     ? round_patch(round, b.capsule, margin)
-                  : b.type == ShapeType::kBox && round.is_sphere() ? sphere_patch(round, b.box, b.polytope(), margin)
-                                                                   : round_patch(round, b.polytope(), margin);
+/// Turns a patch that lies along B's axes into A's frame.
+Patch along_axes_of_a(Patch patch, const DFrame& b_in_a) {
     const Mat3 turn = to_float(b_in_a.rotation);
     patch.normal = turn * patch.normal;
     for (PatchPoint& point : patch.points()) point.core = turn * point.core;
     return patch;
 }
 
+Patch round_against(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin) {
+    return along_axes_of_a(round_patch(place_round(a, b_in_a.inverse()), b, margin), b_in_a);
+}
+
 std::optional<Axis> deepest_of(const Patch& patch, float radius) {
     if (patch.count == 0) return {};
-    const PatchPoint deepest = std::ranges::min(patch.points(), {}, &PatchPoint::separation);
+    const PatchPoint& deepest = patch.storage[0];
     return Axis{patch.normal, deepest.separation, deepest.core + patch.normal * radius};
 }
 
@@ -43,12 +44,12 @@ Patch convex_patch(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a,
 }
 
 std::optional<Axis> penetration(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a) {
-    if (a.is_round()) return deepest_of(round_against(a, b, b_in_a, 0), a.capsule.radius);
-    return polytope_penetration({a.polytope(), b.polytope(), narrow(b_in_a)});
+    if (!a.is_round()) return polytope_penetration({a.polytope(), b.polytope(), narrow(b_in_a)});
+    return deepest_of(along_axes_of_a(closest_patch(place_round(a, b_in_a.inverse()), b, 0), b_in_a), a.capsule.radius);
 }
 
 std::optional<Axis> penetration(const ShapeData& a, const Polytope& b) {
-    if (a.is_round()) return deepest_of(round_patch(place_round(a), b, 0), a.capsule.radius);
+    if (a.is_round()) return deepest_of(closest_patch(place_round(a), b, 0), a.capsule.radius);
     return polytope_penetration({a.polytope(), b, {}});
 }
 

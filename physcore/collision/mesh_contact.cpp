@@ -6,6 +6,7 @@
 
 #include <memory_resource>
 #include <optional>
+#include <tuple>
 
 namespace physcore::collision {
 namespace {
@@ -22,6 +23,7 @@ struct Touch {
     Patch patch;
     float separation = 0;
     const Triangle* triangle = nullptr;
+    bool on_flat_edge = false;
 };
 
 struct Group {
@@ -81,12 +83,35 @@ private:
     const Triangle* crossed_ = nullptr;
 };
 
+/// Gives a patch on a flat edge the face's normal, unless a real contact already bears out its own.
+void turn_to_face(const Groups& groups, Touch& touch, const ShapeData& convex, float margin, float tolerance) {
+    bool covered = false;
+    for (const Group& group : groups) {
+        if (dot(group.deepest->patch.normal, touch.patch.normal) > kSameDirection) return;
+        covered = covered || group.deepest->separation <= touch.separation + tolerance;
+    }
+    const int side = touch.triangle->height_of(convex.center()) >= 0 ? 0 : 1;
+    const Patch on_face = triangle_face_patch(convex, *touch.triangle, side, margin);
+    const float separation = on_face.separation();
+    if (touch.separation > 0 && separation < 0) {
+        touch.patch = {};
+        return;
+    }
+    // The neighbour takes what is not over this face, but an overlap is never left without a contact. And a face that
+    // asks for far more than the edge did, such as a wall that ends in the floor, is not what the shape rests on.
+    if (on_face.count == 0 && touch.separation < 0 && !covered) return;
+    if (separation < std::min(touch.separation, 0.0f) - 0.5f * convex.inner_radius) return;
+    touch.patch = on_face;
+    touch.separation = separation;
+}
+
 void smooth_against(const Groups& groups, Touch& touch, const ShapeData& convex, float tolerance) {
     for (const Group& group : groups) {
+        if (touch.patch.count == 0) return;
+        if (group.deepest->separation > touch.separation + tolerance) continue;
         const Seam seam(group.deepest->patch, convex, tolerance);
         if (!seam.may_be_ghost(touch.patch)) continue;
         seam.smooth(touch.patch, TrianglePolytope(*touch.triangle).view(), {});
-        if (touch.patch.count == 0) return;
     }
 }
 
@@ -138,14 +163,17 @@ void mesh_patches(const ShapeData& convex, const ShapeData& mesh, const DFrame& 
         const std::optional<int> side = passage.forced_side(triangle);
         const Patch patch =
             side ? triangle_face_patch(convex, triangle, *side, margin) : triangle_patch(convex, triangle, margin);
-        if (patch.count > 0) touches.push_back({patch, patch.separation(), &triangle});
+        if (patch.count > 0)
+            touches.push_back({patch, patch.separation(), &triangle, is_on_flat_edge(patch, triangle)});
     }
-    std::ranges::sort(touches, {},
-                      [](const Touch& touch) { return std::pair{touch.separation, touch.triangle->source}; });
+    std::ranges::sort(touches, {}, [](const Touch& touch) {
+        return std::tuple{touch.on_flat_edge, touch.separation, touch.triangle->source};
+    });
 
     Groups groups;
     const float tolerance = Seam::tolerance_for(convex, mesh);
     for (Touch& touch : touches) {
+        if (touch.on_flat_edge) turn_to_face(groups, touch, convex, margin, tolerance);
         smooth_against(groups, touch, convex, tolerance);
         if (touch.patch.count > 0) add_to_group(groups, touch, convex, !mesh.materials.empty());
     }

@@ -10,7 +10,7 @@ namespace physcore::collision {
 /// A patch, with the source triangle and material index under its deepest point.
 using MeshPatchCallback = FunctionRef<void(const Patch&, std::uint32_t triangle, std::uint16_t material)>;
 
-/// Reports the patches of a convex shape, which is A, on a mesh: one for each direction and material, deepest first.
+/// Reports the patches of a convex shape, which is A, on a mesh: one for each direction and material.
 void mesh_patches(const ShapeData& convex, const ShapeData& mesh, const DFrame& mesh_in_convex, float margin,
                   PairMemory& memory, MeshPatchCallback report);
 

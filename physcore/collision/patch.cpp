@@ -10,6 +10,17 @@ constexpr float kHalfWeightHeight = 1e-3f;
 /// A point that widens the patch by less than this share of the size is left out.
 constexpr float kLeastGain = 2e-3f;
 
+/// Points whose depths differ by less than this share of the size are equally deep.
+constexpr float kLevel = 1e-4f;
+
+/// On level ground rounding decides which point is deepest, and one in the middle would waste a place.
+const PatchPoint& outermost_deepest(std::span<const PatchPoint> points, float level) {
+    const PatchPoint& deepest = *std::ranges::min_element(points, {}, &PatchPoint::separation);
+    return *std::ranges::max_element(points, {}, [&](const PatchPoint& point) {
+        return point.separation <= deepest.separation + level ? length_squared(point.core - deepest.core) : -1;
+    });
+}
+
 }  // namespace
 
 Patch PatchBuilder::finish() const {
@@ -21,7 +32,7 @@ Patch PatchBuilder::finish() const {
 
 Patch PatchBuilder::reduce() const {
     if (points_.empty()) return {normal_};
-    const PatchPoint& deepest = *std::ranges::min_element(points_, {}, &PatchPoint::separation);
+    const PatchPoint& deepest = outermost_deepest({points_.begin(), points_.end()}, kLevel * size_);
     Patch patch = Patch::single(normal_, deepest);
 
     // Adds the point that lies farthest outside the patch so far, by a measure of squared distance.

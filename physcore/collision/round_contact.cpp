@@ -12,7 +12,7 @@ constexpr double kBesideCosine = 0.97;
 
 double noise_of(const Round& round) { return 1e-6 * round.radius; }
 
-Patch closest_patch(const Round& round, DVec3 core, DVec3 normal, double separation) {
+Patch point_patch(const Round& round, DVec3 core, DVec3 normal, double separation) {
     return Patch::single(to_float(normal), {to_float(core - round.center), static_cast<float>(separation)});
 }
 
@@ -74,7 +74,7 @@ Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec
 
 /// A capsule needs two points to lie still on a face or along an edge.
 Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, float margin) {
-    if (round.is_sphere()) return closest;
+    if (closest.count == 0 || round.is_sphere()) return closest;
     const int face = polytope.facing(-closest.normal);
     if (dot(polytope.planes[face].normal, -closest.normal) > kNearlyFace) {
         const Patch ends = round_face_patch(round, polytope, face, margin);
@@ -99,16 +99,20 @@ Patch with_ends(const Round& round, const Patch& closest, const Polytope& polyto
 }
 
 /// The shortest way out when the centre line itself is inside: across a face, or across an edge and the line.
-Patch deep_patch(const Round& round, const Polytope& polytope) {
-    Patch best = closest_patch(round, round.center, {}, -kFar);
+/// `inside` is a point of the line that is in the polytope.
+Patch deep_patch(const Round& round, const Polytope& polytope, DVec3 inside) {
+    Patch best = point_patch(round, round.center, {}, -kFar);
     const auto offer = [&](DVec3 outward, double offset, auto core) {
         const double separation =
             dot(outward, round.center) - std::abs(dot(outward, round.half_axis)) - offset - round.radius;
-        if (separation > best.separation() + noise_of(round)) best = closest_patch(round, core(), -outward, separation);
+        if (separation > best.separation() + noise_of(round)) best = point_patch(round, core(), -outward, separation);
     };
     for (const Plane& plane : polytope.planes) {
         const DVec3 outward = to_double(plane.normal);
-        offer(outward, plane.offset, [&] { return dot(outward, round.half_axis) > 0 ? round.from() : round.to(); });
+        offer(outward, plane.offset, [&] {
+            const double rise = dot(outward, round.half_axis);
+            return std::abs(rise) <= 10 * noise_of(round) ? inside : rise > 0 ? round.from() : round.to();
+        });
     }
     for (const PolytopeEdge& edge : polytope.edges) {
         const double side = dot(round.half_axis, to_double(polytope.planes[edge.left].normal));
@@ -124,13 +128,9 @@ Patch deep_patch(const Round& round, const Polytope& polytope) {
 
 Patch patch_from_gap(const Round& round, const Polytope& polytope, const Gap& gap, float margin) {
     if (gap.distance - round.radius > margin) return {to_float(gap.normal)};
-    const Patch closest = gap.distance > noise_of(round)
-                              ? closest_patch(round, gap.closest.a, gap.normal, gap.distance - round.radius)
-                              : deep_patch(round, polytope);
-    return with_ends(round, closest, polytope, margin);
+    if (gap.distance <= noise_of(round)) return deep_patch(round, polytope, gap.closest.a);
+    return point_patch(round, gap.closest.a, gap.normal, gap.distance - round.radius);
 }
-
-}  // namespace
 
 Gap core_gap(const Round& round, const Polytope& polytope, double enough) {
     if (const auto& v = polytope.vertices; v.size() == 3) {
@@ -145,7 +145,7 @@ Gap core_gap(const Round& round, const Polytope& polytope, double enough) {
     return find_gap(support, to_double(polytope.center) - round.center, enough);
 }
 
-Patch round_patch(const Round& round, const Capsule& other, float margin) {
+Patch closest_to_capsule(const Round& round, const Capsule& other, float margin) {
     const DVec3 end{0, other.half_height, 0};
     const double radii = round.radius + other.radius;
     const auto closest = closest_between_segments(round.from(), round.to(), -end, end);
@@ -155,18 +155,33 @@ Patch round_patch(const Round& round, const Capsule& other, float margin) {
         const DVec3 line = normalize(round.half_axis, {0, 1, 0});
         gap.normal = normalize(cross(line, DVec3{0, 1, 0}), perpendicular(line));
     }
-    const Patch patch = closest_patch(round, closest.a, gap.normal, gap.distance - radii);
-    return with_ends_along(round, patch, -end, end, radii, margin);
+    return point_patch(round, closest.a, gap.normal, gap.distance - radii);
 }
 
-Patch round_patch(const Round& round, const Polytope& polytope, float margin) {
+}  // namespace
+
+Patch closest_patch(const Round& round, const Polytope& polytope, float margin) {
     return patch_from_gap(round, polytope, core_gap(round, polytope, round.radius + margin), margin);
 }
 
-Patch sphere_patch(const Round& sphere, const Box& box, const Polytope& polytope, float margin) {
-    const DVec3 half = to_double(box.half_extents);
-    const Gap gap = gap_between({sphere.center, max(-half, min(sphere.center, half))}, noise_of(sphere));
-    return patch_from_gap(sphere, polytope, gap, margin);
+Patch closest_patch(const Round& round, const ShapeData& convex, float margin) {
+    if (convex.is_round()) return closest_to_capsule(round, convex.capsule, margin);
+    if (convex.type != ShapeType::kBox || !round.is_sphere()) return closest_patch(round, convex.polytope(), margin);
+    const DVec3 half = to_double(convex.box.half_extents);
+    const Gap gap = gap_between({round.center, max(-half, min(round.center, half))}, noise_of(round));
+    return patch_from_gap(round, convex.polytope(), gap, margin);
+}
+
+Patch round_patch(const Round& round, const Polytope& polytope, float margin) {
+    return with_ends(round, closest_patch(round, polytope, margin), polytope, margin);
+}
+
+Patch round_patch(const Round& round, const ShapeData& convex, float margin) {
+    const Patch closest = closest_patch(round, convex, margin);
+    if (!convex.is_round()) return with_ends(round, closest, convex.polytope(), margin);
+    if (closest.count == 0) return closest;
+    const DVec3 end{0, convex.capsule.half_height, 0};
+    return with_ends_along(round, closest, -end, end, round.radius + convex.capsule.radius, margin);
 }
 
 Patch round_face_patch(const Round& round, const Polytope& polytope, int face, float margin) {

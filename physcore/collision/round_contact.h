@@ -2,7 +2,7 @@
 
 #include "physcore/collision/gjk.h"
 #include "physcore/collision/patch.h"
-#include "physcore/shapes/polytope.h"
+#include "physcore/shapes/shape_data.h"
 
 namespace physcore::collision {
 
@@ -23,14 +23,15 @@ inline Gap gap_between(const PointPair<double>& closest, double noise) {
     return size > noise ? Gap{closest, (closest.b - closest.a) * (1 / size), size} : Gap{closest};
 }
 
-/// From the round shape's centre line to a polytope. See `find_gap` for `enough`.
-Gap core_gap(const Round& round, const Polytope& polytope, double enough);
-
 // In each patch the round shape is A. Points are about its centre, but along B's axes.
 
-Patch round_patch(const Round& round, const Capsule& other, float margin);
+/// The one closest or deepest point.
+Patch closest_patch(const Round& round, const Polytope& polytope, float margin);
+Patch closest_patch(const Round& round, const ShapeData& convex, float margin);
+
+/// That point, or for a capsule that lies on a face or along an edge or another capsule, the ends of that stretch.
 Patch round_patch(const Round& round, const Polytope& polytope, float margin);
-Patch sphere_patch(const Round& sphere, const Box& box, const Polytope& polytope, float margin);
+Patch round_patch(const Round& round, const ShapeData& convex, float margin);
 
 /// The part of the round shape that is over a face, however deep.
 Patch round_face_patch(const Round& round, const Polytope& polytope, int face, float margin);

@@ -85,14 +85,16 @@ private:
             seam.smooth(entry.patch, ground.shape.polytope(), narrow(frame));
             return;
         }
-        const PatchPoint deepest = std::ranges::min(entry.patch.points(), {}, &PatchPoint::separation);
-        const Vec3 touch = entry.patch.on_b(deepest, convex.capsule.radius);
-        const Vec3 in_mesh = to_float(frame.unplace(to_double(touch)));
-        // Merging and turning have moved the point off its triangle a little.
-        const float reach = tolerance + 0.3f * (convex.capsule.radius + std::abs(deepest.separation));
-        ground.shape.mesh->overlap(Aabb{in_mesh, in_mesh}.grown(reach), [&](const MeshTriangle& found) {
+        // Merging and turning have moved the points off their triangles a little.
+        Aabb box;
+        for (const PatchPoint& point : entry.patch.points()) {
+            const Vec3 touch = to_float(frame.unplace(to_double(entry.patch.on_b(point, convex.capsule.radius))));
+            box.add(Aabb{touch, touch}.grown(tolerance + 0.3f * (convex.capsule.radius + std::abs(point.separation))));
+        }
+        ground.shape.mesh->overlap(box, [&](const MeshTriangle& found) {
             if (found.source != manifold.triangle) return true;
-            const Triangle triangle = place_triangle(found, frame, touch, convex.size());
+            const Triangle triangle =
+                place_triangle(found, frame, to_float(frame * to_double(box.center())), convex.size() + box.diagonal());
             seam.smooth(entry.patch, TrianglePolytope(triangle).view(), {});
             return false;
         });

@@ -24,38 +24,28 @@ unsigned leading_edges(const Triangle& triangle, Vec3 direction) {
     return 1U << first | 1U << last;
 }
 
-Patch face_patch(const ShapeData& convex, const Polytope& triangle, int side, float margin) {
-    if (convex.is_round()) return round_face_patch(place_round(convex), triangle, side, margin);
-    return clip_to_face({convex.polytope(), triangle, {}}, Side::kB, side, margin);
-}
-
 }  // namespace
 
 Patch triangle_patch(const ShapeData& convex, const Triangle& triangle, float margin) {
-    const int side = triangle.height_of(convex.center()) >= 0 ? 0 : 1;
-    const Vec3 inward = side == 0 ? -triangle.normal : triangle.normal;
-    const float plane = side == 0 ? -triangle.offset : triangle.offset;
-    const float clearance = plane - convex.reach(inward);
+    const bool in_front = triangle.height_of(convex.center()) >= 0;
+    const float clearance =
+        in_front ? -triangle.offset - convex.reach(-triangle.normal) : triangle.offset - convex.reach(triangle.normal);
     if (clearance > margin) return {};
 
-    const TrianglePolytope storage(triangle);
-    const Polytope& polytope = storage.view();
-    const Patch patch = convex.is_round() ? round_patch(place_round(convex), polytope, margin)
-                                          : polytope_patch({convex.polytope(), polytope, {}}, margin);
-    if (patch.count == 0 || dot(patch.normal, inward) > kNearlyFace) return patch;
-    if (((triangle.active_edges[0] | triangle.active_edges[1]) & leading_edges(triangle, -patch.normal)) != 0)
-        return patch;
+    const TrianglePolytope polytope(triangle);
+    if (convex.is_round()) return round_patch(place_round(convex), polytope.view(), margin);
+    return polytope_patch({convex.polytope(), polytope.view(), {}}, margin);
+}
 
-    // The neighbour beyond a flat edge takes whatever is not over this face.
-    const Patch on_face = face_patch(convex, polytope, side, margin);
-    const float separation = patch.separation();
-    if (separation > 0 && on_face.separation() < 0) return {};
-    // A face that asks for far more, such as a wall that ends in the floor, is not what the shape rests on.
-    return on_face.separation() >= std::min(separation, 0.0f) - 0.5f * convex.inner_radius ? on_face : patch;
+bool is_on_flat_edge(const Patch& patch, const Triangle& triangle) {
+    if (std::abs(dot(patch.normal, triangle.normal)) > kNearlyFace) return false;
+    return ((triangle.active_edges[0] | triangle.active_edges[1]) & leading_edges(triangle, -patch.normal)) == 0;
 }
 
 Patch triangle_face_patch(const ShapeData& convex, const Triangle& triangle, int side, float margin) {
-    return face_patch(convex, TrianglePolytope(triangle).view(), side, margin);
+    const TrianglePolytope polytope(triangle);
+    if (convex.is_round()) return round_face_patch(place_round(convex), polytope.view(), side, margin);
+    return clip_to_face({convex.polytope(), polytope.view(), {}}, Side::kB, side, margin);
 }
 
 }  // namespace physcore::collision
