@@ -1,0 +1,11 @@
+# Tests that take Jolt as the oracle.
+if(TARGET peer::jolt)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(jolt_test EXCLUDE_FROM_ALL ${sources})
+    physcook_configure(jolt_test)
+    target_compile_options(jolt_test PRIVATE -Og)
+    target_link_libraries(jolt_test PRIVATE jolt_support GTest::gtest_main)
+    add_test(NAME interop.jolt COMMAND jolt_test)
+    set_tests_properties(interop.jolt PROPERTIES LABELS interop TIMEOUT 600)
+    add_dependencies(interop_tests jolt_test)
+endif()

@@ -1,0 +1,1 @@
+physcook_test(collision_test physcore)
