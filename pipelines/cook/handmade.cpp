@@ -256,9 +256,9 @@ private:
         return to_float(physcore::DTransform{frame_.translation, to_quaternion(DMat3{x, y, cross(x, y)})});
     }
 
-    [[nodiscard]] Mesh placed(Mesh mesh) const {
-        for (DVec3& position : mesh.positions) position = frame_ * position;
-        return mesh;
+    [[nodiscard]] std::vector<DVec3> placed(std::vector<DVec3> points) const {
+        for (DVec3& point : points) point = frame_ * point;
+        return points;
     }
 
     void add_stated() {
@@ -269,8 +269,7 @@ private:
         } else if (collider_.shape == ColliderShape::kCylinder) {
             const bool is_cone = collider_.radius_bottom == 0 || collider_.radius_top == 0;
             const int segments = std::clamp(is_cone ? def_.max_vertices - 1 : def_.max_vertices / 2, 3, 64);
-            add_hull(placed(cylinder_mesh(collider_.radius_bottom, collider_.radius_top, collider_.height, segments))
-                         .positions,
+            add_hull(placed(cylinder_points(collider_.radius_bottom, collider_.radius_top, collider_.height, segments)),
                      def_.max_vertices);
         } else if (collider_.shape == ColliderShape::kPlane) {
             add_plane();
@@ -282,7 +281,7 @@ private:
     void add_box(DVec3 half_extents) {
         const auto pose = rigid_frame();
         const DVec3 scaled = multiply(half_extents, scale());
-        if (!pose || !(min_component(scaled) > 0)) return add_hull(placed(box_mesh(half_extents)).positions);
+        if (!pose || !(min_component(scaled) > 0)) return add_hull(placed(box_points(half_extents)));
         check_thickness(2 * min_component(scaled), 2 * length(scaled), frame_.translation);
         add({physcore::Box{to_float(scaled)}, *pose});
     }
@@ -293,8 +292,7 @@ private:
         const auto radius = static_cast<float>(collider_.radius_top * size);
         if (!pose || min_component(scale()) < size * (1 - kEvenScale) ||
             collider_.radius_top != collider_.radius_bottom || !(radius > 0)) {
-            add_hull(placed(capsule_mesh(collider_.radius_bottom, collider_.radius_top, height)).positions,
-                     def_.max_vertices);
+            add_hull(placed(capsule_points(collider_.radius_bottom, collider_.radius_top, height)), def_.max_vertices);
         } else if (height > 0) {
             add({physcore::Capsule{radius, static_cast<float>(height / 2 * size)}, *pose});
         } else {
@@ -306,7 +304,7 @@ private:
         if (def_.moves && (collider_.size.x == 0 || collider_.size.z == 0)) return leave_out();
         const double x = (collider_.size.x > 0 ? collider_.size.x : kEndless) / 2;
         const double z = (collider_.size.z > 0 ? collider_.size.z : kEndless) / 2;
-        add_triangles(placed({{{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}}, {{0, 1, 2}, {0, 2, 3}}, {}}));
+        add_triangles({placed({{-x, 0, -z}, {-x, 0, z}, {x, 0, z}, {x, 0, -z}}), {{0, 1, 2}, {0, 2, 3}}, {}});
     }
 
     const formats::Scene& scene_;

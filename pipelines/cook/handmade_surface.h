@@ -2,16 +2,16 @@
 
 #include "pipelines/geometry/mesh.h"
 
-#include <cstdint>
+#include <vector>
 
 namespace pipelines {
 
-// Each is closed, centred on the origin, and lies along Y.
+// Points whose hull is a shape that is centred on the origin and lies along Y.
 
-[[nodiscard]] Mesh box_mesh(DVec3 half_extents);
-[[nodiscard]] Mesh cylinder_mesh(double radius_bottom, double radius_top, double height, std::uint32_t segments);
+[[nodiscard]] std::vector<DVec3> box_points(DVec3 half_extents);
+[[nodiscard]] std::vector<DVec3> cylinder_points(double radius_bottom, double radius_top, double height, int segments);
 
-/// The hull of two spheres whose centres are `height` apart.
-[[nodiscard]] Mesh capsule_mesh(double radius_bottom, double radius_top, double height);
+/// Two spheres whose centres are `height` apart.
+[[nodiscard]] std::vector<DVec3> capsule_points(double radius_bottom, double radius_top, double height);
 
 }  // namespace pipelines

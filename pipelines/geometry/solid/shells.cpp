@@ -15,8 +15,11 @@ namespace trig = physcore::trig;
 /// Triangles on one edge that are less than this angle apart lie on each other. Radians.
 constexpr double kCoincident = 1e-3;
 
-/// The cosine between the normals at the rim of a card whose two sides were triangulated differently.
-constexpr double kCardRim = -0.8;
+/// Neighbours whose normals have a lower cosine than this are back to back, or in line and wound opposite ways.
+constexpr double kOpposed = -0.8;
+
+/// The share of a region's border that must disagree with its neighbours for one of them to be wound wrongly.
+constexpr double kDisagreement = 0.45;
 
 DVec3 normal_of(const Surface& surface, std::uint32_t triangle) {
     return normalize(area_vector(surface.corners(triangle)));
@@ -27,12 +30,36 @@ void note_face(RepairLog& log, RepairKind kind, const Surface& surface, std::uin
     log.note(kind, centroid(corners), surface.faces[triangle].tag, length(area_vector(corners)));
 }
 
-/// Whether an edge's triangles are neighbours on one surface. Two that lie on each other and face the same way are
-/// flush faces of two open parts.
-bool continues(const Surface& surface, std::span<const HalfEdge> edge) {
-    if (edge.size() != 2) return false;
-    if (edge[0].ascends() != edge[1].ascends()) return true;
-    return distance(normal_of(surface, edge[0].triangle()), normal_of(surface, edge[1].triangle())) > kCoincident;
+bool agrees(std::span<const HalfEdge> edge) { return edge.size() == 2 && edge[0].ascends() != edge[1].ascends(); }
+
+/// Which edges join two triangles of one surface. Where the two disagree, either one was drawn the wrong way round,
+/// and then disagreement makes up much of its region's border; or two open parts merely meet along their rims.
+std::vector<bool> find_joins(const Surface& surface, const EdgeTable& edges) {
+    std::vector<bool> joins(edges.size());
+    std::vector<std::uint32_t> border;
+    DisjointSets regions(surface.triangles.size());
+    for (std::uint32_t edge = 0; edge < edges.size(); ++edge) {
+        joins[edge] = agrees(edges[edge]);
+        if (joins[edge]) regions.join(edges[edge][0].triangle(), edges[edge][1].triangle());
+        if (!joins[edge] && edges[edge].size() <= 2) border.push_back(edge);
+    }
+    std::vector<double> lead(surface.triangles.size());
+    for (const std::uint32_t edge : border) {
+        for (const HalfEdge& half : edges[edge]) {
+            const double size = distance(surface.positions[half.from], surface.positions[half.to]);
+            lead[regions.find(half.triangle())] +=
+                size * (edges[edge].size() == 2 ? 1 - kDisagreement : -kDisagreement);
+        }
+    }
+    for (const std::uint32_t edge : border) {
+        if (edges[edge].size() != 2) continue;
+        const std::uint32_t a = edges[edge][0].triangle(), b = edges[edge][1].triangle();
+        const DVec3 one = normal_of(surface, a), other = normal_of(surface, b);
+        if (distance(one, other) <= kCoincident) continue;
+        joins[edge] = lead[regions.find(a)] > 0 || lead[regions.find(b)] > 0 || dot(one, other) < kOpposed ||
+                      surface.faces[a].two_sided || surface.faces[b].two_sided;
+    }
+    return joins;
 }
 
 /// Two-sided triangles are either a card, or the wall where two closed parts touch and each needs its own side.
@@ -70,9 +97,10 @@ std::vector<std::uint32_t> orient_patches(Surface& surface, const EdgeTable& edg
     };
     const std::size_t count = surface.triangles.size();
     std::vector<Link> links(3 * count);
+    const std::vector<bool> joins = find_joins(surface, edges);
     for (std::size_t index = 0; index < edges.size(); ++index) {
         const auto edge = edges[index];
-        if (!continues(surface, edge)) continue;
+        if (!joins[index]) continue;
         const bool disagrees = edge[0].ascends() == edge[1].ascends();
         links[edge[0].id] = {edge[1].triangle(), disagrees};
         links[edge[1].id] = {edge[0].triangle(), disagrees};
@@ -113,7 +141,7 @@ public:
     std::vector<std::uint32_t> run(const EdgeTable& edges) && {
         for (std::size_t index = 0; index < edges.size(); ++index) {
             const auto edge = edges[index];
-            if (edge.size() == 2 && edge[0].ascends() != edge[1].ascends()) link(edge[0].id, edge[1].id);
+            if (agrees(edge)) link(edge[0].id, edge[1].id);
             if (edge.size() <= 2) continue;
             pair_within_patches({edge.begin(), edge.end()});
             pair_around(edge);
@@ -271,7 +299,7 @@ private:
         for (std::size_t next = 0; next < front.size(); ++next) {
             const DVec3 normal = normal_of(surface_, front[next]);
             for (const std::uint32_t twin : std::span(twins_).subspan(3 * front[next], 3)) {
-                if (twin == kNoIndex || in_front_[twin / 3] || dot(normal, normal_of(surface_, twin / 3)) < kCardRim)
+                if (twin == kNoIndex || in_front_[twin / 3] || dot(normal, normal_of(surface_, twin / 3)) < kOpposed)
                     continue;
                 in_front_[twin / 3] = true;
                 front.push_back(twin / 3);

@@ -58,8 +58,9 @@ TEST_F(CorpusSolid, CleanSolidsHaveTheirKnownVolumeAndNoRepairs) {
 TEST_F(CorpusSolid, DirtyPropsAgreeWithWindingNumbersAtAnyRotation) {
     physcore::Random random(1);
     for (const auto& [name, facts] : props_) {
-        // Winding numbers fill foliage, and are too slow for the dense meshes.
-        if (name == "props/tree.gltf" || facts.value("triangles", 0) > 5000) continue;
+        // Winding numbers fill foliage, cancel in a two-sided glass, and are too slow for the dense meshes.
+        if (name == "props/tree.gltf" || name == "props/wine_glass.gltf" || facts.value("triangles", 0) > 5000)
+            continue;
         const Mesh mesh = imported(name);
         const Solid solid = solid_of(mesh);
         constexpr int kPoints = 400;
