@@ -15,7 +15,7 @@ namespace trig = physcore::trig;
 /// Triangles on one edge that are less than this angle apart lie on each other. Radians.
 constexpr double kCoincident = 1e-3;
 
-/// Neighbours whose normals have a lower cosine than this are back to back, or in line and wound opposite ways.
+/// Neighbours whose normals have a lower cosine than this are back to back.
 constexpr double kOpposed = -0.8;
 
 /// The share of a region's border that must disagree with its neighbours for one of them to be wound wrongly.
@@ -54,10 +54,10 @@ std::vector<bool> find_joins(const Surface& surface, const EdgeTable& edges) {
     for (const std::uint32_t edge : border) {
         if (edges[edge].size() != 2) continue;
         const std::uint32_t a = edges[edge][0].triangle(), b = edges[edge][1].triangle();
-        const DVec3 one = normal_of(surface, a), other = normal_of(surface, b);
-        if (distance(one, other) <= kCoincident) continue;
-        joins[edge] = lead[regions.find(a)] > 0 || lead[regions.find(b)] > 0 || dot(one, other) < kOpposed ||
-                      surface.faces[a].two_sided || surface.faces[b].two_sided;
+        // Two that lie on each other and face the same way are flush faces of two parts.
+        if (distance(normal_of(surface, a), normal_of(surface, b)) <= kCoincident) continue;
+        joins[edge] = lead[regions.find(a)] > 0 || lead[regions.find(b)] > 0 || surface.faces[a].two_sided ||
+                      surface.faces[b].two_sided;
     }
     return joins;
 }
