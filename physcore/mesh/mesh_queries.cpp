@@ -46,6 +46,9 @@ bool is_usable(const MeshRay& ray) {
     return is_finite(ray.origin + ray.direction) && ray.direction != Vec3{} && ray.max_distance >= 0;
 }
 
+/// False when it is inside out on any axis, or holds a NaN.
+bool is_usable(const Aabb& box) { return box.overlaps(box); }
+
 MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, const StoredTriangle& triangle, float distance) {
     // A triangle with no area can be hit where it fills a crack that rounding has opened.
     const DVec3 normal = normalize(area_normal(triangle), -to_double(ray.direction));
@@ -93,7 +96,7 @@ bool TriangleMesh::raycast(const MeshRay& ray, FunctionRef<float(const MeshHit&)
 }
 
 bool overlap_mesh(const MeshData& mesh, const Aabb& box, FunctionRef<bool(const MeshTriangle&)> visit) {
-    if (!box.overlaps(mesh.bounds)) return true;
+    if (!is_usable(box) || !box.overlaps(mesh.bounds)) return true;
     const Aabb common{max(box.low, mesh.bounds.low), min(box.high, mesh.bounds.high)};
     const auto report = [&](const StoredTriangle& triangle) {
         return !has_area(triangle) || visit(unpack(mesh, triangle));
@@ -110,7 +113,8 @@ bool TriangleMesh::overlap(const Aabb& box, FunctionRef<bool(const MeshTriangle&
 }
 
 bool TriangleMesh::sweep(const MeshSweep& sweep, FunctionRef<float(const MeshTriangle&)> visit) const {
-    if (!is_finite(sweep.box.low + sweep.box.high + sweep.direction) || sweep.box.empty() || !(sweep.max_distance >= 0))
+    if (!is_finite(sweep.box.low + sweep.box.high + sweep.direction) || !is_usable(sweep.box) ||
+        !(sweep.max_distance >= 0))
         return true;
     const MeshData& mesh = *data_;
     const auto report = [&](const StoredTriangle& triangle) {

@@ -17,9 +17,7 @@ PHYSCORE_INLINE void order(std::uint64_t& lower, std::uint64_t& higher) {
 }
 
 /// A child's high bound is at least 1.
-PHYSCORE_INLINE unsigned used_slots(const BvhNode& node) {
-    return bits(Float8::load_bytes(node.bounds[3].data()) > 0.0f);
-}
+PHYSCORE_INLINE Mask8 used_slots(const BvhNode& node) { return Float8::load_bytes(node.bounds[3].data()) > 0.0f; }
 
 /// A cast along one axis of a BVH's nodes.
 struct Slab {
@@ -47,41 +45,73 @@ struct Slab {
 
 constexpr int kBvhStackSize = kMaxBvhDepth * kBvhWidth;
 
+PHYSCORE_INLINE void prefetch(const void* start, int lines) {
+#pragma GCC unroll 8
+    for (int line = 0; line < lines; ++line) {
+        // As an integer, since the last lines may lie past the array. NOLINTNEXTLINE(performance-no-int-to-ptr)
+        PHYSCORE_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + 64 * line));
+    }
+}
+
+/// On a large mesh most time goes to waiting for memory, so each child that is hit is asked for at once.
+PHYSCORE_INLINE std::uint32_t fetch_child(const MeshData& mesh, const BvhNode& node, int slot) {
+    const std::uint32_t child = node.children[slot];
+    const bool is_packet = child >= Packet::kMark;
+    const void* const arrays[2] = {mesh.bvh.data(), mesh.triangles.data()};
+    const std::size_t offsets[2] = {child * sizeof(BvhNode), Packet{child}.first() * sizeof(StoredTriangle)};
+    prefetch(static_cast<const char*>(arrays[is_packet]) + offsets[is_packet], 2);
+    return child;
+}
+
+/// The vertices of a node's packets follow the last of them.
+PHYSCORE_INLINE void fetch_vertices(const MeshData& mesh, const BvhNode& node) {
+    std::uint32_t last = 0;
+#pragma GCC unroll 8
+    for (const std::uint32_t child : node.children) last = std::max(last, child);
+    prefetch(mesh.triangles.data() + Packet{last}.first() + Packet{last}.count(), 8);
+}
+
+/// Gives the nearest of the children in `lanes`, and stacks the others with the next nearest on top.
+PHYSCORE_INLINE std::uint32_t take_nearest(const MeshData& mesh, const BvhNode& node, unsigned lanes,
+                                           const Lanes& entries, std::uint64_t*& top) {
+    const int first = std::countr_zero(lanes);
+    std::uint64_t nearest = pending(entries[first], fetch_child(mesh, node, first));
+    std::uint64_t* const base = top;
+    while ((lanes &= lanes - 1) != 0) {
+        const int slot = std::countr_zero(lanes);
+        std::uint64_t sinking = pending(entries[slot], fetch_child(mesh, node, slot));
+        // An insertion sort with no branch on the distances, which cannot be predicted.
+        for (std::uint64_t* place = base; place != top; ++place) order(sinking, *place);
+        order(nearest, sinking);
+        *top++ = sinking;
+    }
+    return static_cast<std::uint32_t>(nearest);
+}
+
 template <class Visit>
 PHYSCORE_INLINE void walk_bvh(const MeshData& mesh, const MeshCast& cast, const float& limit, const Visit& visit) {
     const Slab x(cast, 0);
     const Slab y(cast, 1);
     const Slab z(cast, 2);
-    const BvhNode* const nodes = mesh.bvh.data();
     std::array<std::uint64_t, kBvhStackSize> stack;
     std::uint64_t* top = stack.data();
     for (std::uint32_t next = 0;;) {
         if (next >= Packet::kMark) {
             visit(mesh.triangles[Packet{next}]);
         } else {
-            const BvhNode& node = nodes[next];
+            const BvhNode& node = mesh.bvh[next];
             Vec3x8 enter;
             Vec3x8 leave;
             x.cross(node, node.origin.x, enter.x, leave.x);
             y.cross(node, node.origin.y, enter.y, leave.y);
             z.cross(node, node.origin.z, enter.z, leave.z);
             const Float8 entry = max(max(enter.x, enter.y), max(enter.z, 0.0f));
-            unsigned lanes = bits(entry <= min(min(leave.x, leave.y), min(leave.z, limit))) & used_slots(node);
+            const unsigned lanes = bits((entry <= min(min(leave.x, leave.y), min(leave.z, limit))) & used_slots(node));
             if (lanes != 0) {
                 Lanes entries;
                 entry.store(entries.data());
-                const int first = std::countr_zero(lanes);
-                std::uint64_t nearest = pending(entries[first], node.children[first]);
-                std::uint64_t* const base = top;
-                while ((lanes &= lanes - 1) != 0) {
-                    const int slot = std::countr_zero(lanes);
-                    std::uint64_t sinking = pending(entries[slot], node.children[slot]);
-                    // An insertion sort with no branch on the distances, which cannot be predicted.
-                    for (std::uint64_t* place = base; place != top; ++place) order(sinking, *place);
-                    order(nearest, sinking);
-                    *top++ = sinking;
-                }
-                next = static_cast<std::uint32_t>(nearest);
+                next = take_nearest(mesh, node, lanes, entries, top);
+                if (next >= Packet::kMark) fetch_vertices(mesh, node);
                 continue;
             }
         }
@@ -106,14 +136,14 @@ PHYSCORE_INLINE void search_bvh(const MeshData& mesh, const MeshCast& cast, cons
             continue;
         }
         const BvhNode& node = mesh.bvh[next];
-        unsigned lanes = used_slots(node);
+        unsigned lanes = bits(used_slots(node));
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; ++axis) {
             lanes &=
                 bits((Float8::load_bytes(node.bounds[axis].data()) * node.step <= high[axis] - node.origin[axis]) &
                      (Float8::load_bytes(node.bounds[3 + axis].data()) * node.step >= low[axis] - node.origin[axis]));
         }
-        for (; lanes != 0; lanes &= lanes - 1) stack[size++] = node.children[std::countr_zero(lanes)];
+        for (; lanes != 0; lanes &= lanes - 1) stack[size++] = fetch_child(mesh, node, std::countr_zero(lanes));
     }
 }
 

@@ -67,6 +67,8 @@ public:
         return {&records_[packet.first()], packet.count()};
     }
 
+    [[nodiscard]] const StoredTriangle* data() const { return records_.data(); }
+
     /// In the order of `fill`.
     void for_each(FunctionRef<void(const StoredTriangle&)> visit) const;
 

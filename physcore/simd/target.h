@@ -34,3 +34,10 @@
 #else
 #define PHYSCORE_INLINE inline
 #endif
+
+// Starts loading the cache line at an address, which need not be valid.
+#if defined(__GNUC__)
+#define PHYSCORE_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PHYSCORE_PREFETCH(address) static_cast<void>(address)
+#endif
