@@ -10,14 +10,14 @@ namespace {
 
 using namespace importing;
 
-/// Assimp also reads files that hold only motion (.bvh, .csm, .mot, .md5anim), archives (.zip, .pk3), and extensions
-/// that mostly mean something else (.xml, .raw, .uc, .scn, .prj, .mesh, .acc, .ask, .ter, .step). They are read when
-/// named, but not sought.
+/// Assimp also reads files that hold only motion (.bvh, .csm, .mot, .md5anim), archives (.zip, .pk3), scenes that only
+/// name models (.irr, .lws), and extensions that mostly mean something else (.xml, .raw, .uc, .scn, .prj, .mesh, .acc,
+/// .ask, .ter, .step). They are read when named, but not sought.
 constexpr std::string_view kModelExtensions[] = {
-    ".3ds",     ".3mf", ".ac",   ".ac3d", ".amf", ".ase", ".b3d",     ".blend", ".cob",  ".dae", ".dxf",
-    ".fbx",     ".glb", ".gltf", ".hmp",  ".ifc", ".iqm", ".irrmesh", ".lwo",   ".lxo",  ".md2", ".md3",
-    ".md5mesh", ".mdc", ".mdl",  ".ms3d", ".ndo", ".nff", ".obj",     ".off",   ".ogex", ".ply", ".pmx",
-    ".q3o",     ".q3s", ".sib",  ".smd",  ".stl", ".x",   ".x3d",     ".xgl",   ".zae",  ".zgl"};
+    ".3ds", ".3mf", ".ac",   ".ac3d", ".amf", ".ase", ".b3d", ".blend", ".cob", ".dae", ".dxf",
+    ".fbx", ".glb", ".gltf", ".hmp",  ".ifc", ".iqm", ".lwo", ".lxo",   ".md2", ".md3", ".md5mesh",
+    ".mdc", ".mdl", ".ms3d", ".ndo",  ".nff", ".obj", ".off", ".ogex",  ".ply", ".pmx", ".q3o",
+    ".q3s", ".sib", ".smd",  ".stl",  ".x",   ".x3d", ".xgl", ".zae",   ".zgl"};
 
 /// In lower case, with its dot.
 std::string extension_of(std::string_view path) {

@@ -107,7 +107,8 @@ void inherit_marks(const Scene& scene, const std::vector<bool>& declared, Meanin
         const NameMeaning& above = meanings[parent];
         const bool is_group = scene.nodes[parent].mesh < 0 && !declared[parent];
         const bool whole_branch = above.mark == NameMark::kProxyGroup || above.mark == NameMark::kVisual ||
-                                  above.mark == NameMark::kKill || above.convention != CollisionConvention::kPlain;
+                                  above.mark == NameMark::kKill ||
+                                  (above.mark == NameMark::kProxy && above.convention != CollisionConvention::kPlain);
         const bool unmarked = meanings[k].mark == NameMark::kNone || meanings[k].mark == NameMark::kMaybeProxy;
         if (above.mark != NameMark::kNotImported && !(is_group && whole_branch && unmarked)) continue;
         meanings[k].mark = above.mark;

@@ -42,12 +42,18 @@ void check_nodes(const Job& job, const NodeIndex& index, pugi::xml_node node, st
     path.pop_back();
 }
 
+std::string to_text(const pugi::xml_document& document) {
+    std::ostringstream stream;
+    document.save(stream, "", pugi::format_raw);
+    return std::move(stream).str();
+}
+
 }  // namespace
 
-void check_collada(const Job& job, std::string_view text) {
+std::string prepare_collada(const Job& job, std::string_view text) {
     pugi::xml_document document;
-    const pugi::xml_parse_result parsed =
-        document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+    const pugi::xml_parse_result parsed = document.load_buffer(
+        text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
     if (parsed.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!parsed) {
         const bool cut = text.rfind("</COLLADA>") == std::string_view::npos && text.find("<COLLADA") != text.npos;
@@ -63,6 +69,10 @@ void check_collada(const Job& job, std::string_view text) {
         std::uint64_t count = 0;
         check_nodes(job, index, scene, path, count);
     }
+    for (auto& [id, node] : index.by_id) {
+        if (!id.empty() && !node.attribute("name")) node.append_attribute("name") = std::string(id).c_str();
+    }
+    return to_text(document);
 }
 
 std::string collada_without_clips_and_images(std::string_view text) {
@@ -72,9 +82,7 @@ std::string collada_without_clips_and_images(std::string_view text) {
         while (document.document_element().remove_child(library)) {
         }
     }
-    std::ostringstream stream;
-    document.save(stream, "", pugi::format_raw);
-    return std::move(stream).str();
+    return to_text(document);
 }
 
 }  // namespace formats::importing

@@ -92,7 +92,7 @@ const aiScene& load_with_assimp(Job& job, Assimp::Importer& importer, std::strin
     const std::string& format = job.scene.format;
     if (is_text(format, bytes)) bytes = plain_text(std::move(bytes));
     if (format == "off") check_off_counts(job, bytes);
-    if (format == "dae") check_collada(job, bytes);
+    if (format == "dae") bytes = prepare_collada(job, bytes);
 
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -110,6 +110,7 @@ const aiScene& load_with_assimp(Job& job, Assimp::Importer& importer, std::strin
             return *scene;
         }
     }
+    if (format == "gltf1") refuse("it is glTF 1, which cannot always be read; save it as glTF 2");
     if (cause.starts_with("No suitable reader")) refuse("its content is not that of any known model format");
     refuse("it is damaged, cut short or of an unsupported version: {}", cause);
 }

@@ -1,5 +1,6 @@
 #include "formats/import/assimp/loading.h"
 #include "formats/import/assimp/reader.h"
+#include "formats/import/common/scanning.h"
 #include "formats/import/readers.h"
 #include "formats/text/json.h"
 
@@ -72,11 +73,13 @@ std::span<aiNode* const> read_root(AssimpReader& reader) {
     Scene& scene = reader.job.scene;
     const aiNode& root = *reader.source.mRootNode;
     const Affine transform = tidied(to_affine(root.mTransformation));
-    constexpr std::string_view kStatingUp[] = {"fbx", "dae", "zae", "gltf1", "x3d", "x", "lwo", "lxo", "blend"};
+    constexpr std::string_view kStatingUp[] = {"fbx", "dae", "zae", "gltf1", "x3d", "x", "lwo", "lxo"};
     scene.states_up = std::ranges::count(kStatingUp, scene.format) > 0 || transform.linear != DMat3::identity();
     if (scene.format == "fbx") {
         scene.stated_root = fbx_root(reader.job, reader.source.mMetaData);
-    } else if (scene.format == "blend") {
+    } else if (scene.format == "blend" || scene.format == "3mf" || scene.format == "amf") {
+        // These have +Z up, and Assimp leaves them so.
+        scene.states_up = true;
         scene.stated_root.linear = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}};
     } else if (scene.format != "dae" && root_is_content(reader.source)) {
         return {&reader.source.mRootNode, 1};
@@ -86,11 +89,33 @@ std::span<aiNode* const> read_root(AssimpReader& reader) {
     return array_of(root.mChildren, root.mNumChildren);
 }
 
+/// A text property of an FBX node, with the escapes of the text form undone.
+std::string text_property(const aiNode& node, const char* key) {
+    constexpr std::pair<std::string_view, std::string_view> kEscapes[] = {
+        {"&quot;", "\""}, {"&cr;", "\r"}, {"&lf;", "\n"}};
+    std::string text = metadata_or(node.mMetaData, key, aiString()).C_Str();
+    for (const auto& [escape, letter] : kEscapes) {
+        for (std::size_t at = text.find(escape); at != text.npos; at = text.find(escape, at))
+            text.replace(at, escape.size(), letter);
+    }
+    return text;
+}
+
+/// 3ds Max keeps all its user properties in one text, of lines "key = value".
+std::string read_settings(const aiNode& node) {
+    const std::string user_properties = text_property(node, "UserProperties");
+    for (Lines lines(user_properties); !lines.done();) {
+        const std::string_view line = lines.next();
+        const std::size_t equals = line.find('=');
+        if (equals != line.npos && trim(line.substr(0, equals)) == "physcook")
+            return std::string(trim(line.substr(equals + 1)));
+    }
+    return text_property(node, "physcook");
+}
+
 int add_node(AssimpReader& reader, NodeChain chain, int parent) {
     const aiNode& source = *chain.links.back();
-    SceneNode node{.name = std::string(text_of(source.mName)),
-                   .parent = parent,
-                   .settings = metadata_or(source.mMetaData, "physcook", aiString()).C_Str()};
+    SceneNode node{.name = std::string(text_of(source.mName)), .parent = parent, .settings = read_settings(source)};
     for (const aiNode* link : chain.links) node.local = node.local * to_affine(link->mTransformation);
     const int index = reader.job.add_node(std::move(node));
     for (const aiNode* link : chain.links) reader.nodes_by_name.try_emplace(text_of(link->mName), index);

@@ -42,7 +42,7 @@ std::optional<double> parse_number(std::string_view word) {
 Lines::Lines(std::string_view text) : rest_(text) {
     const std::size_t first = text.find_first_of("\r\n");
     const std::size_t after = text.find_first_not_of('\r', first);
-    if (after != std::string_view::npos && text[after] != '\n') ending_ = '\r';
+    if (after != std::string_view::npos && text.find('\r', after) <= text.find('\n', first)) ending_ = '\r';
 }
 
 std::string_view Lines::next() {

@@ -42,6 +42,12 @@ struct ObjFile {
     std::vector<std::string> libraries;
 };
 
+/// "1.#IND" is how Windows once printed NaN.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t mark = line.find('#');
+    return mark != line.npos && mark > 0 && line[mark - 1] == '.' ? line : line.substr(0, mark);
+}
+
 class Parser {
 public:
     Parser(Job& job, std::string_view text) : job_(job), lines_(text) {}
@@ -67,8 +73,8 @@ private:
 
     void read_line(std::string_view line) {
         const std::string_view key = take_word(line);
-        if (key == "v") return read_position(line.substr(0, line.find('#')));
-        if (key == "f") return read_face(line.substr(0, line.find('#')));
+        if (key == "v") return read_position(without_comment(line));
+        if (key == "f") return read_face(without_comment(line));
         // Any fault in these two leaves the shape as it is.
         const auto number = [&] { return static_cast<float>(parse_number(take_word(line)).value_or(0)); };
         if (key == "vt") return file_.uvs.push_back({number(), 1 - number()});

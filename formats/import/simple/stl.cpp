@@ -98,7 +98,7 @@ private:
     SceneMesh mesh_;
     std::vector<std::uint32_t> corners_;
     std::uint32_t first_corner_ = 0;
-    bool open_ = false;
+    bool open_ = true;
 };
 
 }  // namespace
