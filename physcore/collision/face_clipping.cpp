@@ -41,13 +41,16 @@ public:
         const auto facing = [&](int face) { return dot(incident_.planes[face].normal, toward); };
         const int main = std::ranges::max(incident_.faces_around(incident_.support(toward)), {}, facing);
         add_face(main);
-        if (!incident_.faceted) return builder_.finish();
+        if (!incident_.faceted || facing(main) <= Polytope::kFacetCosine) return builder_.finish();
 
         // On a nearly flat side made of several faces, any of them may be what touches.
+        bool several = false;
         for (int face = 0; face < std::ssize(incident_.planes); ++face) {
-            if (face != main && facing(face) > Polytope::kFacetCosine) add_face(face);
+            if (face == main || facing(face) <= Polytope::kFacetCosine) continue;
+            add_face(face);
+            several = true;
         }
-        return builder_.reduce();
+        return several ? builder_.reduce() : builder_.finish();
     }
 
 private:

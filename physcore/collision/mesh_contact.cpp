@@ -29,6 +29,7 @@ struct Touch {
 struct Group {
     const Touch* deepest;
     PatchBuilder builder;
+    int members = 0;
 };
 using Groups = FixedVector<Group, kMaxGroups>;
 
@@ -130,6 +131,7 @@ void add_to_group(Groups& groups, const Touch& touch, const ShapeData& convex, b
         home->deepest = &touch;
         home->builder.start(touch.patch.normal, convex.size());
     }
+    ++home->members;
     for (const PatchPoint& point : touch.patch.points()) home->builder.add(point);
 }
 
@@ -178,7 +180,8 @@ void mesh_patches(const ShapeData& convex, const ShapeData& mesh, const DFrame& 
         if (touch.patch.count > 0) add_to_group(groups, touch, convex, !mesh.materials.empty());
     }
     for (const Group& group : groups) {
-        report(group.builder.reduce(), group.deepest->triangle->source, group.deepest->triangle->material);
+        report(group.members > 1 ? group.builder.reduce() : group.deepest->patch, group.deepest->triangle->source,
+               group.deepest->triangle->material);
     }
 }
 

@@ -3,9 +3,9 @@
 namespace physcore::collision {
 namespace {
 
-/// A point this share of the size above the deepest counts half. Otherwise far points that do not touch would
-/// displace near ones that do, and a faceted hull would rock.
-constexpr float kHalfWeightHeight = 1e-3f;
+/// A point this share of the size above the deepest counts as half as far out. Otherwise far points that do not touch
+/// would displace near ones that do, and a faceted hull would rock.
+constexpr float kHalfWeightHeight = 3e-4f;
 
 /// A point that widens the patch by less than this share of the size is left out.
 constexpr float kLeastGain = 2e-3f;
@@ -32,6 +32,25 @@ Patch PatchBuilder::finish() const {
 
 Patch PatchBuilder::reduce() const {
     if (points_.empty()) return {normal_};
+    // A flat face is about to land as a whole, so the widest points serve best. A dome rests on its lowest few.
+    const Patch wide = choose(false);
+    return wide.count == points_.size() || is_flat(wide) ? wide : choose(true);
+}
+
+bool PatchBuilder::is_flat(const Patch& patch) const {
+    if (patch.count < 3) return false;
+    const PatchPoint& first = patch.storage[0];
+    const auto lifted = [&](const PatchPoint& point) {
+        const Vec3 offset = point.core - first.core;
+        return offset + normal_ * (point.separation - first.separation - dot(offset, normal_));
+    };
+    const Vec3 across = normalize(cross(lifted(patch.storage[1]), lifted(patch.storage[2])));
+    return std::ranges::all_of(points_, [&](const PatchPoint& point) {
+        return std::abs(dot(lifted(point), across)) <= kHalfWeightHeight * size_;
+    });
+}
+
+Patch PatchBuilder::choose(bool favour_depth) const {
     const PatchPoint& deepest = outermost_deepest({points_.begin(), points_.end()}, kLevel * size_);
     Patch patch = Patch::single(normal_, deepest);
 
@@ -42,7 +61,8 @@ Patch PatchBuilder::reduce() const {
         for (const PatchPoint& point : points_) {
             const float gain = outside(point.core - deepest.core);
             if (gain <= kLeastGain * kLeastGain * size_ * size_) continue;
-            const float score = gain / (kHalfWeightHeight * size_ + (point.separation - deepest.separation));
+            const float height = kHalfWeightHeight * size_ + (point.separation - deepest.separation);
+            const float score = favour_depth ? gain / (height * height) : gain;
             if (score <= best_score) continue;
             best = &point;
             best_score = score;

@@ -62,6 +62,9 @@ public:
     [[nodiscard]] Patch reduce() const;
 
 private:
+    /// `favour_depth` trades width for points that are nearly as deep as the deepest.
+    [[nodiscard]] Patch choose(bool favour_depth) const;
+    [[nodiscard]] bool is_flat(const Patch& patch) const;
     void make_room();
 
     Vec3 normal_;

@@ -1,7 +1,7 @@
 # Tests that take Jolt as the oracle.
 if(TARGET peer::jolt)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-    add_executable(jolt_test EXCLUDE_FROM_ALL ${sources})
+    add_executable(jolt_test EXCLUDE_FROM_ALL ${sources} ../physcore/collision/models.cpp)
     physcook_configure(jolt_test)
     target_compile_options(jolt_test PRIVATE -Og)
     target_link_libraries(jolt_test PRIVATE jolt_support GTest::gtest_main)

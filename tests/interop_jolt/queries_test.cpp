@@ -1,5 +1,6 @@
 #include "physcore/collision/queries.h"
 
+#include "tests/physcore/collision/models.h"
 #include "tests/support/meshes.h"
 #include "tests/support_jolt/jolt_sweep.h"
 
@@ -62,73 +63,89 @@ std::vector<Twin> targets(Random& random) {
     return twins;
 }
 
-/// Counts how the closest hits of the two engines compare.
-struct Tally {
-    template <class Query>
-    void compare(const MeshRay& path, std::optional<float> theirs, Query query) {
-        std::optional<Hit> ours;
-        query([&](const Hit& hit) {
-            ours = hit;
-            return collision::Search::kClip;
-        });
-        ++queries;
-        hits += ours ? 1 : 0;
-        const bool agree = ours && theirs
-                               ? std::abs((ours->distance - *theirs) * dot(ours->normal, path.direction)) <= kTolerance
-                               : !ours && !theirs;
-        differences += agree ? 0 : 1;
-    }
+template <class Query>
+std::optional<Hit> closest_hit(Query query) {
+    std::optional<Hit> closest;
+    query([&](const Hit& hit) {
+        closest = hit;
+        return collision::Search::kClip;
+    });
+    return closest;
+}
 
-    /// A path that grazes something within the tolerance may hit in one engine and pass in the other.
-    void expect_agreement() const {
-        std::printf("%d queries, %d hits, %d differ\n", queries, hits, differences);
-        EXPECT_GE(queries, 100'000);
-        EXPECT_GT(hits, queries / 2);
-        EXPECT_LE(differences, queries / 2000);
-    }
+bool agree(const MeshRay& path, const std::optional<Hit>& ours, std::optional<float> theirs) {
+    if (!ours || !theirs) return !ours && !theirs;
+    return std::abs((ours->distance - *theirs) * dot(ours->normal, path.direction)) <= kTolerance;
+}
 
-    int queries = 0;
-    int hits = 0;
-    int differences = 0;
-};
+DAabb bounds_of(const Piece& piece) {
+    DAabb bounds;
+    for (const DVec3 point : piece.points) bounds.add(point);
+    return bounds.grown(piece.radius + kTolerance);
+}
+
+/// The way is clear as far as our hit, and the shapes touch there.
+void expect_brute_force_sides_with(const std::optional<Hit>& ours, const MeshRay& path, const std::vector<Piece>& mover,
+                                   const std::vector<Piece>& target) {
+    const DVec3 travel = to_double(path.direction) * double{ours ? ours->distance : path.max_distance};
+    double least = 1e9;
+    for (const Piece& piece : mover) {
+        const Piece trail = swept(piece, travel);
+        const DAabb reach = bounds_of(trail);
+        for (const Piece& other : target) {
+            if (reach.overlaps(bounds_of(other))) least = std::min(least, separation(trail, other));
+        }
+    }
+    EXPECT_GT(least, -kTolerance);
+    EXPECT_TRUE(!ours || least < kTolerance) << least;
+}
 
 TEST(Jolt, RaysAgree) {
     Random random(1);
-    Tally tally;
+    int hits = 0;
     for (const Twin& target : targets(random)) {
         for (const MeshRay& ray : make_incoherent_rays(target.ours.bounds(), 12'500, random.next())) {
+            const auto ours = closest_hit([&](auto on_hit) {
+                collision::raycast(to_double(ray.origin), ray.direction, ray.max_distance, target.ours, {}, on_hit);
+            });
             JPH::RayCastResult result;
             const JPH::RayCast cast{to_jolt(ray.origin) - target.theirs->GetCenterOfMass(),
                                     to_jolt(ray.direction * ray.max_distance)};
             const bool hit = target.theirs->CastRay(cast, {}, result);
-            tally.compare(
-                ray, hit ? std::optional(result.mFraction * ray.max_distance) : std::nullopt, [&](auto on_hit) {
-                    collision::raycast(to_double(ray.origin), ray.direction, ray.max_distance, target.ours, {}, on_hit);
-                });
+            ASSERT_TRUE(agree(ray, ours, hit ? std::optional(result.mFraction * ray.max_distance) : std::nullopt));
+            hits += hit ? 1 : 0;
         }
     }
-    tally.expect_agreement();
+    EXPECT_GT(hits, 50'000);
 }
 
 TEST(Jolt, SweepsAgree) {
     Random random(2);
-    Tally tally;
+    int hits = 0;
+    int disputes = 0;
     JPH::ShapeCastSettings settings;
     settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
     for (const Twin& target : targets(random)) {
+        const std::vector<Piece> pieces = pieces_of(target.ours, {});
         for (const Twin& mover : solids(0.3f, random)) {
             for (const MeshRay& path : make_incoherent_rays(target.ours.bounds().grown(0.3f), 2'500, random.next())) {
                 const Transform pose{path.origin, to_float(random.rotation())};
-                tally.compare(
-                    path, jolt_sweep(*mover.theirs, pose, path.direction, path.max_distance, *target.theirs, settings),
-                    [&](auto on_hit) {
-                        collision::sweep(mover.ours, to_double(pose), path.direction, path.max_distance, target.ours,
-                                         {}, on_hit);
-                    });
+                const auto ours = closest_hit([&](auto on_hit) {
+                    collision::sweep(mover.ours, to_double(pose), path.direction, path.max_distance, target.ours, {},
+                                     on_hit);
+                });
+                hits += ours ? 1 : 0;
+                if (agree(path, ours,
+                          jolt_sweep(*mover.theirs, pose, path.direction, path.max_distance, *target.theirs, settings)))
+                    continue;
+                // Now and then Jolt stops some centimetres short.
+                ++disputes;
+                expect_brute_force_sides_with(ours, path, pieces_of(mover.ours, to_double(pose)), pieces);
             }
         }
     }
-    tally.expect_agreement();
+    EXPECT_GT(hits, 50'000);
+    EXPECT_LE(disputes, 50);
 }
 
 }  // namespace
