@@ -24,8 +24,8 @@ Aabb joined(Aabb a, const Aabb& b) {
 
 void AabbTree::insert(ProxyId id, const Aabb& box) {
     const Index leaf = allocate({.box = box, .children = {id, kNone}});
-    if (id >= leaf_of_.size()) leaf_of_.resize(std::size_t{id} + 1);
-    leaf_of_[id] = leaf;
+    if (id >= leaves_.size()) leaves_.resize(std::size_t{id} + 1);
+    leaves_[id] = {leaf, box};
     if (root_ == kNone) {
         root_ = leaf;
         return;
@@ -41,7 +41,7 @@ void AabbTree::insert(ProxyId id, const Aabb& box) {
 }
 
 void AabbTree::erase(ProxyId id) {
-    const Index leaf = leaf_of_[id];
+    const Index leaf = leaves_[id].node;
     const Index fork = nodes_[leaf].parent;
     free_nodes_.push_back(leaf);
     if (fork == kNone) {
@@ -51,10 +51,27 @@ void AabbTree::erase(ProxyId id) {
     const auto [first, second] = nodes_[fork].children;
     replace_child(nodes_[fork].parent, fork, first == leaf ? second : first);
     free_nodes_.push_back(fork);
-    for (Index index = nodes_[fork].parent; index != kNone; index = nodes_[index].parent) {
+    refit_upward(nodes_[fork].parent);
+}
+
+void AabbTree::move(ProxyId id, const Aabb& box) {
+    // Its neighbours in the tree are still good ones while it is near home and of much the same size.
+    const Leaf& leaf = leaves_[id];
+    if (leaf.home.contains(box.center()) && box.contains(leaf.home.center()) &&
+        half_area(box) <= 4 * half_area(leaf.home)) {
+        nodes_[leaf.node].box = box;
+        refit_upward(nodes_[leaf.node].parent);
+        return;
+    }
+    erase(id);
+    insert(id, box);
+}
+
+void AabbTree::refit_upward(Index index) {
+    for (; index != kNone; index = nodes_[index].parent) {
         const Node before = nodes_[index];
         refit(index);
-        if (nodes_[index].box == before.box && nodes_[index].height == before.height) break;
+        if (nodes_[index].box == before.box && nodes_[index].height == before.height) return;
     }
 }
 
@@ -147,13 +164,26 @@ void AabbTree::rotate(Index index) {
 }
 
 bool AabbTree::overlap(const Aabb& box, FunctionRef<bool(ProxyId)> visit) const {
-    return root_ == kNone || !nodes_[root_].box.overlaps(box) || overlap_below(nodes_[root_], box, visit);
+    return root_ == kNone || !nodes_[root_].box.overlaps(box) || overlap_below(root_, BoxProbe(box), visit);
 }
 
-bool AabbTree::overlap_below(const Node& node, const Aabb& box, FunctionRef<bool(ProxyId)> visit) const {
-    if (node.height == 0) return visit(node.children[0]);
-    for (const Index child : node.children) {
-        if (nodes_[child].box.overlaps(box) && !overlap_below(nodes_[child], box, visit)) return false;
+bool AabbTree::overlap_below(Index start, const BoxProbe& probe, FunctionRef<bool(ProxyId)> visit) const {
+    // Breadth first, so that the tests of one node need not wait for those of the last.
+    std::array<Index, 256> queue;
+    queue[0] = start;
+    for (std::size_t front = 0, back = 1; front != back; ++front) {
+        const Index index = queue[front % queue.size()];
+        const Node& node = nodes_[index];
+        if (node.height == 0) {
+            if (!visit(node.children[0])) return false;
+        } else if (back - front + 2 > queue.size()) {
+            if (!overlap_below(index, probe, visit)) return false;
+        } else {
+            for (const Index child : node.children) {
+                queue[back % queue.size()] = child;
+                back += probe.overlaps(nodes_[child].box) ? 1 : 0;
+            }
+        }
     }
     return true;
 }

@@ -22,6 +22,11 @@ void Quadtree::insert(ProxyId id, const Aabb& box) {
     place(root_, {box, id});
 }
 
+void Quadtree::move(ProxyId id, const Aabb& box) {
+    erase(id);
+    insert(id, box);
+}
+
 void Quadtree::erase(ProxyId id) {
     std::vector<Item>& items = cells_[cell_of_[id]].items;
     *std::ranges::find(items, id, &Item::id) = items.back();
@@ -112,15 +117,15 @@ void Quadtree::place(Index index, const Item& item) {
 }
 
 bool Quadtree::overlap(const Aabb& box, FunctionRef<bool(ProxyId)> visit) const {
-    return root_ == kNone || overlap_below(cells_[root_], box, visit);
+    return root_ == kNone || overlap_below(cells_[root_], BoxProbe(box), visit);
 }
 
-bool Quadtree::overlap_below(const Cell& cell, const Aabb& box, FunctionRef<bool(ProxyId)> visit) const {
+bool Quadtree::overlap_below(const Cell& cell, const BoxProbe& probe, FunctionRef<bool(ProxyId)> visit) const {
     for (const Item& item : cell.items) {
-        if (item.box.overlaps(box) && !visit(item.id)) return false;
+        if (probe.overlaps(item.box) && !visit(item.id)) return false;
     }
     for (const Index child : cell.children) {
-        if (child != kNone && cells_[child].contents.overlaps(box) && !overlap_below(cells_[child], box, visit))
+        if (child != kNone && probe.overlaps(cells_[child].contents) && !overlap_below(cells_[child], probe, visit))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physcore/broad_phase/box_cast.h"
+#include "physcore/broad_phase/box_probe.h"
 #include "physcore/broad_phase/broad_phase.h"
 
 #include <array>
@@ -13,6 +14,7 @@ namespace physcore {
 class Quadtree {
 public:
     void insert(ProxyId id, const Aabb& box);
+    void move(ProxyId id, const Aabb& box);
     void erase(ProxyId id);
 
     bool overlap(const Aabb& box, FunctionRef<bool(ProxyId)> visit) const;
@@ -49,7 +51,7 @@ private:
     void place(Index index, const Item& item);
     void release(Index index);
 
-    bool overlap_below(const Cell& cell, const Aabb& box, FunctionRef<bool(ProxyId)> visit) const;
+    bool overlap_below(const Cell& cell, const BoxProbe& probe, FunctionRef<bool(ProxyId)> visit) const;
     bool sweep_below(const Cell& cell, BoxCast& cast, FunctionRef<float(ProxyId)> visit) const;
 
     std::vector<Cell> cells_;

@@ -1,6 +1,7 @@
 #include "physcore/broad_phase/sweep_and_prune.h"
 
 #include "physcore/broad_phase/box_cast.h"
+#include "physcore/broad_phase/box_probe.h"
 
 #include <algorithm>
 
@@ -40,11 +41,12 @@ void SweepAndPrune::shift(int axis, std::uint32_t place, float value) {
     std::vector<End>& ends = axes_[axis];
     End moving = ends[place];
     moving.value = value;
-    const Aabb moved_box = box(moving.id);
+    const BoxProbe probe(box(moving.id));
     const auto pass = [&](std::uint32_t next, bool upward) {
         const End passed = ends[next];
-        const bool closes_gap = moving.is_high == upward && passed.is_high != upward;
-        if (closes_gap && moved_box.overlaps(box(passed.id))) crossings_.push_back({moving.id, passed.id});
+        // Overlap is rare, so testing it first makes the branch easy to predict.
+        if (probe.overlaps(box(passed.id)) && moving.is_high == upward && passed.is_high != upward)
+            crossings_.push_back({moving.id, passed.id});
         ends[place] = passed;
         entries_[passed.id].places[axis][passed.is_high] = place;
         place = next;
@@ -120,7 +122,8 @@ bool SweepAndPrune::scan(float low, float high, const Visit& visit) const {
 }
 
 bool SweepAndPrune::overlap(const Aabb& query, FunctionRef<bool(ProxyId)> visit) const {
-    return scan(query.low.x, query.high.x, [&](ProxyId id) { return !box(id).overlaps(query) || visit(id); });
+    const BoxProbe probe(query);
+    return scan(query.low.x, query.high.x, [&](ProxyId id) { return !probe.overlaps(box(id)) || visit(id); });
 }
 
 bool SweepAndPrune::sweep(const Aabb& query, Vec3 direction, float max_distance,

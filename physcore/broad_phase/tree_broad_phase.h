@@ -24,10 +24,7 @@ private:
 
     void on_add(ProxyId id) override { tree_of(id).insert(id, box(id)); }
     void on_remove(ProxyId id) override { tree_of(id).erase(id); }
-    void on_move(ProxyId id) override {
-        on_remove(id);
-        on_add(id);
-    }
+    void on_move(ProxyId id) override { tree_of(id).move(id, box(id)); }
 
     void offer_pairs(const std::vector<ProxyId>& changed, std::vector<ProxyPair>& pairs) override {
         for (const ProxyId id : changed) {

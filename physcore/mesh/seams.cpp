@@ -42,7 +42,7 @@ private:
         if (sides == 0 || (stretch.to - stretch.from) * length_ <= gap_) return sides;
         if (++probes_ > kMaxProbes) return 0;
         const double middle = (stretch.from + stretch.to) / 2;
-        const std::array<std::optional<Stretch>, 2> covers = probe(middle);
+        const std::array<std::optional<Stretch>, 2> covers = probe(middle, sides);
         Stretch common = stretch;
         for (int index = 0; index < 2; ++index) {
             const unsigned side = index == 0 ? kFrontSide : kBackSide;
@@ -54,7 +54,7 @@ private:
     }
 
     /// How far the triangles at one point hide the front, and the back.
-    [[nodiscard]] std::array<std::optional<Stretch>, 2> probe(double at) const {
+    [[nodiscard]] std::array<std::optional<Stretch>, 2> probe(double at, unsigned wanted_sides) const {
         std::array<std::optional<Stretch>, 2> covers;
         const Vec3 point = to_float(lerp(start_, end_, at));
         int seen = 0;
@@ -62,10 +62,10 @@ private:
             if (triangle.source == source_) return true;
             const std::array corners{to_double(triangle.corners[0]), to_double(triangle.corners[1]),
                                      to_double(triangle.corners[2])};
-            const Stretch touched = stretch_on(corners);
+            unsigned sides = 0;
+            for (const DVec3& corner : corners) sides |= hinge_.meet(corner, 4 * gap_).sides & wanted_sides;
+            const Stretch touched = sides != 0 ? stretch_on(corners) : Stretch{1, 0};
             if (touched.from <= at && at <= touched.to) {
-                unsigned sides = 0;
-                for (const DVec3& corner : corners) sides |= hinge_.meet(corner, 4 * gap_).sides;
                 for (int index = 0; index < 2; ++index) {
                     if ((sides & (index == 0 ? kFrontSide : kBackSide)) == 0) continue;
                     const Stretch before = covers[index].value_or(touched);

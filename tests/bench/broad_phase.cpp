@@ -20,13 +20,17 @@ using namespace physcore;
 constexpr ProxyId kBoxCount = 10'000;
 constexpr int kTicks = 5;
 constexpr int kRays = 500;
-constexpr int kRounds = 5;
+constexpr int kRounds = 9;
 
 class BulletTree {
 public:
     void insert(ProxyId id, const Aabb& box) {
         leaves_[id] = tree_.insert(volume(box), nullptr);
         leaves_[id]->dataAsInt = static_cast<int>(id);
+    }
+    void move(ProxyId id, const Aabb& box) {
+        btDbvtVolume moved = volume(box);
+        tree_.update(leaves_[id], moved);
     }
     void erase(ProxyId id) { tree_.remove(leaves_[id]); }
 

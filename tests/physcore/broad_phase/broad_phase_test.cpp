@@ -63,7 +63,7 @@ protected:
         } else if (action == 1) {
             phase->refresh(id);
         } else {
-            const Vec3 step = grid_point(1.5);
+            const Vec3 step = grid_point(action < 10 ? 0.4 : 1.5);
             slot.box = action == 2 ? random_box() : Aabb{slot.box->low + step, slot.box->high + step};
             phase->move(id, *slot.box);
             return;
