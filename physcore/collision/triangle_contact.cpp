@@ -37,9 +37,12 @@ Patch triangle_patch(const ShapeData& convex, const Triangle& triangle, float ma
     return polytope_patch({convex.polytope(), polytope.view(), {}}, margin);
 }
 
+bool leads_with_active_edge(const Patch& patch, const Triangle& triangle) {
+    return ((triangle.active_edges[0] | triangle.active_edges[1]) & leading_edges(triangle, -patch.normal)) != 0;
+}
+
 bool is_on_flat_edge(const Patch& patch, const Triangle& triangle) {
-    if (std::abs(dot(patch.normal, triangle.normal)) > kNearlyFace) return false;
-    return ((triangle.active_edges[0] | triangle.active_edges[1]) & leading_edges(triangle, -patch.normal)) == 0;
+    return std::abs(dot(patch.normal, triangle.normal)) <= kNearlyFace && !leads_with_active_edge(patch, triangle);
 }
 
 Patch triangle_face_patch(const ShapeData& convex, const Triangle& triangle, int side, float margin) {

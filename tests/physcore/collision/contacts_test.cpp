@@ -105,6 +105,33 @@ TEST(Contacts, AShapePressedThroughATriangleIsPushedBack) {
     }
 }
 
+TEST(Contacts, APlateThatCutsIntoRoughGroundIsOnlyPushedUp) {
+    Random random(5);
+    MeshGeometry scan = flat_grid(1, 25);
+    for (Vec3& vertex : scan.vertices) vertex.y = static_cast<float>(random.uniform(-0.004, 0));
+    const Shape ground = mesh_shape(scan);
+    for (int round = 0; round < 20; ++round) {
+        const DTransform pose{{random.uniform(-0.2, 0.2), 0.005, random.uniform(-0.2, 0.2)},
+                              axis_angle(random.direction(), 0.15)};
+        const auto manifolds = contacts_of(box(0.3f, 0.005f, 0.3f), pose, ground, {}, 0.01f);
+        ASSERT_FALSE(manifolds.empty());
+        for (const Manifold& manifold : manifolds) EXPECT_LT(manifold.normal.y, -0.9) << round;
+    }
+}
+
+TEST(Contacts, ACeilingWoundLikeTheFloorStillPushesDown) {
+    MeshGeometry storeys = flat_grid(4, 4);
+    const MeshGeometry floor = storeys;
+    const auto first = static_cast<std::uint32_t>(floor.vertices.size());
+    for (const Vec3 vertex : floor.vertices) storeys.vertices.push_back(vertex + Vec3{0, 0.2f, 0});
+    for (const auto& [a, b, c] : floor.triangles) storeys.triangles.push_back({first + a, first + b, first + c});
+    const auto manifolds = contacts_of(box(0.2f, 0.105f, 0.2f), {{0.3, 0.099, 0.2}}, mesh_shape(storeys), {}, 0.01f);
+    ASSERT_EQ(manifolds.size(), 2U);
+    EXPECT_NEAR(manifolds[0].normal.y, -1, 1e-5);
+    EXPECT_NEAR(manifolds[1].normal.y, 1, 1e-5);
+    EXPECT_NEAR(manifolds[1].points[0].separation, -0.004, 1e-6);
+}
+
 TEST(Contacts, NameTheSubShapeTriangleAndMaterial) {
     MeshGeometry geometry = flat_grid(0.5f, 1);
     geometry.materials = {0, 7};
