@@ -58,6 +58,18 @@ bool ConvexSweep::skims(const Polytope& polytope, double limit) const {
     });
 }
 
+bool ConvexSweep::skims(const std::array<DVec3, 3>& corners) const {
+    // Far less than the shape's thickness, or it could pass between two triangles by skimming both.
+    const double allowed = std::min(graze_, 0.01 * shape_.inner_radius);
+    for (int edge = 0; edge < 3; ++edge) {
+        const DVec3 tail = corners[edge];
+        DVec3 outward = normalize(cross(corners[(edge + 1) % 3] - tail, direction_));
+        if (dot(outward, corners[(edge + 2) % 3] - tail) > 0) outward = -outward;
+        if (outward != DVec3{} && lowest(outward) - dot(outward, tail) >= -allowed) return true;
+    }
+    return false;
+}
+
 std::optional<Impact> ConvexSweep::against(const ShapeData& convex, double limit) const {
     const DVec3 end{0, convex.capsule.half_height, 0};
     const double radii = round_.radius + convex.capsule.radius;
@@ -121,7 +133,9 @@ std::optional<Impact> ConvexSweep::against(const MeshTriangle& triangle, double 
     };
     const std::optional<Impact> impact =
         shape_.is_round() ? advance(round_gap, round_.radius, from, limit) : advance(polytope_gap, 0, from, limit);
-    if (impact && !impact->at_start && dot(impact->normal, direction_) < 0) {
+    // A round shape that only skims has a normal nearly square to its path.
+    if (!impact || ((!shape_.is_round() || dot(impact->normal, direction_) > -0.3) && skims(corners))) return {};
+    if (!impact->at_start && dot(impact->normal, direction_) < 0) {
         last_normal_ = impact->normal;
         last_lowest_ = lowest(last_normal_);
     }

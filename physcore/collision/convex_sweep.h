@@ -38,6 +38,9 @@ private:
     /// Whether the shape slides along a face of the polytope, without ever going deeper than a graze.
     [[nodiscard]] bool skims(const Polytope& polytope, double limit) const;
 
+    /// Whether it passes over an edge of the triangle in the same way.
+    [[nodiscard]] bool skims(const std::array<DVec3, 3>& corners) const;
+
     template <class GapAt>
     std::optional<Impact> advance(GapAt gap_at, double radii, double from, double limit) const;
 

@@ -1,5 +1,6 @@
 #include "physcore/collision/queries.h"
 #include "tests/physcore/collision/models.h"
+#include "tests/support/meshes.h"
 
 #include <gtest/gtest.h>
 
@@ -86,6 +87,24 @@ TEST(Contacts, CoincidentShapesArePartedTheShortestWay) {
         EXPECT_FLOAT_EQ(manifolds[0].points[0].separation, -depth);
         const Piece piece = pieces_of(shape, {})[0];
         EXPECT_NEAR(gap_along(piece, piece, to_double(manifolds[0].normal)), -depth, 1e-6);
+    }
+}
+
+TEST(Contacts, TheLargestHullsMeetFaceToFace) {
+    std::vector<Vec3> rims;
+    for (int i = 0; i < 127; ++i) {
+        const Vec3 spoke = rotate(axis_angle(Vec3{0, 1, 0}, 2 * trig::kPi * i / 127), {1, 0, 0});
+        rims.insert(rims.end(), {spoke + Vec3{0, 0.5f, 0}, spoke - Vec3{0, 0.5f, 0}});
+    }
+    const Shape drum = hull_shape(rims);
+    for (const double height : {1.0, 0.99, 0.2}) {
+        const auto manifolds = contacts_of(drum, {{0, height, 0}, axis_angle(DVec3{0, 1, 0}, 0.02)}, drum, {}, 0.01f);
+        ASSERT_EQ(manifolds.size(), 1U);
+        ASSERT_EQ(manifolds[0].point_count, 4);
+        for (const ContactPoint& point : points_of(manifolds[0])) {
+            EXPECT_NEAR(point.separation, height - 1, 1e-5);
+            EXPECT_NEAR(length(Vec3{point.position.x, 0, point.position.z}), 1, 0.01);
+        }
     }
 }
 
@@ -188,11 +207,24 @@ TEST(Queries, StopWhenToldAndClipToNearerHits) {
     EXPECT_EQ(nearest, 1e5f - 19);
 }
 
+TEST(Queries, NoSmallShapeSlipsThroughASharedEdgeOrVertex) {
+    const Shape ground = mesh_shape(flat_grid(1000, 4));
+    for (const Shape& shape : {make_shape(Sphere{1e-4f}).value(), box(1, 1, 1e-4f)}) {
+        for (const DVec3 start : {DVec3{500, 9, 500}, DVec3{123, 9, 500}, DVec3{250, 9, 250}}) {
+            EXPECT_FALSE(
+                collision::sweep(shape, {start}, {0, -1, 0}, 20, ground, {}, [](const Hit&) { return Search::kStop; }));
+        }
+    }
+}
+
 TEST(Queries, ATouchingShapeIsStoppedOnlyByMovingIn) {
     const Shape tiles =
         make_shape(std::vector<CompoundChild>{{box(2, 1, 4), {{-2, -1, 0}}}, {box(2, 1, 4), {{2, -1, 0}}}}).value();
     const DTransform tilt{{10, 20, 30}, axis_angle(normalize(DVec3{1, 2, 3}), 0.7)};
-    for (const Shape& floor : {tiles, mesh_shape(flat_grid(4, 8))}) {
+    MeshGeometry blocks;
+    add_box(blocks, {{-4, -1, -4}, {0, 0, 4}});
+    add_box(blocks, {{0, -1, -4}, {4, 0, 4}});
+    for (const Shape& floor : {tiles, mesh_shape(flat_grid(4, 8)), mesh_shape(blocks)}) {
         for (const Shape& shape :
              {box(0.5f, 0.5f, 0.5f), make_shape(Sphere{}).value(), make_shape(Capsule{}).value()}) {
             for (const DTransform& place : {DTransform{}, tilt}) {
