@@ -28,7 +28,7 @@ std::vector<DVec3> headings_to_try(const Solid& solid) {
         DVec3 facing = area_vector(corners_of(solid.surface.positions, triangle));
         if (std::abs(facing.y) > 0.5 * length(facing)) continue;
         facing.y = 0;
-        Bin& bin = bins[static_cast<int>((trig::atan2(facing.z, facing.x) / trig::kPi + 1) * kBins + 0.5) % kBins];
+        Bin& bin = bins[std::lround((trig::atan2(facing.z, facing.x) / trig::kPi + 1) * kBins) % kBins];
         bin.area += length(facing);
         if (length_squared(facing) > length_squared(bin.largest)) bin.largest = facing;
     }

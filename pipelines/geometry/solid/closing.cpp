@@ -141,7 +141,7 @@ std::optional<Caps> choose_caps(const Shell& shell, double sheet_thickness, Surr
 
 }  // namespace
 
-void close_shells(std::span<Shell> shells, double sheet_thickness, RepairLog& log) {
+void close_shells(std::span<Shell> shells, double sheet_thickness) {
     Surroundings surroundings(shells);
     for (Shell& shell : shells) {
         auto caps = choose_caps(shell, sheet_thickness, surroundings);
@@ -153,12 +153,6 @@ void close_shells(std::span<Shell> shells, double sheet_thickness, RepairLog& lo
         shell.kind = shell.rims.empty() ? PartKind::kClosed : PartKind::kCapped;
         shell.caps = std::move(caps->triangles);
         shell.volume = shell.volume_with(shell.caps);
-        if (shell.rims.empty()) continue;
-        const std::vector<std::uint32_t> tags = shell.art.vertex_tags();
-        for (const Loop& rim : shell.rims) {
-            const LoopShape hole = shape_of(shell.art.positions, rim);
-            log.note(RepairKind::kOpen, hole.center, tags[rim[0]], hole.area);
-        }
     }
 }
 

@@ -8,6 +8,6 @@ namespace pipelines {
 
 /// Decides for each open shell whether it is a solid with faces missing, which gets caps, or a sheet.
 /// Sets `kind`, `caps` and `volume`.
-void close_shells(std::span<Shell> shells, double sheet_thickness, RepairLog& log);
+void close_shells(std::span<Shell> shells, double sheet_thickness);
 
 }  // namespace pipelines

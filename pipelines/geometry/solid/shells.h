@@ -16,7 +16,6 @@ struct Shell {
     std::vector<Triangle> caps;
 
     PartKind kind = PartKind::kClosed;
-    std::uint32_t body = 0;
     DAabb bounds;
 
     /// Of the art.

@@ -1,6 +1,7 @@
 #include "pipelines/geometry/solid/solid.h"
 
 #include "pipelines/geometry/solid/closing.h"
+#include "pipelines/geometry/solid/loose_faces.h"
 #include "pipelines/geometry/solid/nesting.h"
 #include "pipelines/geometry/solid/shares.h"
 #include "pipelines/geometry/solid/winding.h"
@@ -62,6 +63,14 @@ void add_part(Solid& solid, const Shell& shell) {
     solid.parts.push_back(part);
 }
 
+void note_holes(const Shell& shell, RepairLog& log) {
+    const std::vector<std::uint32_t> tags = shell.art.vertex_tags();
+    for (const Loop& rim : shell.rims) {
+        const LoopShape hole = shape_of(shell.art.positions, rim);
+        log.note(RepairKind::kOpen, hole.center, tags[rim[0]], hole.area);
+    }
+}
+
 void note_inverted(const Shell& shell, bool part_turned, RepairLog& log) {
     for (std::size_t t = 0; t < shell.art.faces.size(); ++t) {
         const Face& face = shell.art.faces[t];
@@ -102,8 +111,12 @@ physcore::Result<Solid> build_solid(Mesh soup, const SolidDef& def) {
     Solid solid;
     for (const Shell& shell : shells) solid.bounds.add(shell.bounds);
     solid.sheet_thickness = def.sheet_thickness > 0 ? def.sheet_thickness : kSheetShare * solid.bounds.diagonal();
-    close_shells(shells, solid.sheet_thickness, log);
-    for (const Shell& shell : shells) add_part(solid, shell);
+    close_shells(shells, solid.sheet_thickness);
+    join_loose_faces(shells, solid.sheet_thickness, log);
+    for (const Shell& shell : shells) {
+        add_part(solid, shell);
+        if (shell.kind == PartKind::kCapped) note_holes(shell, log);
+    }
     solid.tree = TriangleTree(solid.surface);
 
     const std::vector<bool> turned = orient_parts(solid);

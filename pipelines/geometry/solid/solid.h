@@ -55,7 +55,7 @@ struct SolidPart {
 enum class RepairKind : std::uint8_t {
     kDegenerate,   ///< Counts triangles without area or with a corner that is not finite, which were dropped.
     kDoubled,      ///< Counts triangles that repeat another, either way round, which were dropped.
-    kCracked,      ///< Counts vertices that were joined to an open edge or vertex next to them.
+    kCracked,      ///< Counts vertices and loose faces that were joined to the open edges next to them.
     kNonManifold,  ///< Counts edges with more than two triangles, where the surface was taken apart.
     kInverted,     ///< Counts triangles that were turned round.
     kOpen,         ///< Counts holes that were capped.

@@ -244,12 +244,14 @@ std::vector<Case> open_cases() {
 
 std::vector<RepairKind> repair_kinds(const Solid& solid) {
     std::vector<RepairKind> kinds;
+    kinds.reserve(solid.repairs.size());
     for (const Repair& repair : solid.repairs) kinds.push_back(repair.kind);
     return kinds;
 }
 
 std::vector<PartKind> part_kinds(const Solid& solid) {
     std::vector<PartKind> kinds;
+    kinds.reserve(solid.parts.size());
     for (const SolidPart& part : solid.parts) kinds.push_back(part.kind);
     std::ranges::sort(kinds);
     return kinds;
@@ -346,12 +348,27 @@ TEST(Solid, CapsOfAFrameLeaveItsHoleOpen) {
     EXPECT_NEAR(cap_area, disc_area(1) - disc_area(0.5), 1e-12);
 }
 
+TEST(Solid, LooseFacesThatEncloseASpaceAreOneSolid) {
+    Random random(7);
+    for (int round = 0; round < 10; ++round) {
+        std::vector<Mesh> faces;
+        for (const int face : {kLeft, kRight, kTop, kBack, kFront, kBottom}) {
+            if (face != kBottom || round % 2 == 0) faces.push_back(moved(cube(~face), {random.in_cube(0.001)}));
+        }
+        const Solid solid = solid_of(moved(join(faces), {{}, random.rotation()}));
+        EXPECT_NEAR(solid.volume(), 1, 0.006);
+        EXPECT_EQ(part_kinds(solid), std::vector{round % 2 == 0 ? kClosed : kCapped});
+        EXPECT_EQ(repair_kinds(solid), (round % 2 == 0 ? std::vector{kCracked} : std::vector{kCracked, kOpen}));
+        EXPECT_LT(std::ranges::max(solid.surface.tags), faces.size());
+    }
+}
+
 TEST(Solid, FoliageIsNotFilled) {
     Random random(3);
     const Mesh leaf = join({quad({0, 0, 0}, {0.2, 0, 0}, {0.2, 0.2, 0.05}, {0, 0.2, 0})});
     const double leaf_volume = solid_of(leaf, {.sheet_thickness = 1e-3}).volume();
-    std::vector<Mesh> leaves;
-    for (int i = 0; i < 300; ++i) leaves.push_back(moved(leaf, {random.direction(), random.rotation()}));
+    std::vector<Mesh> leaves(300);
+    for (Mesh& placed : leaves) placed = moved(leaf, {random.direction(), random.rotation()});
     const Solid bush = solid_of(join(leaves), {.sheet_thickness = 1e-3});
     EXPECT_NEAR(leaf_volume, 0.04 * 1e-3, 0.002 * 1e-3);
     EXPECT_NEAR(bush.volume(), 300 * leaf_volume, 1e-12);
@@ -402,6 +419,7 @@ TEST(Solid, TangleTooDenseToCutIsSampled) {
     // Every cube passes through every other. Together they nearly fill the cylinder through their corners.
     constexpr int kCubes = 120;
     std::vector<Mesh> cubes;
+    cubes.reserve(kCubes);
     for (int i = 0; i < kCubes; ++i) {
         cubes.push_back(moved(box({-1, 0, -1}, {1, 1, 1}), {{}, axis_angle(DVec3{0, 1, 0}, kPi / 2 * i / kCubes)}));
     }
