@@ -11,7 +11,9 @@ namespace {
 /// A share of the diagonal of all the sheets.
 constexpr double kWidestGap = 0.005;
 
-/// Joined faces count as a solid only when this much more than they would hold as sheets.
+/// Leaves also come close by chance. Joined faces count only if their holes are at most this share of their area, and
+/// they hold this many times what they would as sheets.
+constexpr double kLargestHoles = 0.35;
 constexpr double kLeastGain = 2;
 
 /// Where a triangle of the gathered sheets came from. Its tag is its index in a list of these.
@@ -19,6 +21,12 @@ struct Origin {
     std::size_t shell;
     Face face;
 };
+
+bool is_convincing(const Shell& shell, double sheet_thickness) {
+    double holes = 0;
+    for (const Triangle& cap : shell.caps) holes += length(area_vector(corners_of(shell.art.positions, cap)));
+    return holes <= kLargestHoles * shell.area && std::abs(shell.volume) >= kLeastGain * shell.area * sheet_thickness;
+}
 
 }  // namespace
 
