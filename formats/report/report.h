@@ -1,0 +1,126 @@
+#pragma once
+
+#include "physcore/math/mat3.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace formats {
+
+enum class Severity : std::uint8_t {
+    kInfo,     ///< Such as a repair that we made.
+    kWarning,  ///< Probably unintended.
+    kError,    ///< A player would see it break.
+};
+
+/// A row of the rule table.
+struct Rule {
+    std::string_view id;
+    Severity severity;
+    std::string_view title;
+    std::string_view meaning;
+    std::string_view fix;
+};
+
+struct Finding {
+    std::string rule;
+    Severity severity = Severity::kWarning;
+    std::string message;
+
+    /// The source's node; empty when it concerns the whole asset.
+    std::string node;
+
+    /// In the asset's frame.
+    std::optional<physcore::DVec3> position;
+
+    std::optional<double> measured;
+    std::optional<double> limit;
+    std::string unit;
+
+    std::string fix;
+
+    /// A JSON object to paste into the settings, where that is a fix.
+    std::string setting;
+
+    /// The id of the replay that shows it.
+    std::string replay;
+
+    /// The id of the check that found it.
+    std::string check;
+};
+
+/// From best to worst. A check is never `kError`, and an asset never `kSkipped`.
+enum class Status : std::uint8_t { kSkipped, kPass, kWarn, kFail, kError };
+
+struct Check {
+    std::string id;
+    Status status = Status::kPass;
+
+    /// Why it was skipped.
+    std::string reason;
+};
+
+struct Metric {
+    std::string name;
+    std::variant<std::int64_t, double, physcore::DVec3, physcore::DMat3> value;
+};
+
+struct ExportedFiles {
+    std::string target;
+
+    /// Below the output folder, the main file first.
+    std::vector<std::string> files;
+    std::vector<std::string> losses;
+};
+
+struct AssetReport {
+    /// The asset's identity.
+    std::string source;
+
+    /// Its source file below the root: the same, but for a part of a kit.
+    std::string file;
+    std::string kind = "prop";
+    std::string kind_reason;
+
+    /// Below the output folder. Each is empty when that file was not written.
+    std::string cooked;
+    std::string replays;
+
+    std::vector<ExportedFiles> exports;
+    std::vector<Metric> metrics;
+    std::vector<Check> checks;
+    std::vector<Finding> findings;
+
+    /// An error when it was not cooked; else by its worst finding.
+    [[nodiscard]] Status status() const;
+
+    /// Adds a check with its findings, the worst of which gives its status.
+    void add_check(std::string id, std::vector<Finding> found);
+    void skip_check(std::string id, std::string reason);
+};
+
+struct Report {
+    /// Sorted by source.
+    std::vector<AssetReport> assets;
+
+    [[nodiscard]] std::size_t count(Status status) const;
+    [[nodiscard]] std::size_t skipped_checks() const;
+
+    /// By status, then by source.
+    [[nodiscard]] std::vector<const AssetReport*> worst_first() const;
+};
+
+[[nodiscard]] std::string_view to_string(Severity severity);
+[[nodiscard]] std::string_view to_string(Status status);
+
+/// "3 assets: 1 passed, 2 with warnings".
+[[nodiscard]] std::string totals_text(const Report& report);
+
+/// "1.2 x 0.8 x 0.6 m, 34 kg, 5 shapes", as far as the metrics go.
+[[nodiscard]] std::string facts_text(const AssetReport& asset);
+
+}  // namespace formats

@@ -1,0 +1,164 @@
+#include "formats/report/report_json.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <stdexcept>
+
+namespace formats {
+namespace {
+
+using physcore::DMat3;
+using physcore::DVec3;
+using physcore::fail;
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
+
+/// Empty when the key is absent or null.
+template <class T>
+std::optional<T> optional_at(const Json& json, const char* key) {
+    const auto found = json.find(key);
+    return found == json.end() || found->is_null() ? std::nullopt : std::optional<T>(found->get<T>());
+}
+
+std::string text_at(const Json& json, const char* key) { return optional_at<std::string>(json, key).value_or(""); }
+
+template <class Enum>
+Enum word_at(const Json& json, const char* key, Enum last) {
+    const auto word = json.at(key).get<std::string>();
+    for (int value = 0; value <= static_cast<int>(last); ++value) {
+        if (to_string(static_cast<Enum>(value)) == word) return static_cast<Enum>(value);
+    }
+    throw std::invalid_argument(fmt::format("unknown {} \"{}\"", key, word));
+}
+
+Json metric_json(std::int64_t count) { return count; }
+Json metric_json(double number) { return number; }
+Json metric_json(DVec3 vector) { return vector_json(vector); }
+Json metric_json(const DMat3& matrix) { return {vector_json(matrix.x), vector_json(matrix.y), vector_json(matrix.z)}; }
+
+Metric read_metric(const std::string& name, const Json& json) {
+    if (json.is_number_integer()) return {name, json.get<std::int64_t>()};
+    if (!json.is_array()) return {name, json.get<double>()};
+    if (!json.at(0).is_array()) return {name, json_vector(json)};
+    return {name, DMat3{json_vector(json.at(0)), json_vector(json.at(1)), json_vector(json.at(2))}};
+}
+
+Json finding_json(const Finding& finding) {
+    Json json = {{"rule", finding.rule},
+                 {"severity", to_string(finding.severity)},
+                 {"node", or_null(finding.node)},
+                 {"position", finding.position ? vector_json(*finding.position) : Json()},
+                 {"measured", or_null(finding.measured)},
+                 {"limit", or_null(finding.limit)},
+                 {"unit", or_null(finding.unit)},
+                 {"message", finding.message},
+                 {"fix", finding.fix},
+                 {"check", finding.check}};
+    if (!finding.setting.empty()) json["setting"] = Json::parse(finding.setting);
+    if (!finding.replay.empty()) json["replay"] = finding.replay;
+    return json;
+}
+
+Finding read_finding(const Json& json) {
+    Finding finding{.rule = json.at("rule").get<std::string>(),
+                    .severity = word_at(json, "severity", Severity::kError),
+                    .message = text_at(json, "message"),
+                    .node = text_at(json, "node"),
+                    .measured = optional_at<double>(json, "measured"),
+                    .limit = optional_at<double>(json, "limit"),
+                    .unit = text_at(json, "unit"),
+                    .fix = text_at(json, "fix"),
+                    .replay = text_at(json, "replay"),
+                    .check = text_at(json, "check")};
+    if (const auto position = optional_at<Json>(json, "position")) finding.position = json_vector(*position);
+    if (const auto setting = optional_at<Json>(json, "setting")) finding.setting = compact_json(*setting);
+    return finding;
+}
+
+AssetReport read_asset(const Json& json) {
+    AssetReport asset{json.at("source").get<std::string>(), text_at(json, "file"),   text_at(json, "kind"),
+                      text_at(json, "kind_reason"),         text_at(json, "cooked"), text_at(json, "replays")};
+    for (const Json& entry : json.value("exports", Json::array())) {
+        asset.exports.push_back({text_at(entry, "target"), entry.at("files").get<std::vector<std::string>>(),
+                                 entry.at("losses").get<std::vector<std::string>>()});
+    }
+    for (const auto& [name, value] : json.at("metrics").items()) {
+        if (!value.is_null()) asset.metrics.push_back(read_metric(name, value));
+    }
+    for (const Json& check : json.at("checks")) {
+        asset.checks.push_back(
+            {text_at(check, "id"), word_at(check, "status", Status::kFail), text_at(check, "reason")});
+    }
+    for (const Json& finding : json.at("findings")) asset.findings.push_back(read_finding(finding));
+    return asset;
+}
+
+}  // namespace
+
+Json vector_json(DVec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+DVec3 json_vector(const Json& json) {
+    return {json.at(0).get<double>(), json.at(1).get<double>(), json.at(2).get<double>()};
+}
+
+Json asset_json(const AssetReport& asset) {
+    Json json = {{"source", asset.source},
+                 {"file", asset.file},
+                 {"kind", asset.kind},
+                 {"kind_reason", asset.kind_reason},
+                 {"status", to_string(asset.status())},
+                 {"cooked", or_null(asset.cooked)},
+                 {"cached", false},
+                 {"replays", or_null(asset.replays)},
+                 {"exports", Json::array()},
+                 {"metrics", Json::object()},
+                 {"checks", Json::array()},
+                 {"findings", Json::array()}};
+    for (const ExportedFiles& entry : asset.exports) {
+        json["exports"].push_back({{"target", entry.target}, {"files", entry.files}, {"losses", entry.losses}});
+    }
+    for (const Metric& metric : asset.metrics) {
+        json["metrics"][metric.name] = std::visit([](const auto& value) { return metric_json(value); }, metric.value);
+    }
+    for (const Check& check : asset.checks) {
+        Json& entry = json["checks"].emplace_back(Json{{"id", check.id}, {"status", to_string(check.status)}});
+        if (!check.reason.empty()) entry["reason"] = check.reason;
+    }
+    for (const Finding& finding : asset.findings) json["findings"].push_back(finding_json(finding));
+    return json;
+}
+
+physcore::Result<AssetReport> read_asset_json(const Json& json) {
+    try {
+        return read_asset(json);
+    } catch (const std::exception& error) {
+        return fail(fmt::format("an asset's entry is not as physcook writes it: {}", error.what()));
+    }
+}
+
+std::string write_report_json(const Report& report) {
+    Json json = {{"schema", kReportSchema}, {"assets", Json::array()}};
+    for (const AssetReport& asset : report.assets) json["assets"].push_back(asset_json(asset));
+    return pretty_json(json);
+}
+
+physcore::Result<Report> read_report_json(std::string_view bytes) {
+    const physcore::Result<Json> json = parse_json(bytes);
+    if (!json) return fail(json.error());
+    if (!json->contains("schema") || !json->contains("assets")) return fail("this is not a physcook report");
+    if (json->at("schema") != kReportSchema) {
+        return fail(fmt::format("the report has schema {}, and this release reads {}", quote_json(json->at("schema")),
+                                kReportSchema));
+    }
+    Report report;
+    for (const Json& entry : json->at("assets")) {
+        physcore::Result<AssetReport> asset = read_asset_json(entry);
+        if (!asset) return fail(asset.error());
+        report.assets.push_back(std::move(*asset));
+    }
+    return report;
+}
+
+}  // namespace formats

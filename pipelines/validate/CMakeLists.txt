@@ -1,0 +1,2 @@
+physcook_library(physcook_validate .)
+target_link_libraries(physcook_validate PUBLIC physcook_cooked physcook_geometry physcook_report)

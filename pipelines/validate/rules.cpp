@@ -1,0 +1,112 @@
+#include "pipelines/validate/rules.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace pipelines {
+namespace {
+
+using formats::Rule;
+using enum formats::Severity;
+
+constexpr Rule kRules[] = {
+    {"import.unreadable", kError, "The file cannot be read",
+     "The file is damaged, cut short, empty or not what its extension says, or it crashed or hung the importer.",
+     "Export the file again from the modelling tool; binary glTF is the safest format."},
+    {"import.too-large", kError, "The file is past a limit",
+     "It has more bytes, triangles or nodes than physcook takes, or needs more memory than limits.memory_mb.",
+     "Split the file, or reduce its triangles."},
+    {"import.missing-file", kError, "A side file is missing",
+     "A file that the source names is absent, or outside the root. It is an error for geometry, and only a note for a "
+     "texture or a material library, which change no shape.",
+     "Put the file where the source expects it. If it lies outside the root, widen import.side_file_root."},
+    {"import.settings", kError, "The asset's settings are wrong",
+     "Its sidecar or its physcook extras hold an unknown key or a bad value, or its settings contradict each other.",
+     "Correct the setting named; `physcook explain settings` lists them all."},
+    {"import.scale", kWarning, "The size is not believable",
+     "A prop that moves is over 50 m or under 1 cm long, a fixed one over 1 km, or a level over 20 km. The file's unit "
+     "is "
+     "probably not the one it states. physcook never rescales by guessing.",
+     "Set the unit in the modelling tool and export again, or set import.scale."},
+    {"import.kit", kWarning, "The file looks like a kit",
+     "Its top-level nodes stand apart from each other, yet are cooked as one rigid body.",
+     "Set split to nodes to cook each on its own, or to none to say that they belong together."},
+    {"import.ignored", kInfo, "Something in the file was left out",
+     "It is damaged, as a clip can be, or has no place in the cooked asset, as a joint between bodies has not.",
+     "Nothing, unless the game needs it."},
+    {"mesh.open", kInfo, "The surface is not closed",
+     "Holes were capped, cracks were welded, or sheets such as leaves were given a thickness.",
+     "Nothing, if the mass looks right. Otherwise close the mesh, or set mass.kg."},
+    {"mesh.non-manifold", kInfo, "More than two faces share an edge",
+     "The surface was taken apart there, to tell inside from outside.",
+     "Nothing, if the mass looks right. Otherwise delete the interior faces."},
+    {"mesh.inverted", kInfo, "Faces point inward", "They were turned round for physics. The art is unchanged.",
+     "Recalculate the normals outward, and apply any negative scale."},
+    {"mesh.degenerate", kInfo, "Faces have no area, or are doubled", "They were left out of physics.",
+     "Nothing. To clean the art, merge vertices by distance and dissolve degenerate faces."},
+    {"mesh.overlapping", kInfo, "Parts pierce each other", "The space that they share is counted once.",
+     "Nothing: most game art is built so."},
+    {"mesh.far-from-origin", kWarning, "The prop is far from its pivot",
+     "It lies more than 10 m, and ten times its own size, from its origin, so it will not appear where it is placed.",
+     "Move the model to the origin before exporting."},
+    {"collision.fit", kWarning, "Collision does not match the art",
+     "Art sticks out of the collision, or collision stands in empty space, by more than the tolerance. Hand-made "
+     "collision is allowed 5% of the diagonal unless a tolerance is set.",
+     "Reshape the collision there, or raise collision.tolerance if the gap is meant."},
+    {"collision.budget", kWarning, "Too few shapes are allowed",
+     "collision.max_hulls kept the compound from its tolerance. The best compound within the budget was cooked.",
+     "Raise collision.max_hulls or collision.tolerance, or give fine detail such as foliage the role visual."},
+    {"collision.thin", kWarning, "A collision shape is too thin",
+     "Engines handle flat shapes badly. A generated one is thickened, which is only a note.",
+     "Give the collision mesh some thickness."},
+    {"collision.not-convex", kWarning, "Hand-made collision is not the shape it claims",
+     "Engines wrap a UCX_ mesh in its convex hull, so a dent in it is filled. The same holds for a UBX_, USP_ or UCP_ "
+     "mesh "
+     "that is not a box, a sphere or a capsule.",
+     "Split the mesh into convex pieces, each a UCX_ mesh of its own."},
+    {"collision.blocked-opening", kWarning, "Collision closes an opening",
+     "A ball that fits in the art does not get in, or a capsule that fits through it does not pass.",
+     "Use collision.mode auto with enough shapes, or leave the opening free in hand-made collision."},
+    {"mass.implausible", kWarning, "The mass is not believable",
+     "A body that moves weighs over 100 t or under 0.1 g, or is denser than any metal or lighter than air.",
+     "Check the scale first. Then set mass.kg or mass.density, or make the body static."},
+    {"prop.topples", kWarning, "The prop falls over",
+     "Put on a level floor as authored, half a degree off true, it tips by more than 20 degrees and its centre of mass "
+     "falls.",
+     "Check which way is up (import.up). Then flatten or widen the base, lower mass.center, or make the body static."},
+    {"prop.unsettled", kWarning, "The prop does not come to rest",
+     "Dropped from one of six orientations, it still moves after 20 s; longer for props over 1 m.",
+     "Lower material.restitution, raise material.friction, or put mass.center back inside the prop."},
+    {"prop.tunnels", kError, "The prop passes through walls",
+     "Thrown at a wall 1 cm thick, or dropped on the floor, it comes out on the other side.",
+     "Turn body.continuous on, or make the collision thicker."},
+    {"export.lossy", kInfo, "An export cannot hold everything", "The target's format has no way to say this.",
+     "Set it by hand in the engine, or read it from the json export."},
+    {"export.failed", kError, "An export was not written",
+     "The cooked asset is sound, but this target could not be made from it.",
+     "Mend the cause named, or take the target out of export.targets."},
+    {"output.unwritable", kError, "An output cannot be written",
+     "The disk is full, or the folder may not be written to.", "Free some space, or choose another output folder."},
+    {"internal.fault", kError, "physcook itself failed",
+     "It crashed, or ran out of time or memory, after the file had been read. This is not the art's fault.",
+     "Report it with the file. For a very large asset, raise limits.asset_s or limits.memory_mb."},
+};
+
+}  // namespace
+
+std::span<const Rule> rule_table() { return kRules; }
+
+const Rule* find_rule(std::string_view id) {
+    const Rule* found = std::ranges::find(kRules, id, &Rule::id);
+    return found == std::end(kRules) ? nullptr : found;
+}
+
+formats::Finding raise(formats::Finding finding, std::optional<formats::Severity> severity) {
+    const Rule* rule = find_rule(finding.rule);
+    if (rule == nullptr) throw std::logic_error("no rule is called " + finding.rule);
+    finding.severity = severity.value_or(rule->severity);
+    if (finding.fix.empty()) finding.fix = rule->fix;
+    return finding;
+}
+
+}  // namespace pipelines

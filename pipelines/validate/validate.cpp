@@ -1,0 +1,61 @@
+#include "pipelines/validate/validate.h"
+
+#include "pipelines/validate/prop_scenarios.h"
+
+#include <algorithm>
+
+namespace pipelines {
+namespace {
+
+struct ScenarioEntry {
+    std::string_view kind;
+    std::string_view check;
+
+    /// Null for a check of the contract that this release cannot make.
+    Scenario* run;
+    bool needs_motion = false;
+};
+
+constexpr ScenarioEntry kScenarios[] = {
+    {"prop", "prop.stand", stand_prop, true},      {"prop", "prop.drop", drop_prop, true},
+    {"prop", "prop.throw", throw_prop, true},      {"level", "level.sweep", nullptr},
+    {"destructible", "fracture.impacts", nullptr}, {"character", "ragdoll.drop", nullptr},
+    {"vehicle", "vehicle.track", nullptr},         {"cloth", "cloth.drape", nullptr},
+};
+
+std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsset& asset) {
+    if (entry.run == nullptr)
+        return "This release cooks a " + asset.kind + " only as one rigid body, and cannot simulate it as a " +
+               asset.kind + ".";
+    if (entry.needs_motion && asset.motion != physcore::Motion::kDynamic) return "The body is not dynamic.";
+    return {};
+}
+
+}  // namespace
+
+physcore::Result<std::vector<formats::Replay>> validate(const formats::CookedAsset& asset, const ValidateDef& def,
+                                                        formats::AssetReport& report) {
+    std::vector<formats::Replay> replays;
+    for (const ScenarioEntry& entry : kScenarios) {
+        if (entry.kind != asset.kind) continue;
+        const std::string reason = reason_to_skip(entry, asset);
+        physcore::Result<ScenarioResult> result = reason.empty() ? entry.run(asset, def) : ScenarioResult{reason};
+        if (!result) return physcore::fail(std::string(entry.check) + ": " + result.error().message);
+        if (!result->skipped.empty()) {
+            report.skip_check(std::string(entry.check), result->skipped);
+            continue;
+        }
+        report.add_check(std::string(entry.check), std::move(result->findings));
+        std::ranges::move(result->metrics, std::back_inserter(report.metrics));
+        std::ranges::move(result->replays, std::back_inserter(replays));
+    }
+    return replays;
+}
+
+void skip_validation(formats::AssetReport& report, const std::string& reason) {
+    for (const ScenarioEntry& entry : kScenarios) {
+        if (entry.kind == report.kind) report.skip_check(std::string(entry.check), reason);
+    }
+}
+
+}  // namespace pipelines
