@@ -49,8 +49,7 @@ void join_loose_faces(std::vector<Shell>& shells, double sheet_thickness, Repair
         return std::ranges::all_of(shell.art.faces, [&](const Face& face) { return origins[face.tag].shell == first; });
     });
     close_shells(joined, sheet_thickness);
-    std::erase_if(
-        joined, [&](const Shell& shell) { return std::abs(shell.volume) < kLeastGain * shell.area * sheet_thickness; });
+    std::erase_if(joined, [&](const Shell& shell) { return !is_convincing(shell, sheet_thickness); });
 
     std::vector<double> area_taken(shells.size());
     for (Shell& shell : joined) {
