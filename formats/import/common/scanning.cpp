@@ -27,7 +27,7 @@ std::optional<double> parse_number(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     const char* end = word.data() + word.size();
     double value = 0;
-    const auto [stop, error] = std::from_chars(word.data(), end, value);
+    const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     if (stop == end && error == std::errc{}) return value;
     if (stop == end && error == std::errc::result_out_of_range) {
         return word.find('-', 1) != std::string_view::npos ? 0 : std::numeric_limits<double>::infinity();

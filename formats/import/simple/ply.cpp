@@ -156,7 +156,7 @@ private:
     double take(const ScalarType& type) {
         if (!order_) return lines_.take_number(line_);
         if (bytes_.size() < type.bytes) refuse_cut();
-        const double value = type.load(bytes_.data(), *order_);
+        const double value = type.load(&bytes_.front(), *order_);
         bytes_.remove_prefix(type.bytes);
         return value;
     }

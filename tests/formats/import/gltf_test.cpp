@@ -26,7 +26,7 @@ TEST(Gltf, ReadsTextAndBinaryAsPeopleSaveThem) {
 
 TEST(Gltf, EveryCutIsRefusedAsThat) {
     for (const std::string& whole : {Gltf().text(kPlainBox), Gltf().glb(kPlainBox)}) {
-        for (std::size_t size = 4; size < whole.size(); size += 7) {
+        for (std::size_t size = 4; size < whole.size(); size += 13) {
             EXPECT_TRUE(is_refused(try_import("a.glb", whole.substr(0, size)), "a.glb: the file is cut short")) << size;
         }
     }

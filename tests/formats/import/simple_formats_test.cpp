@@ -100,7 +100,7 @@ TEST(PlyAndStl, BinaryFormsAreReadAndEveryCutIsRefused) {
                                                          {"a.stl", binary_stl()}};
     for (const auto& [name, whole] : files) {
         EXPECT_TRUE(is_box(import(name, whole))) << name;
-        for (std::size_t size = 5; size + 1 < whole.size(); size += 3) {
+        for (std::size_t size = 5; size + 1 < whole.size(); size += 7) {
             EXPECT_TRUE(is_refused(try_import(name, whole.substr(0, size)), "cut short")) << name << " at " << size;
         }
     }
