@@ -28,6 +28,23 @@ struct EdgeUse {
     [[nodiscard]] bool runs_down() const { return (bits & 1) != 0; }
 };
 
+void sort_uses(std::span<EdgeUse> uses) {
+    if (uses.size() > 16) {
+        std::ranges::sort(uses, {}, &EdgeUse::bits);
+        return;
+    }
+    // Most vertices have about six, and an insertion sort without branches on the keys is then far faster.
+    for (std::size_t next = 1; next < uses.size(); ++next) {
+        std::uint64_t rising = uses[next].bits;
+        for (EdgeUse& use : uses.first(next)) {
+            const std::uint64_t held = use.bits;
+            use.bits = held < rising ? held : rising;
+            rising ^= held ^ use.bits;
+        }
+        uses[next].bits = rising;
+    }
+}
+
 class EdgeClassifier {
 public:
     EdgeClassifier(const MeshGeometry& geometry, double flat_slope)
@@ -46,7 +63,7 @@ public:
     /// Judges the edges filed under one vertex, and says how closed the mesh is there.
     Closure judge_vertex(std::uint32_t vertex) {
         const std::span uses(uses_.get() + starts_[vertex], uses_.get() + starts_[vertex + 1]);
-        std::ranges::sort(uses, {}, &EdgeUse::bits);
+        sort_uses(uses);
         Closure closure = Closure::kClosedAndOriented;
         for (std::size_t first = 0, end = 0; first < uses.size(); first = end) {
             std::size_t down = 0;
@@ -92,7 +109,7 @@ private:
     /// Takes a neighbour as seen by a triangle that runs up the edge, or with `swap_sides` down it.
     void record(EdgeUse use, Hinge::Neighbour neighbour, bool swap_sides) {
         const unsigned swapped = (neighbour.sides << 3 | neighbour.sides >> 3) & kBothSides;
-        verdicts_[use.edge()] |= (swap_sides ? swapped : neighbour.sides) | (neighbour.is_smooth ? kSmooth : 0);
+        verdicts_[use.edge()] |= swapped * swap_sides | neighbour.sides * !swap_sides | kSmooth * neighbour.is_smooth;
     }
 
     void judge_edge(std::uint32_t low_vertex, std::span<const EdgeUse> uses) {
@@ -100,6 +117,14 @@ private:
         const DVec3 high = to_double(geometry_.vertices[uses[0].high_vertex()]);
         // A sliver within rounding of the edge points nowhere in particular.
         const double least_width = 0x1p-22 * (std::abs(low.x) + std::abs(low.y) + std::abs(low.z));
+        if (const Hinge first(low, high, apex(uses[0]), flat_slope_);
+            uses.size() == 2 && first.is_wider_than(least_width)) {
+            // The usual case. The second triangle sees the first as in a mirror.
+            const Hinge::Neighbour neighbour = first.meet(apex(uses[1]), least_width);
+            record(uses[0], neighbour, uses[0].runs_down());
+            record(uses[1], neighbour, !uses[1].runs_down());
+            return;
+        }
         for (const EdgeUse& use : uses) {
             const Hinge hinge(low, high, apex(use), flat_slope_);
             for (const EdgeUse& other : uses.first(std::min(uses.size(), kMaxNeighbours))) {

@@ -24,11 +24,15 @@ public:
     Hinge(DVec3 start, DVec3 end, DVec3 apex, double flat_slope)
         : start_(start), along_(end - start), normal_(cross(along_, apex - start)), flat_slope_(flat_slope) {}
 
+    [[nodiscard]] bool is_wider_than(double width) const {
+        return length_squared(normal_) > width * width * length_squared(along_);
+    }
+
     struct Neighbour {
         /// Those from which it hides the edge.
         unsigned sides = 0;
 
-        /// Whether it carries the surface on, bending by 30 degrees at most.
+        /// Whether it carries the surface on, bending by 40 degrees at most.
         bool is_smooth = false;
     };
 
@@ -46,7 +50,7 @@ public:
         const bool is_level = sine_squared <= flat_slope_ * flat_slope_ * cosine * cosine;
         const unsigned if_level = kBothSides * (cosine < 0);
         const unsigned if_bent = kBackSide - (kBackSide - kFrontSide) * (rise > 0);
-        return {if_level * is_level + if_bent * !is_level, cosine < 0 && 3 * sine_squared <= cosine * cosine};
+        return {if_level * is_level + if_bent * !is_level, sine_squared < -0.7 * cosine * std::abs(cosine)};
     }
 
 private:

@@ -50,9 +50,11 @@ bool is_usable(const MeshRay& ray) {
 bool is_usable(const Aabb& box) { return box.overlaps(box); }
 
 MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, const StoredTriangle& triangle, float distance) {
+    const DVec3 area = area_normal(triangle);
+    const double size = length(area);
     // A triangle with no area can be hit where it fills a crack that rounding has opened.
-    const DVec3 normal = normalize(area_normal(triangle), -to_double(ray.direction));
-    return {distance, to_float(normal), triangle.source(), mesh.material(triangle.source())};
+    const Vec3 normal = size > 0 ? to_float(area * (1 / size)) : -ray.direction;
+    return {distance, normal, triangle.source(), mesh.material(triangle.source())};
 }
 
 MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
@@ -63,7 +65,7 @@ MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
             static_cast<std::uint8_t>(triangle.edges() >> 3)};
 }
 
-bool has_area(const StoredTriangle& triangle) {
+inline bool has_area(const StoredTriangle& triangle) {
     return cross(triangle.corner(1) - triangle.corner(0), triangle.corner(2) - triangle.corner(0)) != Vec3{};
 }
 

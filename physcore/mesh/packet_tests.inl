@@ -7,26 +7,18 @@ PHYSCORE_INLINE Vec3x8 splat(Vec3 v) { return {v.x, v.y, v.z}; }
 PHYSCORE_INLINE unsigned used_lanes(std::span<const StoredTriangle> triangles) { return (1U << triangles.size()) - 1; }
 
 /// One corner of each triangle. Spare lanes repeat the last.
-struct CornerLoader {
-    std::array<std::array<const float*, Packet::kCapacity>, 3> rows;
-
-    PHYSCORE_INLINE explicit CornerLoader(std::span<const StoredTriangle> triangles) {
+PHYSCORE_INLINE Vec3x8 load_corner(std::span<const StoredTriangle> triangles, int corner) {
+    const float* const vertices = triangles[0].vertices();
+    std::array<const float*, Packet::kCapacity> rows;
 #pragma GCC unroll 8
-        for (std::size_t lane = 0; lane < Packet::kCapacity; ++lane) {
-            const StoredTriangle& triangle = triangles[std::min(lane, triangles.size() - 1)];
-            rows[0][lane] = static_cast<const float*>(triangle.corner_address(0));
-            rows[1][lane] = static_cast<const float*>(triangle.corner_address(1));
-            rows[2][lane] = static_cast<const float*>(triangle.corner_address(2));
-        }
+    for (std::size_t lane = 0; lane < Packet::kCapacity; ++lane) {
+        rows[lane] = vertices + 3 * std::size_t{triangles[std::min(lane, triangles.size() - 1)].corners[corner]};
     }
-
-    PHYSCORE_INLINE Vec3x8 operator()(int corner) const {
-        Vec3x8 point;
-        Float8 unused;
-        gather(rows[corner].data(), 0, point.x, point.y, point.z, unused);
-        return point;
-    }
-};
+    Vec3x8 point;
+    Float8 unused;
+    gather(rows.data(), 0, point.x, point.y, point.z, unused);
+    return point;
+}
 
 /// Shears space so that the ray runs along an axis, and tests in the plane across it. A vertex lands on the same spot
 /// for every triangle that uses it, so none of them can leave a gap (Woop, Benthin and Wald 2013).
@@ -39,11 +31,10 @@ public:
     PHYSCORE_INLINE void operator()(std::span<const StoredTriangle> triangles, const float& limit,
                                     const OnCrossing& on_crossing) {
         if (along_ < 0) choose_axes();
-        const CornerLoader load(triangles);
         const Vec3x8 origin = splat(cast_.center);
-        const Vec3x8 a = shear(load(0) - origin);
-        const Vec3x8 b = shear(load(1) - origin);
-        const Vec3x8 c = shear(load(2) - origin);
+        const Vec3x8 a = shear(load_corner(triangles, 0) - origin);
+        const Vec3x8 b = shear(load_corner(triangles, 1) - origin);
+        const Vec3x8 c = shear(load_corner(triangles, 2) - origin);
 
         // Rounding can turn one of these into 0, but never changes its sign.
         const Float8 u = b.x * c.y - b.y * c.x;
@@ -123,10 +114,9 @@ struct Triangles8 {
     Vec3x8 c;
 
     PHYSCORE_INLINE Triangles8(std::span<const StoredTriangle> triangles, Vec3 center) {
-        const CornerLoader load(triangles);
-        a = load(0) - splat(center);
-        b = load(1) - splat(center);
-        c = load(2) - splat(center);
+        a = load_corner(triangles, 0) - splat(center);
+        b = load_corner(triangles, 1) - splat(center);
+        c = load_corner(triangles, 2) - splat(center);
     }
 
     [[nodiscard]] PHYSCORE_INLINE Vec3x8 low() const { return min(min(a, b), c); }

@@ -135,7 +135,7 @@ void split(std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth, st
     const std::span<Item> items = all.subspan(first, count);
     float& area = nodes[index].area;
     std::uint32_t low_count =
-        count <= 64 ? Bins<8>(items).partition(items, area) : Bins<16>(items).partition(items, area);
+        count <= 128 ? Bins<16>(items).partition(items, area) : Bins<32>(items).partition(items, area);
     if (low_count == 0 || depth >= kMaxSahDepth) low_count = count / 2;
 
     const auto left = static_cast<std::uint32_t>(nodes.size());

@@ -24,9 +24,8 @@ struct Stretch {
 /// Looks for triangles that lie along one edge.
 class SeamSearch {
 public:
-    SeamSearch(const MeshData& mesh, std::uint32_t source, DVec3 start, DVec3 end, DVec3 apex, double flat_slope)
+    SeamSearch(const MeshData& mesh, DVec3 start, DVec3 end, DVec3 apex, double flat_slope)
         : mesh_(mesh),
-          source_(source),
           start_(start),
           end_(end),
           hinge_(start, end, apex, flat_slope),
@@ -59,9 +58,11 @@ private:
         const Vec3 point = to_float(lerp(start_, end_, at));
         int seen = 0;
         overlap_mesh(mesh_, Aabb{point, point}.grown(static_cast<float>(2 * gap_)), [&](const MeshTriangle& triangle) {
-            if (triangle.source == source_) return true;
             const std::array corners{to_double(triangle.corners[0]), to_double(triangle.corners[1]),
                                      to_double(triangle.corners[2])};
+            // The edge's own triangles have been judged already.
+            if (std::ranges::count(corners, start_) > 0 && std::ranges::count(corners, end_) > 0)
+                return ++seen < kMaxTrianglesPerProbe;
             unsigned sides = 0;
             for (const DVec3& corner : corners) sides |= hinge_.meet(corner, 4 * gap_).sides & wanted_sides;
             const Stretch touched = sides != 0 ? stretch_on(corners) : Stretch{1, 0};
@@ -97,7 +98,6 @@ private:
     }
 
     const MeshData& mesh_;
-    std::uint32_t source_;
     DVec3 start_;
     DVec3 end_;
     Hinge hinge_;
@@ -120,7 +120,7 @@ void close_seams(const MeshGeometry& geometry, const MeshData& mesh, double flat
             const auto corner = [&](std::uint32_t step) {
                 return to_double(geometry.vertices[geometry.triangles[source][(edge + step) % 3]]);
             };
-            SeamSearch search(mesh, source, corner(0), corner(1), corner(2), flat_slope);
+            SeamSearch search(mesh, corner(0), corner(1), corner(2), flat_slope);
             hidden[index] =
                 static_cast<std::uint8_t>(search.hidden_sides(edges.flags[source] >> edge & kBothSides) << edge);
         }

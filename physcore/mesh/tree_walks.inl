@@ -23,13 +23,13 @@ PHYSCORE_INLINE Mask8 used_slots(const BvhNode& node) { return Float8::load_byte
 struct Slab {
     int near_row;
     int far_row;
-    float near_start;
-    float far_start;
-    float inverse;
+    Float8 near_start;
+    Float8 far_start;
+    Float8 inverse;
 
     PHYSCORE_INLINE Slab(const MeshCast& cast, int axis) : inverse(cast.inverse[axis]) {
-        const int backward = std::signbit(inverse) ? 3 : 0;
-        const float lead = std::copysign(cast.half_extents[axis], inverse);
+        const int backward = std::signbit(cast.inverse[axis]) ? 3 : 0;
+        const float lead = std::copysign(cast.half_extents[axis], cast.inverse[axis]);
         near_row = axis + backward;
         far_row = axis + 3 - backward;
         near_start = cast.center[axis] + lead;
@@ -75,6 +75,7 @@ PHYSCORE_INLINE void fetch_vertices(const MeshData& mesh, const BvhNode& node) {
 PHYSCORE_INLINE std::uint32_t take_nearest(const MeshData& mesh, const BvhNode& node, unsigned lanes,
                                            const Lanes& entries, std::uint64_t*& top) {
     const int first = std::countr_zero(lanes);
+    if ((lanes & (lanes - 1)) == 0) return node.children[first];
     std::uint64_t nearest = pending(entries[first], fetch_child(mesh, node, first));
     std::uint64_t* const base = top;
     while ((lanes &= lanes - 1) != 0) {

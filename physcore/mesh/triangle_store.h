@@ -37,10 +37,9 @@ struct StoredTriangle {
     [[nodiscard]] std::uint32_t source() const { return source_and_edges & ((1U << kSourceBits) - 1); }
     [[nodiscard]] std::uint8_t edges() const { return static_cast<std::uint8_t>(source_and_edges >> kSourceBits); }
 
-    /// Sixteen bytes can be read here.
-    [[nodiscard]] const void* corner_address(int corner) const {
-        return reinterpret_cast<const char*>(this + to_vertices) + sizeof(Vec3) * corners[corner];
-    }
+    /// Three floats each, and four can be read at any of them. Use `memcpy` or `Float4::load`: they lie in records.
+    [[nodiscard]] const float* vertices() const { return reinterpret_cast<const float*>(this + to_vertices); }
+    [[nodiscard]] const void* corner_address(int corner) const { return vertices() + 3 * std::size_t{corners[corner]}; }
     [[nodiscard]] Vec3 corner(int index) const {
         Vec3 point;
         std::memcpy(static_cast<void*>(&point), corner_address(index), sizeof point);
