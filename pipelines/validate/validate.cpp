@@ -1,5 +1,6 @@
 #include "pipelines/validate/validate.h"
 
+#include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
 
 #include <algorithm>
@@ -17,10 +18,11 @@ struct ScenarioEntry {
 };
 
 constexpr ScenarioEntry kScenarios[] = {
-    {"prop", "prop.stand", stand_prop, true},      {"prop", "prop.drop", drop_prop, true},
-    {"prop", "prop.throw", throw_prop, true},      {"level", "level.sweep", nullptr},
-    {"destructible", "fracture.impacts", nullptr}, {"character", "ragdoll.drop", nullptr},
-    {"vehicle", "vehicle.track", nullptr},         {"cloth", "cloth.drape", nullptr},
+    {"prop", "prop.stand", stand_prop, true}, {"prop", "prop.drop", drop_prop, true},
+    {"prop", "prop.throw", throw_prop, true}, {"prop", "collision.openings", probe_openings},
+    {"level", "level.sweep", nullptr},        {"destructible", "fracture.impacts", nullptr},
+    {"character", "ragdoll.drop", nullptr},   {"vehicle", "vehicle.track", nullptr},
+    {"cloth", "cloth.drape", nullptr},
 };
 
 std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsset& asset) {

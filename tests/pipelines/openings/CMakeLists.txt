@@ -1,0 +1,1 @@
+physcook_test(openings_test physcook_validate physcook_import)
