@@ -1,1 +1,1 @@
-physcook_add_folders(geometry cook validate batch)
+physcook_add_folders(geometry cook validate batch simulate)

@@ -1,0 +1,2 @@
+physcook_library(physcook_scene_file .)
+target_link_libraries(physcook_scene_file PUBLIC physcore PRIVATE physcook_cooked physcook_text)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "formats/scene_file/scene_file.h"
+
+#include <array>
+#include <span>
+
+namespace formats {
+
+/// The bodies and joints of a scene at one time. Each index is into the scene's list.
+struct SceneState {
+    struct Body {
+        std::size_t index = 0;
+
+        /// Its pose is that of the frame which the file speaks of.
+        physcore::BodyState state;
+    };
+    struct Joint {
+        std::size_t index = 0;
+        physcore::JointState state;
+    };
+
+    std::vector<Body> bodies;
+    std::vector<Joint> joints;
+};
+
+struct SceneHit {
+    std::size_t body = 0;
+    physcore::QueryHit hit;
+};
+
+/// Builds the text of simulation.json as a scene runs.
+class SceneResults {
+public:
+    /// The scene must outlive it.
+    explicit SceneResults(const SceneFile& scene) : scene_(scene) {}
+
+    void add_frame(double time, const SceneState& state);
+    void add_contact(std::int64_t tick, std::array<std::size_t, 2> bodies, const physcore::ContactEvent& event);
+    void add_trigger(std::int64_t tick, physcore::Phase phase, std::size_t trigger, std::size_t visitor);
+    void add_break(std::int64_t tick, std::size_t joint, const physcore::JointBreakEvent& event);
+    void add_hits(std::int64_t tick, const SceneQuery& query, std::span<const SceneHit> hits);
+    void add_inside(std::int64_t tick, const SceneQuery& query, bool inside);
+
+    [[nodiscard]] std::size_t event_count() const { return events_.count; }
+    [[nodiscard]] std::size_t answer_count() const { return answers_.count; }
+    [[nodiscard]] std::size_t byte_count() const {
+        return frames_.text.size() + events_.text.size() + answers_.text.size();
+    }
+
+    [[nodiscard]] std::string finish(const SceneState& last, std::uint64_t state_hash) const;
+
+private:
+    /// The items of a JSON list, one to a line.
+    struct List {
+        std::string text;
+        std::size_t count = 0;
+
+        void add(const std::string& item);
+        void write(const char* key, std::string& out) const;
+    };
+
+    const SceneFile& scene_;
+    List frames_;
+    List events_;
+    List answers_;
+};
+
+}  // namespace formats

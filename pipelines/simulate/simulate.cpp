@@ -1,0 +1,122 @@
+#include "pipelines/simulate/simulate.h"
+
+#include "pipelines/simulate/actions.h"
+#include "pipelines/simulate/queries.h"
+
+#include <fmt/core.h>
+
+namespace pipelines {
+namespace {
+
+using namespace physcore;
+using formats::SceneFile;
+
+class Run {
+public:
+    Run(const SceneFile& scene, World& world, const SimulateDef& def)
+        : scene_(scene), def_(def), stage_(scene, world), results_(scene) {}
+
+    Result<Simulation> to_end() {
+        Result<> going = populate().and_then([&] { return between_ticks(); });
+        while (going && tick_ < scene_.ticks) going = step().and_then([&] { return between_ticks(); });
+        if (!going) return fail(scene_.path + ": " + going.error().message);
+
+        const std::uint64_t hash = stage_.world().state_hash();
+        return Simulation{results_.finish(stage_.state(1, false), hash), formats::write_replays_json(stage_.replays()),
+                          hash, results_.event_count(), results_.answer_count()};
+    }
+
+private:
+    Result<> populate() {
+        for (std::size_t index = 0; index < scene_.bodies.size(); ++index) {
+            if (!scene_.bodies[index].present) continue;
+            if (const Result<> added = stage_.add_body(index); !added) return refuse(scene_.bodies[index].where, added);
+        }
+        for (std::size_t index = 0; index < scene_.joints.size(); ++index) {
+            if (!scene_.joints[index].present) continue;
+            if (const Result<> added = stage_.add_joint(index); !added)
+                return refuse(scene_.joints[index].where, added);
+        }
+        return {};
+    }
+
+    Result<> step() {
+        if (Result<> stepped = stage_.step(); !stepped) return stepped;
+        ++tick_;
+        log_events();
+        // A frame that falls on the tick itself waits, so that it shows what the actions do.
+        return write_frames(static_cast<double>(tick_) - kSameTick);
+    }
+
+    Result<> between_ticks() {
+        for (const formats::SceneAction& action : scene_.actions) {
+            if (const Result<> done = perform(stage_, action, tick_); !done) return refuse(action.where, done);
+        }
+        for (const formats::SceneQuery& query : scene_.queries) {
+            if (!query.ticks.contains(tick_)) continue;
+            const Result<> done = ask(stage_, query, tick_, results_).and_then([&] { return check_size(); });
+            if (!done) return refuse(query.where, done);
+        }
+        return write_frames(static_cast<double>(tick_) + kSameTick);
+    }
+
+    void log_events() {
+        const Events events = stage_.world().events();
+        for (const ContactEvent& event : events.contacts) {
+            if (event.phase == Phase::kPersist && !scene_.persisting_contacts) continue;
+            results_.add_contact(tick_, {stage_.index_of(event.body_a), stage_.index_of(event.body_b)}, event);
+        }
+        for (const TriggerEvent& event : events.triggers) {
+            results_.add_trigger(tick_, event.phase, stage_.index_of(event.trigger), stage_.index_of(event.visitor));
+        }
+        for (const JointBreakEvent& event : events.broken_joints)
+            results_.add_break(tick_, stage_.index_of(event.joint), event);
+    }
+
+    /// Those that are due by `limit`, which is in ticks.
+    Result<> write_frames(double limit) {
+        for (; scene_.fps > 0 && check_size(); ++frame_) {
+            const double time = static_cast<double>(frame_) / scene_.fps;
+            const double due = time * scene_.world.hertz;
+            if (due > limit) break;
+            const double early = static_cast<double>(tick_) - due;
+            results_.add_frame(time, stage_.state(early < kSameTick ? 1 : static_cast<float>(1 - early), true));
+        }
+        return check_size();
+    }
+
+    [[nodiscard]] Result<> check_size() const {
+        if (results_.byte_count() <= def_.max_result_bytes) return {};
+        return fail(
+            fmt::format("the results pass the limit of {} MiB in tick {}; ask for fewer frames, contacts or hits",
+                        def_.max_result_bytes >> 20, tick_));
+    }
+
+    [[nodiscard]] Result<> refuse(const std::string& where, const Result<>& failed) const {
+        const std::string when =
+            tick_ == 0 ? "" : fmt::format("at {:g} s, ", static_cast<double>(tick_) / scene_.world.hertz);
+        return fail(where + ": " + when + failed.error().message);
+    }
+
+    /// Covers the rounding of a frame's time. Ticks.
+    static constexpr double kSameTick = 1e-6;
+
+    const SceneFile& scene_;
+    const SimulateDef& def_;
+    Stage stage_;
+    formats::SceneResults results_;
+    std::int64_t tick_ = 0;
+    std::int64_t frame_ = 0;
+};
+
+}  // namespace
+
+Result<Simulation> simulate(const SceneFile& scene, const SimulateDef& def) {
+    WorldDef world_def = scene.world;
+    world_def.executor = def.executor;
+    Result<World> world = World::create(world_def);
+    if (!world) return fail(scene.path + ": " + world.error().message);
+    return Run(scene, *world, def).to_end();
+}
+
+}  // namespace pipelines

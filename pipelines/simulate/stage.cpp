@@ -1,0 +1,103 @@
+#include "pipelines/simulate/stage.h"
+
+#include "formats/text/encoding.h"
+
+#include <algorithm>
+
+namespace pipelines {
+
+using namespace physcore;
+
+namespace {
+
+auto refuse(const std::string& name, const char* cause) { return fail('"' + formats::printable(name) + "\" " + cause); }
+
+BodyDef moving_as(BodyDef def, const BodyDef& other) {
+    def.pose = other.pose;
+    def.linear_velocity = other.linear_velocity;
+    def.angular_velocity = other.angular_velocity;
+    def.awake = other.awake;
+    return def;
+}
+
+}  // namespace
+
+Stage::Stage(const formats::SceneFile& scene, World& world)
+    : scene_(scene),
+      world_(world),
+      recorder_(world, "simulate", scene.world.hertz),
+      bodies_(scene.bodies.size()),
+      joints_(scene.joints.size()) {
+    for (const formats::SceneBody& body : scene.bodies) body_defs_.push_back(body.def);
+    for (const formats::SceneJoint& joint : scene.joints) joint_kinds_.push_back(joint.def.kind);
+    const auto tracked = std::ranges::count(scene.bodies, true, &formats::SceneBody::tracked);
+    records_ = static_cast<double>(tracked * scene.ticks) <= formats::kMaxSceneSamples;
+}
+
+Result<> Stage::add_body(std::size_t index) {
+    const formats::SceneBody& source = scene_.bodies[index];
+    if (world_.contains(bodies_[index]))
+        return refuse(source.name, R"(is in the world already; give it "present": false)");
+    return world_.add_body(body_defs_[index]).map([&](BodyId id) {
+        bodies_[index] = id;
+        body_indices_[id] = index;
+        if (records_ && source.tracked) recorder_.track(source.name, id, {-source.origin});
+    });
+}
+
+Result<> Stage::add_joint(std::size_t index) {
+    const formats::SceneJoint& source = scene_.joints[index];
+    if (world_.contains(joints_[index]))
+        return refuse(source.name, R"(is in the world already; give it "present": false)");
+    const Result<BodyId> a = source.body_a ? body(*source.body_a) : BodyId{};
+    const Result<BodyId> b = source.body_b ? body(*source.body_b) : BodyId{};
+    if (!a || !b) return fail(a ? b.error() : a.error());
+    JointDef def = source.def;
+    def.body_a = *a;
+    def.body_b = *b;
+    def.kind = joint_kinds_[index];
+    return world_.add_joint(def).map([&](JointId id) {
+        joints_[index] = id;
+        joint_indices_[id] = index;
+    });
+}
+
+Result<> Stage::change_body(std::size_t index, const BodyDef& def) {
+    body_defs_[index] = def;
+    const BodyId id = bodies_[index];
+    return world_.contains(id) ? world_.redefine(id, moving_as(def, *world_.definition(id))) : Result<>{};
+}
+
+Result<> Stage::change_joint(std::size_t index, const JointKind& kind) {
+    joint_kinds_[index] = kind;
+    return world_.contains(joints_[index]) ? world_.set_joint(joints_[index], kind) : Result<>{};
+}
+
+Result<BodyId> Stage::body(std::size_t index) const {
+    if (world_.contains(bodies_[index])) return bodies_[index];
+    return refuse(scene_.bodies[index].name, bodies_[index] ? "has been removed" : "has not been added");
+}
+
+DTransform Stage::to_scene(std::size_t index, const DTransform& pose) const {
+    return {pose * -scene_.bodies[index].origin, pose.rotation};
+}
+
+DTransform Stage::to_world(std::size_t index, const DTransform& pose) const {
+    return {pose * scene_.bodies[index].origin, pose.rotation};
+}
+
+formats::SceneState Stage::state(float fraction, bool tracked_only) const {
+    formats::SceneState now;
+    for (std::size_t index = 0; index < bodies_.size(); ++index) {
+        if ((tracked_only && !scene_.bodies[index].tracked) || !world_.contains(bodies_[index])) continue;
+        BodyState moving = *world_.state(bodies_[index]);
+        moving.pose = to_scene(index, *world_.interpolated_pose(bodies_[index], fraction));
+        now.bodies.push_back({index, moving});
+    }
+    for (std::size_t index = 0; index < joints_.size(); ++index) {
+        if (world_.contains(joints_[index])) now.joints.push_back({index, *world_.state(joints_[index])});
+    }
+    return now;
+}
+
+}  // namespace pipelines

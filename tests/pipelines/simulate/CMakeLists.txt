@@ -1,0 +1,1 @@
+physcook_test(simulate_test physcook_simulate physcook_cooked physcook_text physcook_testdata)
