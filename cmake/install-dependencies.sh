@@ -6,9 +6,10 @@ declare -A debian_packages=(
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev"
     [test]="assimp-testmodels python3"
-    [interop]="assimp-utils python3-numpy python3-scipy"
+    [interop]="assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
     [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
+    [npm]="nodejs npm"
     [package]="dpkg-dev file"
 )
 
@@ -61,6 +62,19 @@ need_conda() {
     echo "$*" >"$prefix/packages.txt"
 }
 
+# need_npm NAME FOLDER: the packages that FOLDER's lock file names, at $peers_dir/NAME.
+need_npm() {
+    local prefix=$peers_dir/$1
+    # Debian's npm conflicts with other builds of Node.js, which bring their own.
+    command -v npm >/dev/null || need_debian npm
+    if cmp -s "$2/package-lock.json" "$prefix/installed-lock.json"; then return; fi
+    echo "dev: installing the npm packages of $2" >&2
+    mkdir -p "$prefix"
+    cp "$2/package.json" "$2/package-lock.json" "$prefix"
+    npm ci --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    cp "$2/package-lock.json" "$prefix/installed-lock.json"
+}
+
 installed_peers() {
     cat "$peers_dir"/*/packages.txt 2>/dev/null || true
     ls -d /usr/include/embree3 /usr/include/bullet 2>/dev/null || true
@@ -77,6 +91,8 @@ need_bench_peers() {
 
 need_interop_peers() {
     need_jolt
+    need_conda readers mujoco-python openusd
+    need_npm gltf-validator tests/interop
 }
 
 need_lint_peers() {

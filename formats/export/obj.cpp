@@ -15,7 +15,7 @@ physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& de
     ObjText text;
     for (std::size_t i = 0; i < asset.shapes.size(); ++i) {
         const CookedShape& shape = asset.shapes[i];
-        text.add(fmt::format("{}_{}", shape_word(shape.shape), i), shape_mesh(shape.shape), asset_pose(asset, shape));
+        text.add(shape_name(asset, i), shape_mesh(shape.shape), asset_pose(asset, shape));
     }
     return Export{.files = {{def.file_name, text.take()}}};
 }

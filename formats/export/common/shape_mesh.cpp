@@ -77,6 +77,10 @@ std::string_view shape_word(const physcore::Shape& shape) {
     return shape.hull() != nullptr ? "hull" : "mesh";
 }
 
+std::string shape_name(const CookedAsset& asset, std::size_t index) {
+    return std::string(shape_word(asset.shapes[index].shape)) + '_' + std::to_string(index);
+}
+
 std::vector<MaterialPatch> material_patches(const CookedAsset& asset, const CookedShape& shape) {
     MeshGeometry whole = shape_mesh(shape.shape);
     if (shape.shape.mesh() == nullptr) return {{shape.material, std::move(whole)}};
@@ -104,8 +108,17 @@ std::vector<MaterialPatch> material_patches(const CookedAsset& asset, const Cook
     return patches;
 }
 
+std::string patch_name(const CookedAsset& asset, std::size_t shape, const MaterialPatch& patch) {
+    const bool is_mesh = asset.shapes[shape].shape.mesh() != nullptr;
+    return shape_name(asset, shape) + (is_mesh ? '_' + std::to_string(patch.material) : "");
+}
+
+physcore::DTransform body_pose(const CookedShape& shape) {
+    return {to_double(shape.transform.position), normalize(to_double(shape.transform.rotation))};
+}
+
 physcore::DTransform asset_pose(const CookedAsset& asset, const CookedShape& shape) {
-    return {asset.origin + to_double(shape.transform.position), normalize(to_double(shape.transform.rotation))};
+    return physcore::DTransform{.position = asset.origin} * body_pose(shape);
 }
 
 }  // namespace formats::exporting

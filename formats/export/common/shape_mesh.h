@@ -14,6 +14,9 @@ namespace formats::exporting {
 /// "sphere", "capsule", "box", "hull" or "mesh".
 [[nodiscard]] std::string_view shape_word(const physcore::Shape& shape);
 
+/// "hull_3" for the fourth of an asset's shapes. Every target names them so.
+[[nodiscard]] std::string shape_name(const CookedAsset& asset, std::size_t index);
+
 /// Some triangles of a shape that all have one of the asset's materials.
 struct MaterialPatch {
     std::uint32_t material = 0;
@@ -22,6 +25,12 @@ struct MaterialPatch {
 
 /// The surface split by material, for targets whose colliders have one each. Only a mesh shape has several.
 [[nodiscard]] std::vector<MaterialPatch> material_patches(const CookedAsset& asset, const CookedShape& shape);
+
+/// The shape's name, and for a mesh the index of the material too.
+[[nodiscard]] std::string patch_name(const CookedAsset& asset, std::size_t shape, const MaterialPatch& patch);
+
+/// Where a shape lies in its body, whose frame is the asset's moved to `CookedAsset::origin`.
+[[nodiscard]] physcore::DTransform body_pose(const CookedShape& shape);
 
 /// Where a shape lies in the asset's frame.
 [[nodiscard]] physcore::DTransform asset_pose(const CookedAsset& asset, const CookedShape& shape);

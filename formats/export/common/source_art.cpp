@@ -1,0 +1,138 @@
+#include "formats/export/common/source_art.h"
+
+#include "formats/cooked/phys_file.h"
+#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+
+#include <fmt/core.h>
+#include <stb/stb_image.h>
+#include <stb/stb_image_write.h>
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <set>
+
+namespace formats::exporting {
+namespace {
+
+using physcore::fail;
+
+std::vector<bool> branches(const Scene& scene, const std::vector<int>& tops) {
+    std::vector<bool> included(scene.nodes.size());
+    for (const int top : tops) included[top] = true;
+    for (std::size_t node = 0; node < included.size(); ++node) {
+        if (scene.nodes[node].parent >= 0 && included[scene.nodes[node].parent]) included[node] = true;
+    }
+    return included;
+}
+
+/// A part's skeleton may stand beside it rather than below it.
+void select_nodes(SourceArt& art) {
+    const Scene& scene = art.scene;
+    art.included = branches(scene, art.tops);
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (!art.included[node] || scene.nodes[node].skin < 0) continue;
+        const std::vector<int>& joints = scene.skins[scene.nodes[node].skin].joints;
+        std::ranges::copy_if(joints, std::back_inserter(art.tops), [&](int joint) { return !art.included[joint]; });
+    }
+    art.included = branches(scene, art.tops);
+    art.tops.clear();
+    for (int node = 0; node < std::ssize(scene.nodes); ++node) {
+        const int parent = scene.nodes[node].parent;
+        if (art.included[node] && (parent < 0 || !art.included[parent])) art.tops.push_back(node);
+    }
+}
+
+/// Settings can make a collider of a mesh that the source does not mark. The shapes made from it then bear its name.
+std::vector<bool> find_proxies(const Scene& scene, const CookedAsset& asset) {
+    std::set<std::string_view> shape_nodes;
+    for (const CookedShape& shape : asset.shapes) {
+        if (asset.handmade && !shape.node.empty()) shape_nodes.insert(shape.node);
+    }
+    for (const SceneCollider& collider : scene.colliders) {
+        shape_nodes.erase(scene.nodes[collider.node].name);
+        if (collider.render_node >= 0) shape_nodes.erase(scene.nodes[collider.render_node].name);
+    }
+    std::vector<bool> proxy;
+    for (const SceneNode& node : scene.nodes) {
+        proxy.push_back(node.mesh >= 0 && (node.role == NodeRole::kCollider || shape_nodes.contains(node.name)));
+    }
+    return proxy;
+}
+
+/// Empty when the bytes are no image that stb reads.
+std::string convert_to_png(const std::string& bytes) {
+    std::string png;
+    if (bytes.size() > std::size_t{std::numeric_limits<int>::max()}) return png;
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()), &width,
+                              &height, &channels, 0),
+        stbi_image_free);
+    const auto write = [](void* text, void* data, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(data), static_cast<std::size_t>(size));
+    };
+    if (pixels) stbi_write_png_to_func(write, &png, width, height, channels, pixels.get(), 0);
+    return png;
+}
+
+}  // namespace
+
+physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const ExportDef& def) {
+    const ImportDef import{
+        .root = def.side_file_root, .scale = asset.source.scale, .up = static_cast<UpAxis>(asset.source.up_axis)};
+    if (const auto bytes = read_file(text_path(def.source_path), import.limits.file_bytes); !bytes) {
+        return fail(
+            fmt::format("this export needs the source of {}: {}", printable(asset.name), bytes.error().message));
+    } else if (content_hash(*bytes) != asset.source.hash) {
+        return fail(fmt::format("{} is not the source that {} was cooked from, as its hash differs: cook it again",
+                                printable(def.source_path), printable(asset.name)));
+    }
+    auto scene = import_scene(def.source_path, import);
+    if (!scene) return fail(scene.error().message);
+
+    SourceArt art{.scene = std::move(*scene), .to_asset = {.translation = -asset.source.pivot}};
+    const std::size_t count = art.scene.nodes.size();
+    for (const std::uint32_t node : asset.source.nodes) {
+        if (node >= count)
+            return fail(fmt::format("{} has no node {}: cook it again", printable(def.source_path), node));
+        art.tops.push_back(static_cast<int>(node));
+    }
+    for (std::size_t node = 0; asset.source.nodes.empty() && node < count; ++node) {
+        art.tops.push_back(static_cast<int>(node));
+    }
+    select_nodes(art);
+    art.proxy = find_proxies(art.scene, asset);
+    return art;
+}
+
+void add_import_losses(const std::vector<ImportNote>& notes, Losses& losses) {
+    for (const ImportNote& note : notes) {
+        std::string loss = fmt::format("In the source, {}.", printable(note.message));
+        if (std::ranges::find(losses, loss) == losses.end()) losses.push_back(std::move(loss));
+    }
+}
+
+DVec3 far_offset(const std::vector<DVec3>& positions) {
+    physcore::DAabb bounds;
+    double rounding = 0;
+    for (const DVec3 position : positions) {
+        bounds.add(position);
+        rounding = std::max(rounding, distance(position, to_double(to_float(position))));
+    }
+    return rounding > 1e-5 * bounds.diagonal() ? bounds.center() : DVec3{};
+}
+
+std::optional<SceneImage> portable_image(const SceneImage& image, Losses& losses) {
+    if (image.mime_type == "image/png" || image.mime_type == "image/jpeg") return image;
+    std::string png = convert_to_png(image.bytes);
+    if (!png.empty()) return SceneImage{image.name, "image/png", std::move(png)};
+    losses.push_back(fmt::format("The texture {} ({}) is left out: save it as PNG or JPEG.", quoted_list({image.name}),
+                                 image.mime_type));
+    return std::nullopt;
+}
+
+}  // namespace formats::exporting

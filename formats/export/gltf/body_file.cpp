@@ -1,0 +1,170 @@
+#include "formats/export/gltf/body_file.h"
+
+#include "formats/export/common/names.h"
+#include "formats/export/gltf/node_transform.h"
+#include "formats/export/gltf/old_physics.h"
+#include "formats/export/gltf/prune.h"
+#include "formats/text/encoding.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace formats::exporting {
+namespace {
+
+/// The scale and the axis are now in the nodes, and a cook of the export must not apply them again.
+void forget_import_settings(Json& holder) {
+    Json* settings = find_member(holder, "extras", "physcook");
+    if (settings == nullptr) return;
+    Json values = settings->is_string() ? parse_json(settings->get<std::string>()).value_or(Json()) : *settings;
+    if (!values.is_object() || values.erase("import") + values.erase("import.scale") + values.erase("import.up") == 0) {
+        return;
+    }
+    *settings = settings->is_string() ? Json(compact_json(values)) : std::move(values);
+}
+
+void forget_all_import_settings(Json& json) {
+    forget_import_settings(json);
+    forget_import_settings(json["asset"]);
+    for (const char* table : {"scenes", "nodes", "meshes"}) {
+        for (Json& entry : items_of(json, table)) forget_import_settings(entry);
+    }
+}
+
+/// Hangs the tops of the art below the body, through a node that changes the unit, axes and origin where they differ.
+/// A part of a kit takes that change into its own transform, which leaves it at its pivot.
+void adopt_art(const SourceArt& art, ArtFile& file, std::size_t body, const Affine& to_body, bool is_part) {
+    Glb& glb = file.glb;
+    std::map<int, std::size_t> holders;
+    for (const int top : art.tops) {
+        const std::optional<WrittenNode>& written = file.nodes[top];
+        if (!written) continue;
+        const SceneNode& node = art.scene.nodes[top];
+        const Affine frame = to_body * art.parent_frame(top);
+        if (is_part && !glb.json.contains("animations")) {
+            const std::size_t placed = place_node(glb, written->self, frame * node.local);
+            glb.node(body)["children"].push_back(placed);
+            continue;
+        }
+        const auto [holder, is_new] = holders.try_emplace(node.parent, body);
+        if (is_new && frame != Affine{}) {
+            holder->second = glb.add("nodes", {{"name", "art"}});
+            const std::size_t placed = place_node(glb, holder->second, frame);
+            glb.node(body)["children"].push_back(placed);
+        }
+        glb.node(holder->second)["children"].push_back(written->top);
+    }
+}
+
+/// The import has refused cycles, and limited the depth.
+std::size_t copy_branch(Glb& glb, std::size_t top) {
+    Json node = glb.node(top);
+    for (Json& child : items_of(node, "children")) child = copy_branch(glb, child.get<std::size_t>());
+    return glb.add("nodes", std::move(node));
+}
+
+/// The body takes the place of its art in the scene that was cooked. A node has one parent at most, so any other scene
+/// that shows only some of that art gets copies.
+void show_body(const SourceArt& art, Glb& glb, std::size_t body) {
+    std::set<std::size_t> adopted;
+    for (const SceneNode& node : art.scene.nodes) {
+        if (node.gltf_index >= 0) adopted.insert(static_cast<std::size_t>(node.gltf_index));
+    }
+    Json scenes = glb.json.value("scenes", Json::array());
+    if (scenes.empty()) scenes.push_back(Json::object());
+    const auto is_filled = [](Json& scene) { return !items_of(scene, "nodes").empty(); };
+    std::size_t shown = glb.json.value("scene", std::size_t{0});
+    if (shown >= scenes.size() || !is_filled(scenes[shown])) {
+        shown = static_cast<std::size_t>(std::find_if(scenes.begin(), scenes.end(), is_filled) - scenes.begin());
+        shown %= scenes.size();
+    }
+    const Json cooked = scenes[shown]["nodes"];
+    for (Json& scene : scenes) {
+        if (scene.contains("nodes") && scene["nodes"] == cooked) {
+            scene["nodes"] = Json::array({body});
+            continue;
+        }
+        for (Json& top : items_of(scene, "nodes")) {
+            if (adopted.contains(top.get<std::size_t>())) top = copy_branch(glb, top.get<std::size_t>());
+        }
+    }
+    glb.json["scenes"] = std::move(scenes);
+    glb.json["scene"] = shown;
+}
+
+std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
+    std::vector<RenderNode> found;
+    for (std::size_t index = 0; index < file.nodes.size(); ++index) {
+        const SceneNode& node = art.scene.nodes[index];
+        const std::optional<WrittenNode>& written = file.nodes[index];
+        if (!written || !art.included[index] || !is_art(node.role) || node.mesh < 0 || node.skin >= 0) continue;
+        if (!file.glb.node(written->shown).contains("mesh") || determinant(node.world.linear) == 0) continue;
+        found.push_back(
+            {written->shown, node.name, art.to_asset * node.world * Affine{.translation = written->mesh_offset}});
+    }
+    return found;
+}
+
+void prune(BodyFile& file) {
+    const Renumbering nodes = keep_only(file.glb, file.body);
+    const auto renumber = [&](std::size_t& index) { index = nodes[index].value_or(index); };
+    renumber(file.body);
+    for (RenderNode& node : file.render_nodes) renumber(node.index);
+}
+
+physcore::Result<Export> write(const CookedAsset& asset, const ExportDef& def, const GlbTarget& target) {
+    const auto art = load_source_art(asset, def);
+    if (!art) return physcore::fail(art.error());
+    const bool is_gltf = art->scene.format == "gltf";
+    const bool is_part = !asset.source.nodes.empty();
+    auto source = is_gltf ? repack_gltf(art->scene, def) : rewrite_scene(art->scene);
+    if (!source) return physcore::fail(source.error());
+
+    const bool keeps_own = asset.handmade && !is_part && has_mechanism(*art, source->glb, target.convention);
+    if (!keeps_own) remove_old_physics(*art, *source, target.convention, /*keep_triggers=*/!is_part);
+    forget_all_import_settings(source->glb.json);
+
+    const physcore::DTransform pose = keeps_own ? physcore::DTransform{} : target.body_pose;
+    Json body = {{"name", short_name(asset) + "_body"}};
+    set_transform(body, {pose.position, pose.rotation});
+    BodyFile file{.body = source->glb.add("nodes", std::move(body))};
+    adopt_art(*art, *source, file.body, inverse(make_affine(pose.position, pose.rotation, {1, 1, 1})), is_part);
+    file.render_nodes = find_render_nodes(*art, *source);
+    file.glb = std::move(source->glb);
+    file.losses = std::move(source->losses);
+    if (is_gltf && !is_part) {
+        show_body(*art, file.glb, file.body);
+    } else {
+        prune(file);
+    }
+
+    if (keeps_own) {
+        file.losses.emplace_back(
+            "The source has several bodies, joints or a vehicle of its own. They are kept as they are, and the one "
+            "cooked "
+            "body is not added.");
+    } else {
+        target.add_physics(file);
+    }
+    auto bytes = file.glb.finish();
+    if (!bytes) return physcore::fail(bytes.error());
+    Export result{.losses = std::move(file.losses)};
+    result.files.push_back({def.file_name, std::move(*bytes)});
+    return result;
+}
+
+}  // namespace
+
+physcore::Result<Export> write_body_file(const CookedAsset& asset, const ExportDef& def, const GlbTarget& target) {
+    try {
+        return write(asset, def, target);
+    } catch (const Json::exception& error) {
+        // The import reads only what physics needs, so the rest of the JSON may hold anything.
+        return physcore::fail(
+            fmt::format("{} is not valid glTF: {}", printable(def.source_path), printable(error.what())));
+    }
+}
+
+}  // namespace formats::exporting

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/export/common/losses.h"
+#include "formats/export/export.h"
+#include "formats/export/gltf/glb.h"
+#include "formats/import/authored_physics.h"
+
+#include <functional>
+
+namespace formats::exporting {
+
+/// A node that shows a rigid mesh of the art at full detail.
+struct RenderNode {
+    std::size_t index = 0;
+
+    /// As in the source.
+    std::string name;
+
+    /// From the mesh's frame to the asset's.
+    Affine to_asset;
+};
+
+/// An asset's art in a GLB, below one node that has no physics yet.
+struct BodyFile {
+    Glb glb;
+
+    /// The scene's only root. Its scale is 1.
+    std::size_t body = 0;
+    std::vector<RenderNode> render_nodes;
+    Losses losses;
+};
+
+struct GlbTarget {
+    CollisionConvention convention = CollisionConvention::kKhr;
+
+    /// Of the body's node in the asset's frame. The art is placed so that it stays where it was.
+    physcore::DTransform body_pose;
+    std::function<void(BodyFile&)> add_physics;
+};
+
+/// What the targets that write a GLB share: reads the source, and hangs its art below a body.
+[[nodiscard]] physcore::Result<Export> write_body_file(const CookedAsset& asset, const ExportDef& def,
+                                                       const GlbTarget& target);
+
+}  // namespace formats::exporting

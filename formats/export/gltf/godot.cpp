@@ -1,0 +1,103 @@
+#include "formats/export/common/shape_mesh.h"
+#include "formats/export/gltf/body_file.h"
+#include "formats/export/gltf/node_transform.h"
+#include "formats/export/gltf/old_physics.h"
+#include "formats/export/writers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+// OMI_physics_body and OMI_physics_shape as Godot 4 reads them, which is not quite as their text says.
+
+namespace formats::exporting {
+namespace {
+
+/// Godot ignores `inertiaOrientation`, so the body's node must lie along the principal axes. Of the 24 ways to do that,
+/// this is the one that turns it least.
+DQuat body_rotation(const CookedAsset& asset) {
+    if (!asset.mass || asset.motion != physcore::Motion::kDynamic) return {};
+    const DMat3& inertia = asset.mass->inertia;
+    const auto is_slight = [&](int i, int j) {
+        return std::abs(inertia[i][j]) <= 1e-4 * std::sqrt(inertia[i][i] * inertia[j][j]);
+    };
+    if (is_slight(0, 1) && is_slight(0, 2) && is_slight(1, 2)) return {};
+
+    const DMat3 axes = to_matrix(asset.mass->principal_axes);
+    const std::array directions{axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z};
+    const auto trace = [](const DMat3& m) { return m.x.x + m.y.y + m.z.z; };
+    DMat3 best = axes;
+    for (std::size_t i = 0; i < directions.size(); ++i) {
+        for (std::size_t j = 0; j < directions.size(); ++j) {
+            const DMat3 candidate{directions[i], directions[j], cross(directions[i], directions[j])};
+            if (i % 3 != j % 3 && trace(candidate) > trace(best)) best = candidate;
+        }
+    }
+    return to_quaternion(best);
+}
+
+Json motion_json(const CookedAsset& asset, DQuat rotation) {
+    Json motion = {{"type", motion_word(asset.motion)}};
+    if (!asset.mass || asset.motion == physcore::Motion::kStatic) return motion;
+    const DMat3 axes = to_matrix(rotation);
+    const DMat3 inertia = transpose(axes) * asset.mass->inertia * axes;
+    motion.update({{"mass", asset.mass->mass},
+                   {"centerOfMass", json_of(unrotate(rotation, asset.mass->center - asset.origin))},
+                   {"inertiaDiagonal", json_of(DVec3{inertia.x.x, inertia.y.y, inertia.z.z})}});
+    return motion;
+}
+
+Json add_shape(Glb& glb, const std::string& name, const physcore::Shape& shape) {
+    const auto typed = [](const char* type, Json sizes) { return Json{{"type", type}, {type, std::move(sizes)}}; };
+    if (const auto* sphere = shape.sphere()) return typed("sphere", {{"radius", shortest(sphere->radius)}});
+    if (const auto* box = shape.box()) return typed("box", {{"size", json_of(box->half_extents * 2.0f)}});
+    if (const auto* capsule = shape.capsule()) {
+        const double radius = shortest(capsule->radius);
+        // From tip to tip.
+        return typed("capsule", {{"radius", radius}, {"height", 2 * (shortest(capsule->half_height) + radius)}});
+    }
+    return typed(shape.hull() != nullptr ? "convex" : "trimesh", {{"mesh", glb.add_mesh(name, shape_mesh(shape))}});
+}
+
+void warn_of_suffixes(BodyFile& file) {
+    std::vector<std::string> names;
+    for (const Json& node : items_of(file.glb.json, "nodes")) {
+        const std::string name = node.value("name", "");
+        if (find_godot_suffix(name) != std::string::npos) names.push_back(name);
+    }
+    if (names.empty()) return;
+    file.losses.push_back(fmt::format(
+        "Godot makes physics nodes of {} by their names: switch off its import option nodes/use_node_type_suffixes.",
+        quoted_list(names)));
+}
+
+void add_physics(const CookedAsset& asset, DQuat rotation, BodyFile& file) {
+    Glb& glb = file.glb;
+    glb.use_extension(kOmiBodies);
+    glb.use_extension(kOmiShapes);
+    glb.node(file.body)["extensions"][kOmiBodies]["motion"] = motion_json(asset, rotation);
+    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
+        const std::string name = shape_name(asset, index);
+        const auto pose = physcore::DTransform{.rotation = conjugate(rotation)} * body_pose(asset.shapes[index]);
+        Json shape = add_shape(glb, name, asset.shapes[index].shape);
+        Json node = {{"name", name}};
+        set_transform(node, {pose.position, normalize(pose.rotation)});
+        node["extensions"][kOmiBodies]["collider"]["shape"] =
+            append(glb.json["extensions"][kOmiShapes]["shapes"], std::move(shape));
+        // Any deeper, it would become a static body of its own.
+        glb.add_child(file.body, std::move(node));
+    }
+    std::ranges::move(body_losses(asset, {.target = "Godot's importer"}), std::back_inserter(file.losses));
+    warn_of_suffixes(file);
+}
+
+}  // namespace
+
+physcore::Result<Export> write_godot(const CookedAsset& asset, const ExportDef& def) {
+    const DQuat rotation = body_rotation(asset);
+    return write_body_file(asset, def, {CollisionConvention::kOmi, {asset.origin, rotation}, [&](BodyFile& file) {
+                                            add_physics(asset, rotation, file);
+                                        }});
+}
+
+}  // namespace formats::exporting

@@ -1,0 +1,121 @@
+#include "formats/export/common/shape_mesh.h"
+#include "formats/export/gltf/body_file.h"
+#include "formats/export/gltf/node_transform.h"
+#include "formats/export/gltf/old_physics.h"
+#include "formats/export/writers.h"
+
+#include <algorithm>
+
+// KHR_physics_rigid_bodies and KHR_implicit_shapes.
+
+namespace formats::exporting {
+namespace {
+
+std::size_t add_entry(Glb& glb, const char* extension, const char* table, Json entry) {
+    glb.use_extension(extension);
+    return append(glb.json["extensions"][extension][table], std::move(entry));
+}
+
+/// Null for a hull or a mesh.
+Json implicit_shape(const physcore::Shape& shape) {
+    const auto sphere = [](float radius) {
+        return Json{{"type", "sphere"}, {"sphere", {{"radius", shortest(radius)}}}};
+    };
+    if (shape.sphere() != nullptr) return sphere(shape.sphere()->radius);
+    if (shape.box() != nullptr)
+        return {{"type", "box"}, {"box", {{"size", json_of(shape.box()->half_extents * 2.0f)}}}};
+    const physcore::Capsule* capsule = shape.capsule();
+    if (capsule == nullptr) return nullptr;
+    if (capsule->half_height == 0) return sphere(capsule->radius);
+    const double radius = shortest(capsule->radius);
+    return {
+        {"type", "capsule"},
+        {"capsule", {{"height", shortest(2 * capsule->half_height)}, {"radiusTop", radius}, {"radiusBottom", radius}}}};
+}
+
+Json add_geometry(Glb& glb, const std::string& name, const physcore::Shape& shape,
+                  const physcore::MeshGeometry& surface) {
+    if (Json implicit = implicit_shape(shape); !implicit.is_null()) {
+        return {{"shape", add_entry(glb, kKhrShapes, "shapes", std::move(implicit))}};
+    }
+    // The draft of 2025 names a node, and that of 2026 a mesh. Readers of both are in use.
+    const std::size_t mesh = glb.add_mesh(name, surface);
+    const std::size_t node = glb.add("nodes", {{"name", name + "_geometry"}, {"mesh", mesh}});
+    return {{"mesh", mesh}, {"node", node}, {"convexHull", shape.hull() != nullptr}};
+}
+
+Json material_json(const CookedMaterial& material) {
+    const physcore::SurfaceMaterial& surface = material.surface;
+    return {{"name", material.name},
+            {"staticFriction", shortest(surface.friction)},
+            {"dynamicFriction", shortest(surface.friction)},
+            {"restitution", shortest(surface.restitution)},
+            {"frictionCombine", combine_word(surface.friction_combine)},
+            {"restitutionCombine", combine_word(surface.restitution_combine)}};
+}
+
+/// A filter may have only one of the two lists.
+Json filter_json(const CookedFilter& filter) {
+    Json json = {{"collisionSystems", Json::array({filter.layer})}};
+    const auto each_once = [](const std::vector<std::string>& names, const std::vector<std::string>& but) {
+        std::vector<std::string> kept;
+        for (const std::string& name : names) {
+            if (std::ranges::count(kept, name) + std::ranges::count(but, name) == 0) kept.push_back(name);
+        }
+        return kept;
+    };
+    if (!filter.collide_with.empty()) {
+        json["collideWithSystems"] = each_once(filter.collide_with, filter.not_collide_with);
+    } else if (!filter.not_collide_with.empty()) {
+        json["notCollideWithSystems"] = each_once(filter.not_collide_with, {});
+    }
+    return json;
+}
+
+Json motion_json(const CookedAsset& asset) {
+    Json motion = Json::object();
+    if (asset.motion == physcore::Motion::kKinematic) motion["isKinematic"] = true;
+    if (!asset.mass) return motion;
+    motion.update({{"mass", asset.mass->mass},
+                   {"centerOfMass", json_of(asset.mass->center - asset.origin)},
+                   {"inertiaDiagonal", json_of(asset.mass->principal_moments)},
+                   {"inertiaOrientation", json_of(asset.mass->principal_axes)}});
+    return motion;
+}
+
+void add_physics(const CookedAsset& asset, BodyFile& file) {
+    Glb& glb = file.glb;
+    std::vector<std::size_t> materials;
+    for (const CookedMaterial& material : asset.materials) {
+        materials.push_back(add_entry(glb, kKhrBodies, "physicsMaterials", material_json(material)));
+    }
+    const std::size_t filter = add_entry(glb, kKhrBodies, "collisionFilters", filter_json(asset.filter));
+    if (asset.motion != physcore::Motion::kStatic)
+        glb.node(file.body)["extensions"][kKhrBodies]["motion"] = motion_json(asset);
+
+    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
+        const CookedShape& shape = asset.shapes[index];
+        const physcore::DTransform pose = body_pose(shape);
+        for (const MaterialPatch& patch : material_patches(asset, shape)) {
+            Json node = {{"name", patch_name(asset, index, patch)}};
+            set_transform(node, {pose.position, pose.rotation});
+            Json geometry = add_geometry(glb, patch_name(asset, index, patch), shape.shape, patch.mesh);
+            node["extensions"][kKhrBodies]["collider"] = {{"geometry", std::move(geometry)},
+                                                          {"physicsMaterial", materials[patch.material]},
+                                                          {"collisionFilter", filter}};
+            glb.add_child(file.body, std::move(node));
+        }
+    }
+    const Carried carried{
+        .target = "glTF", .friction = true, .restitution = true, .combine_rules = true, .filter = true};
+    std::ranges::move(body_losses(asset, carried), std::back_inserter(file.losses));
+}
+
+}  // namespace
+
+physcore::Result<Export> write_gltf(const CookedAsset& asset, const ExportDef& def) {
+    return write_body_file(
+        asset, def, {CollisionConvention::kKhr, {asset.origin}, [&](BodyFile& file) { add_physics(asset, file); }});
+}
+
+}  // namespace formats::exporting

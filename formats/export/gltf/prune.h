@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/export/gltf/glb.h"
+
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace formats::exporting {
+
+/// For each old index of a table, the new one. Absent for an entry that was removed.
+using Renumbering = std::vector<std::optional<std::size_t>>;
+
+/// Leaves one scene of `root` alone, and removes all that it does not use, down to the bytes. Returns the nodes' new
+/// indices.
+Renumbering keep_only(Glb& glb, std::size_t root);
+
+/// Removes those of these meshes that no node shows. No other table changes.
+void remove_unused_meshes(Glb& glb, std::set<std::size_t> meshes);
+
+}  // namespace formats::exporting

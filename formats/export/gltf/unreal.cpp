@@ -1,0 +1,171 @@
+#include "formats/export/common/names.h"
+#include "formats/export/common/shape_mesh.h"
+#include "formats/export/gltf/body_file.h"
+#include "formats/export/writers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+// Unreal takes collision from meshes named <prefix>_<render mesh>_<NN>.
+
+namespace formats::exporting {
+namespace {
+
+/// Enough for Unreal to know a sphere or a capsule.
+constexpr int kRoundSegments = 16;
+
+/// A render mesh, and how a proxy stands beside it.
+struct Host {
+    std::string name;
+    std::size_t parent = 0;
+
+    /// A node with the transform of the render node. A proxy shares its frame, so that the two fit whether or not the
+    /// import bakes transforms into vertices.
+    Json node = Json::object();
+    Affine from_asset;
+    int proxy_count = 0;
+};
+
+const char* prefix(const physcore::Shape& shape) {
+    if (shape.box() != nullptr) return "UBX";
+    if (shape.sphere() != nullptr) return "USP";
+    if (shape.capsule() != nullptr) return shape.capsule()->half_height > 0 ? "UCP" : "USP";
+    return "UCX";
+}
+
+class Hosts {
+public:
+    Hosts(const CookedAsset& asset, BodyFile& file) : asset_(asset), file_(file) {
+        const std::span<Json> nodes = items_of(file.glb.json, "nodes");
+        for (std::size_t index = 0; index < nodes.size(); ++index) {
+            for (const Json& child : items_of(nodes[index], "children")) parents_[child.get<std::size_t>()] = index;
+            if (nodes[index].contains("mesh")) ++mesh_uses_[nodes[index]["mesh"].get<std::size_t>()];
+            ++node_names_[nodes[index].value("name", "")];
+        }
+        for (const Json& mesh : items_of(file.glb.json, "meshes")) ++mesh_names_[mesh.value("name", "")];
+        for (const RenderNode& node : file.render_nodes) by_name_.try_emplace(node.name, &node);
+    }
+
+    /// That of the node which the shape covers, or else the first.
+    Host& of(const CookedShape& shape) {
+        const auto named = by_name_.find(shape.node);
+        const RenderNode* first = file_.render_nodes.empty() ? nullptr : file_.render_nodes.data();
+        const RenderNode* render = named != by_name_.end() ? named->second : first;
+        const auto [entry, is_new] = hosts_.try_emplace(render != nullptr ? render->index : file_.body);
+        if (is_new) entry->second = render != nullptr ? beside(*render) : without_art();
+        return entry->second;
+    }
+
+    void report_renaming() {
+        if (renamed_.empty()) return;
+        file_.losses.push_back(fmt::format(
+            "Unreal matches collision by name, so a node and its mesh now share one: {}.", quoted_list(renamed_)));
+    }
+
+private:
+    Host without_art() {
+        file_.losses.emplace_back("Unreal gives collision only to a static mesh, and the source shows none.");
+        return {.name = short_name(asset_), .parent = file_.body};
+    }
+
+    Host beside(const RenderNode& render) {
+        Host host{.name = give_one_name(render.index),
+                  .parent = parents_[render.index],
+                  .from_asset = inverse(render.to_asset)};
+        const Json& node = file_.glb.node(render.index);
+        for (const char* key : {"matrix", "translation", "rotation", "scale"}) {
+            if (node.contains(key)) host.node[key] = node[key];
+        }
+        return host;
+    }
+
+    /// Either of the two names may be the one that is matched, so they are made equal, and unique.
+    std::string give_one_name(std::size_t index) {
+        Glb& glb = file_.glb;
+        auto mesh = glb.node(index).at("mesh").get<std::size_t>();
+        const std::string node_name = glb.node(index).value("name", "");
+        const std::string mesh_name = glb.json.at("meshes").at(mesh).value("name", "");
+        // Collision goes with the mesh, so each other node that shows it would get these shapes too.
+        if (mesh_uses_[mesh]-- > 1) {
+            mesh = glb.add("meshes", glb.json["meshes"][mesh]);
+        } else {
+            --mesh_names_[mesh_name];
+        }
+        --node_names_[node_name];
+        const std::string wanted = !node_name.empty() ? node_name : !mesh_name.empty() ? mesh_name : short_name(asset_);
+        std::string name = wanted;
+        for (int number = 2; node_names_[name] + mesh_names_[name] > 0; ++number)
+            name = fmt::format("{}{}", wanted, number);
+        ++node_names_[name];
+        glb.node(index).update({{"name", name}, {"mesh", mesh}});
+        glb.json["meshes"][mesh]["name"] = name;
+        if ((name != node_name && !node_name.empty()) || (name != mesh_name && !mesh_name.empty()))
+            renamed_.push_back(name);
+        return name;
+    }
+
+    const CookedAsset& asset_;
+    BodyFile& file_;
+    std::map<std::size_t, std::size_t> parents_;
+    std::map<std::size_t, int> mesh_uses_;
+    std::map<std::string, int> node_names_;
+    std::map<std::string, int> mesh_names_;
+    std::map<std::string, const RenderNode*> by_name_;
+    std::map<std::size_t, Host> hosts_;
+    std::vector<std::string> renamed_;
+};
+
+void add_proxy(Glb& glb, const Host& host, const std::string& name, const CookedAsset& asset,
+               const CookedShape& shape) {
+    physcore::MeshGeometry mesh = shape_mesh(shape.shape, kRoundSegments);
+    const physcore::DTransform pose = asset_pose(asset, shape);
+    for (physcore::Vec3& vertex : mesh.vertices) vertex = to_float(host.from_asset * (pose * to_double(vertex)));
+    if (determinant(host.from_asset.linear) < 0) {
+        for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
+    }
+    Json node = {{"name", name}, {"mesh", glb.add_mesh(name, mesh)}};
+    node.update(host.node);
+    glb.add_child(host.parent, std::move(node));
+}
+
+void add_physics(const CookedAsset& asset, BodyFile& file) {
+    Hosts hosts(asset, file);
+    std::vector<std::string> triangle_proxies;
+    bool collides_as_art = false;
+    for (const CookedShape& shape : asset.shapes) {
+        if (shape.shape.mesh() != nullptr && !asset.handmade) {
+            collides_as_art = true;
+            continue;
+        }
+        Host& host = hosts.of(shape);
+        const int number = host.proxy_count++;
+        std::string name = fmt::format("{}_{}_{:02}", prefix(shape.shape), host.name, number);
+        if (shape.shape.mesh() != nullptr)
+            name = triangle_proxies.emplace_back(fmt::format("{}_collision_{:02}", host.name, number));
+        add_proxy(file.glb, host, name, asset, shape);
+    }
+    if (collides_as_art) {
+        file.losses.emplace_back(
+            "Unreal has no name for triangle collision: set the mesh's Collision Complexity to Use Complex Collision "
+            "As Simple.");
+    }
+    if (!triangle_proxies.empty()) {
+        file.losses.push_back(fmt::format(
+            "Unreal has no name for triangle collision: make {} the Complex Collision Mesh, and use it as simple.",
+            quoted_list(triangle_proxies)));
+    }
+    hosts.report_renaming();
+    std::ranges::move(body_losses(asset, {.target = "Unreal's naming", .motion = false}),
+                      std::back_inserter(file.losses));
+}
+
+}  // namespace
+
+physcore::Result<Export> write_unreal(const CookedAsset& asset, const ExportDef& def) {
+    return write_body_file(asset, def,
+                           {CollisionConvention::kUnreal, {}, [&](BodyFile& file) { add_physics(asset, file); }});
+}
+
+}  // namespace formats::exporting

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/export/common/source_art.h"
+#include "formats/export/usd/usda_text.h"
+
+namespace formats::exporting {
+
+/// Writes the art's nodes, meshes and materials into the prim that is open, whose frame is the asset's moved to
+/// `origin`. Textures are added to `result` as side files.
+void write_usd_art(UsdaText& text, const SourceArt& art, DVec3 origin, Export& result);
+
+/// Writes the materials that are marked as used into the prim that is open. Returns the path of each.
+[[nodiscard]] std::vector<std::string> write_usd_looks(UsdaText& text, const Scene& scene,
+                                                       const std::vector<bool>& used, Export& result);
+
+}  // namespace formats::exporting

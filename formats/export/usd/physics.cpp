@@ -1,0 +1,109 @@
+#include "formats/export/common/names.h"
+#include "formats/export/common/shape_mesh.h"
+#include "formats/export/usd/art.h"
+#include "formats/export/writers.h"
+
+namespace formats::exporting {
+namespace {
+
+/// Returns the path of each.
+std::vector<std::string> write_materials(UsdaText& text, const CookedAsset& asset) {
+    std::vector<std::string> paths;
+    UniqueNames names;
+    text.open({"Scope", "PhysicsMaterials"});
+    for (const CookedMaterial& material : asset.materials) {
+        text.open(
+            {"Material", names.claim(identifier(material.name, "material")), material.name, {"PhysicsMaterialAPI"}});
+        text.line("float physics:staticFriction = {}", material.surface.friction);
+        text.line("float physics:dynamicFriction = {}", material.surface.friction);
+        text.line("float physics:restitution = {}", material.surface.restitution);
+        paths.push_back(text.path());
+        text.close();
+    }
+    text.close();
+    return paths;
+}
+
+void open_body(UsdaText& text, const CookedAsset& asset) {
+    const bool moves = asset.motion != physcore::Motion::kStatic;
+    PrimDef prim{"Xform", "Body"};
+    if (moves) prim.schemas.emplace_back("PhysicsRigidBodyAPI");
+    if (moves && asset.mass) prim.schemas.emplace_back("PhysicsMassAPI");
+    text.open(prim);
+    text.line("double3 xformOp:translate = {}", usd_value(asset.origin));
+    text.line("uniform token[] xformOpOrder = [\"xformOp:translate\"]");
+    if (asset.motion == physcore::Motion::kKinematic) text.line("bool physics:kinematicEnabled = true");
+    if (!moves || !asset.mass) return;
+    text.line("float physics:mass = {}", static_cast<float>(asset.mass->mass));
+    text.line("point3f physics:centerOfMass = {}", usd_value(to_float(asset.mass->center - asset.origin)));
+    text.line("float3 physics:diagonalInertia = {}", usd_value(to_float(asset.mass->principal_moments)));
+    text.line("quatf physics:principalAxes = {}", usd_value(asset.mass->principal_axes));
+}
+
+void open_collider(UsdaText& text, const std::string& name, const physcore::Shape& shape,
+                   const physcore::MeshGeometry& surface) {
+    const auto open = [&](std::string_view type) {
+        text.open({type, name, {}, {"PhysicsCollisionAPI", "MaterialBindingAPI"}});
+    };
+    if (const auto* sphere = shape.sphere()) {
+        open("Sphere");
+        text.extent(shape.bounds());
+        text.line("double radius = {}", sphere->radius);
+    } else if (const auto* capsule = shape.capsule()) {
+        open("Capsule");
+        text.extent(shape.bounds());
+        text.line("uniform token axis = \"Y\"");
+        text.line("double radius = {}", capsule->radius);
+        text.line("double height = {}", 2 * capsule->half_height);
+    } else if (const auto* box = shape.box()) {
+        open("Cube");
+        text.extent({{-1, -1, -1}, {1, 1, 1}});
+        text.line("double size = 2");
+        text.line("float3 xformOp:scale = {}", usd_value(box->half_extents));
+    } else {
+        text.open({"Mesh", name, {}, {"PhysicsCollisionAPI", "PhysicsMeshCollisionAPI", "MaterialBindingAPI"}});
+        text.line("uniform token physics:approximation = \"{}\"", shape.hull() != nullptr ? "convexHull" : "none");
+        text.triangles(surface.vertices, surface.triangles);
+    }
+}
+
+void write_colliders(UsdaText& text, const CookedAsset& asset, const std::vector<std::string>& materials) {
+    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
+        const CookedShape& shape = asset.shapes[index];
+        for (const MaterialPatch& patch : material_patches(asset, shape)) {
+            open_collider(text, patch_name(asset, index, patch), shape.shape, patch.mesh);
+            text.line("uniform token purpose = \"guide\"");
+            text.line("rel material:binding:physics = <{}>", materials[patch.material]);
+            text.line("double3 xformOp:translate = {}", usd_value(shape.transform.position));
+            text.line("quatf xformOp:orient = {}", usd_value(body_pose(shape).rotation));
+            text.line(R"(uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"{}])",
+                      shape.shape.box() != nullptr ? R"(, "xformOp:scale")" : "");
+            text.close();
+        }
+    }
+}
+
+}  // namespace
+
+physcore::Result<Export> write_usd(const CookedAsset& asset, const ExportDef& def) {
+    const auto art = load_source_art(asset, def);
+    if (!art) return physcore::fail(art.error());
+    Export result{{{def.file_name}},
+                  body_losses(asset, {.target = "UsdPhysics", .friction = true, .restitution = true})};
+    const std::string name = short_name(asset);
+    const std::string root = identifier(name, "asset");
+    UsdaText text;
+    text.line("#usda 1.0\n(\n    defaultPrim = \"{}\"", root);
+    text.line("    upAxis = \"Y\"\n    metersPerUnit = 1\n    kilogramsPerUnit = 1\n)\n");
+    text.open({"Xform", root, name});
+    const std::vector<std::string> materials = write_materials(text, asset);
+    open_body(text, asset);
+    write_colliders(text, asset, materials);
+    write_usd_art(text, *art, asset.origin, result);
+    text.close();
+    text.close();
+    result.files[0].bytes = text.take();
+    return result;
+}
+
+}  // namespace formats::exporting
