@@ -1,0 +1,1 @@
+physcook_test(export_test physcook_export physcook_import physcook_testdata pugixml::pugixml)
