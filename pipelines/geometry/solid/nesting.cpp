@@ -7,14 +7,16 @@
 namespace pipelines {
 namespace {
 
-constexpr std::uint32_t kMostSamples = 256;
+/// How many of a part's corners are tested.
+constexpr double kFewestSamples = 4;
+constexpr double kMostSamples = 256;
 
 /// The smallest larger part that holds all of `index`, or `kNoIndex`.
-std::uint32_t find_container(const Solid& solid, std::uint32_t index) {
+std::uint32_t find_container(const Solid& solid, std::uint32_t index, std::uint32_t most_samples) {
     const SolidPart& part = solid.parts[index];
     const auto size = [&](std::uint32_t other) { return std::abs(solid.parts[other].volume); };
     const std::uint32_t corner_count = 3 * (part.first_cap - part.first_triangle);
-    const std::uint32_t samples = std::min(corner_count, kMostSamples);
+    const std::uint32_t samples = std::min(corner_count, most_samples);
 
     std::vector<std::uint32_t> holders;
     for (std::uint64_t sample = 0; sample < samples; ++sample) {
@@ -46,9 +48,11 @@ void find_cavities(Solid& solid) {
     }
     if (inward == 0 || inward == order.size()) return;
 
+    const double affordable = affordable_rays(solid) / static_cast<double>(order.size());
+    const auto samples = static_cast<std::uint32_t>(std::clamp(affordable, kFewestSamples, kMostSamples));
     std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return -std::abs(solid.parts[index].volume); });
     for (const std::uint32_t index : order) {
-        const std::uint32_t container = find_container(solid, index);
+        const std::uint32_t container = find_container(solid, index, samples);
         if (container == kNoIndex) continue;
         SolidPart& part = solid.parts[index];
         const SolidPart& around = solid.parts[container];

@@ -16,16 +16,14 @@ namespace {
 /// Parts that only touch sink into each other by rounding, up to this share of the diagonal.
 constexpr double kTouching = 1e-7;
 
-/// Lines per side of the grid that stands in when the exact measure gives up, and the triangle tests that
-/// the whole grid may take.
+/// Lines per side of the grid that stands in when the exact measure gives up.
 constexpr double kFewestLines = 32;
 constexpr double kMostLines = 192;
-constexpr double kGridWork = 10e6;
 
 /// A sheet is tested for being buried in pieces of this share of the diagonal, halving each triangle at most so often.
 constexpr double kSheetPiece = 1.0 / 64;
 constexpr int kSheetHalvings = 10;
-constexpr std::size_t kSheetPieces = 25'000;
+constexpr double kSheetPieces = 25'000;
 
 using Shares = std::vector<Moments>;
 
@@ -63,7 +61,7 @@ public:
           hollows_(solid.parts.size()) {}
 
     Shares run(const Shares& alone) {
-        const int lines = affordable_lines();
+        const int lines = static_cast<int>(std::clamp(std::sqrt(affordable_rays(solid_)), kFewestLines, kMostLines));
         const DVec3 step = solid_.bounds.size() / static_cast<double>(lines);
         physcore::Random random(1);
         for (int row = 0; row < lines; ++row) {
@@ -82,19 +80,6 @@ public:
     }
 
 private:
-    [[nodiscard]] int affordable_lines() const {
-        // A line meets a triangle's bounds in proportion to their footprint.
-        double footprint = 0;
-        for (const Triangle& triangle : solid_.surface.triangles) {
-            const auto [a, b, c] = corners_of(solid_.surface.positions, triangle);
-            const DVec3 size = max(max(a, b), c) - min(min(a, b), c);
-            footprint += size.x * size.y;
-        }
-        const DVec3 size = solid_.bounds.size();
-        const double lines = footprint > 0 ? std::sqrt(kGridWork * size.x * size.y / footprint) : 0;
-        return static_cast<int>(std::clamp(lines, kFewestLines, kMostLines));
-    }
-
     /// Of a thin column from z = 0 to `top`.
     static Moments column_moments(DVec3 top, double section) {
         const double volume = section * top.z;
@@ -173,8 +158,12 @@ void measure_sheets(Solid& solid, RepairLog& log) {
             closed.add(part.bounds.grown(solid.sheet_thickness));
         }
     }
+    if (triangles == 0) return;
+    const double rays = affordable_rays(solid);
+    if (static_cast<double>(triangles) > rays) closed = {};
+    const auto pieces = static_cast<std::size_t>(std::min(rays, kSheetPieces));
     int halvings = kSheetHalvings;
-    while (halvings > 0 && (triangles << halvings) > kSheetPieces) --halvings;
+    while (halvings > 0 && (triangles << halvings) > pieces) --halvings;
 
     for (SolidPart& part : solid.parts) {
         if (part.kind != PartKind::kSheet) continue;

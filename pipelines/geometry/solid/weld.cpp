@@ -13,7 +13,7 @@ namespace {
 constexpr double kNeedle = 1e-12;
 
 /// How many neighbours the search for cracks may try, on average, before it gives up on a heap of coincident edges.
-constexpr std::size_t kTriesPerVertex = 256;
+constexpr std::size_t kTriesPerVertex = 64;
 
 bool is_sound(DVec3 point) { return is_finite(point); }
 

@@ -8,6 +8,8 @@ namespace {
 /// Volumes this close count as equal, so that rounding does not decide which of two like parts owns their overlap.
 constexpr double kSameVolume = 1e-5;
 
+constexpr double kTestsPerSecond = 10e6;
+
 /// The side of an edge on which the origin lies, as if moved by (e, e^2) (Edelsbrunner and Mücke 1990).
 bool is_left(double weight, DVec3 a, DVec3 b) {
     if (weight != 0) return weight > 0;
@@ -52,6 +54,17 @@ std::uint32_t Windings::owner(std::span<const SolidPart> parts) const {
         if (std::ranges::none_of(entries_, hollows)) best = entry.part;
     }
     return best;
+}
+
+double affordable_rays(const Solid& solid) {
+    // A ray meets a triangle's bounds in proportion to their footprint.
+    const auto footprint = [](DVec3 size) { return size.x * size.y + size.y * size.z + size.z * size.x; };
+    double sum = 0;
+    for (const Triangle& triangle : solid.surface.triangles) {
+        const auto [a, b, c] = corners_of(solid.surface.positions, triangle);
+        sum += footprint(max(max(a, b), c) - min(min(a, b), c));
+    }
+    return kTestsPerSecond * footprint(solid.bounds.size()) / sum;
 }
 
 Windings windings_at(const Solid& solid, DVec3 point) {

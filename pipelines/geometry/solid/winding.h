@@ -46,6 +46,10 @@ private:
     std::vector<Entry> entries_;
 };
 
+/// How many rays can be followed in about a second. Many long triangles that criss-cross make each ray slow, and the
+/// callers that sample then take fewer samples.
+[[nodiscard]] double affordable_rays(const Solid& solid);
+
 /// Sheets wind round nothing.
 [[nodiscard]] Windings windings_at(const Solid& solid, DVec3 point);
 

@@ -60,6 +60,7 @@ T only(const HandmadeCollision& collision) {
 
 std::vector<HandmadeFaultKind> fault_kinds(const HandmadeCollision& collision) {
     std::vector<HandmadeFaultKind> kinds;
+    kinds.reserve(collision.faults.size());
     for (const HandmadeFault& fault : collision.faults) kinds.push_back(fault.kind);
     return kinds;
 }
