@@ -101,7 +101,9 @@ using JointKind = std::variant<PointJoint, DistanceJoint, HingeJoint, SwingTwist
 
 /// A frame at `anchor` whose X axis lies along `axis`.
 inline DTransform joint_frame(DVec3 anchor, DVec3 axis = {1, 0, 0}) {
-    return {anchor, rotation_between(DVec3{1, 0, 0}, axis / length(axis))};
+    // An axis without length gives a rotation that `add_joint` refuses.
+    const DVec3 unit = normalize(axis);
+    return {anchor, unit == DVec3{} ? DQuat{0, 0, 0, 0} : rotation_between(DVec3{1, 0, 0}, unit)};
 }
 
 struct JointDef {

@@ -149,7 +149,10 @@ PHYSCORE_INLINE void solve_points(ContactBatch& batch, PairMotion& velocity, con
             kept = select(apart, old, old - old * Float8(context.softness.impulse_scale));
         }
         const Float8 speed = linear_speed + bias + response * applied + velocity.turning(point.row);
-        const Float8 impulse = max(kept - mass * speed, Float8(0));
+        Float8 impulse = max(kept - mass * speed, Float8(0));
+
+        // Relaxing must not look ahead: after the last substep that is the next tick, in which the point may be gone.
+        if constexpr (!kPush) impulse = select(gap > get(batch.slop), min(impulse, old), impulse);
         put(point.row.impulse, impulse);
         velocity.spin(point.row, impulse - old);
         applied += impulse - old;

@@ -27,7 +27,7 @@ struct Joint {
     float break_angular_impulse = 0;
     bool collide = false;
 
-    /// Of each row in the last substep, to start the next from.
+    /// Of each row in the last substep, to start the next from. The locked rows' leave out what comes with the others.
     std::array<double, kMaxLockRows> lock_impulses{};
     std::array<double, kMaxBoundedRows> bounded_impulses{};
 

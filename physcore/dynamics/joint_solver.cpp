@@ -5,8 +5,10 @@
 namespace physcore::dynamics {
 namespace {
 
-/// A row with less than this share of its response left over only repeats others, as with locked axes.
+/// A row left with less than this share of a free response only repeats other rows, or a locked axis.
 constexpr double kRedundant = 1e-11;
+
+double trace(const DMat3& m) { return m.x.x + m.y.y + m.z.z; }
 
 JointEnd start_end(const RigidBody* body, const DTransform& frame) {
     if (body == nullptr) return {.frame = frame.rotation};
@@ -88,29 +90,33 @@ void JointSolver::update_rows(const JointContext& context) {
         return Velocities{-multiply(to_double(a.inverse_mass), row.linear), -(inverse_a * row.arm_a),
                           multiply(to_double(b.inverse_mass), row.linear), inverse_b * row.arm_b};
     };
+    const double linear_scale = max_component(a.inverse_mass + b.inverse_mass);
+    const auto noise = [&](const Jacobian& row) {
+        return kRedundant * (length_squared(row.linear) * linear_scale + length_squared(row.arm_a) * trace(inverse_a) +
+                             length_squared(row.arm_b) * trace(inverse_b));
+    };
     for (int index = 0; index < rows_.lock_count; ++index) {
-        lock_responses_[index] = response(rows_.locks[index].jacobian);
+        const Jacobian& row = rows_.locks[index].jacobian;
+        lock_responses_[index] = response(row);
+        factor_lock(index, noise(row));
     }
-    factor_locks();
     for (int index = 0; index < rows_.bounded_count; ++index) {
-        bounded_responses_[index] = response(rows_.bounded[index].jacobian);
-        couple(index);
+        const Jacobian& row = rows_.bounded[index].jacobian;
+        couplings_[index] = couple(row, response(row), noise(row));
     }
 }
 
-void JointSolver::factor_locks() {
-    for (int row = 0; row < rows_.lock_count; ++row) {
-        const double own = lock_responses_[row].along(rows_.locks[row].jacobian);
-        double pivot = own;
-        LockValues scaled{};
-        for (int column = 0; column < row; ++column) {
-            scaled[column] = lock_responses_[row].along(rows_.locks[column].jacobian);
-            for (int k = 0; k < column; ++k) scaled[column] -= scaled[k] * factors_[column][k];
-            factors_[row][column] = scaled[column] * factors_[column][column];
-            pivot -= scaled[column] * factors_[row][column];
-        }
-        factors_[row][row] = pivot > kRedundant * own ? 1 / pivot : 0;
+/// Adds the next row to the factors. A response no greater than `noise` is taken for none.
+void JointSolver::factor_lock(int row, double noise) {
+    double pivot = lock_responses_[row].along(rows_.locks[row].jacobian);
+    LockValues scaled{};
+    for (int column = 0; column < row; ++column) {
+        scaled[column] = lock_responses_[row].along(rows_.locks[column].jacobian);
+        for (int k = 0; k < column; ++k) scaled[column] -= scaled[k] * factors_[column][k];
+        factors_[row][column] = scaled[column] * factors_[column][column];
+        pivot -= scaled[column] * factors_[row][column];
     }
+    factors_[row][row] = pivot > noise ? 1 / pivot : 0;
 }
 
 /// The impulses that would give the locked rows these speeds.
@@ -126,21 +132,18 @@ JointSolver::LockValues JointSolver::lock_impulses_for(LockValues speeds) const 
     return speeds;
 }
 
-void JointSolver::couple(int index) {
-    const Jacobian& row = rows_.bounded[index].jacobian;
-    const Velocities& free_response = bounded_responses_[index];
+JointSolver::Coupling JointSolver::couple(const Jacobian& row, const Velocities& free_response, double noise) const {
     LockValues opening{};
-    for (int lock = 0; lock < rows_.lock_count; ++lock)
+    for (int lock = 0; lock < rows_.lock_count; ++lock) {
         opening[lock] = -free_response.along(rows_.locks[lock].jacobian);
-
-    Coupling& coupling = couplings_[index];
-    coupling.lock_impulses = lock_impulses_for(opening);
-    coupling.response = free_response;
+    }
+    Coupling coupling{free_response, lock_impulses_for(opening)};
     for (int lock = 0; lock < rows_.lock_count; ++lock) {
         coupling.response.add(lock_responses_[lock], coupling.lock_impulses[lock]);
     }
     const double speed = coupling.response.along(row);
-    coupling.mass = speed > kRedundant * free_response.along(row) ? 1 / speed : 0;
+    coupling.mass = speed > noise ? 1 / speed : 0;
+    return coupling;
 }
 
 void JointSolver::warm_start(Velocities& velocities) const {
@@ -148,7 +151,7 @@ void JointSolver::warm_start(Velocities& velocities) const {
         velocities.add(lock_responses_[index], joint_->lock_impulses[index]);
     }
     for (int index = 0; index < rows_.bounded_count; ++index) {
-        velocities.add(bounded_responses_[index], joint_->bounded_impulses[index]);
+        velocities.add(couplings_[index].response, joint_->bounded_impulses[index]);
     }
 }
 
@@ -206,9 +209,6 @@ void JointSolver::set_bounded_impulse(int index, double impulse, Velocities& vel
     if (change == 0) return;
     joint_->bounded_impulses[index] = impulse;
     velocities.add(couplings_[index].response, change);
-    for (int lock = 0; lock < rows_.lock_count; ++lock) {
-        joint_->lock_impulses[lock] += couplings_[index].lock_impulses[lock] * change;
-    }
 }
 
 void JointSolver::solve_bounded(Velocities& velocities, bool push, const JointContext& context) {
@@ -237,11 +237,13 @@ void JointSolver::add_totals() {
         joint_->total_impulse += row.linear * impulse;
         if (row.linear == DVec3{}) joint_->total_angular_impulse += row.arm_b * impulse;
     };
-    for (int index = 0; index < rows_.lock_count; ++index)
-        add(rows_.locks[index].jacobian, joint_->lock_impulses[index]);
+    LockValues locks = joint_->lock_impulses;
     for (int index = 0; index < rows_.bounded_count; ++index) {
-        add(rows_.bounded[index].jacobian, joint_->bounded_impulses[index]);
+        const double impulse = joint_->bounded_impulses[index];
+        add(rows_.bounded[index].jacobian, impulse);
+        for (int lock = 0; lock < rows_.lock_count; ++lock) locks[lock] += couplings_[index].lock_impulses[lock] * impulse;
     }
+    for (int lock = 0; lock < rows_.lock_count; ++lock) add(rows_.locks[lock].jacobian, locks[lock]);
 }
 
 }  // namespace physcore::dynamics

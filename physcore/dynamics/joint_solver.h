@@ -52,9 +52,9 @@ private:
     };
 
     void update_rows(const JointContext& context);
-    void factor_locks();
+    void factor_lock(int row, double noise);
     [[nodiscard]] LockValues lock_impulses_for(LockValues speeds) const;
-    void couple(int index);
+    [[nodiscard]] Coupling couple(const Jacobian& row, const Velocities& free_response, double noise) const;
 
     void warm_start(Velocities& velocities) const;
     void solve_locks(Velocities& velocities, bool push, const JointContext& context);
@@ -75,7 +75,6 @@ private:
 
     JointRows rows_;
     std::array<Velocities, kMaxLockRows> lock_responses_;
-    std::array<Velocities, kMaxBoundedRows> bounded_responses_;
     std::array<Coupling, kMaxBoundedRows> couplings_;
 
     /// The locked rows' response matrix as L D L^T: L below the diagonal, and 1 / D on it.

@@ -6,6 +6,7 @@
 #include "physcore/dynamics/tolerances.h"
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 
 namespace physcore::dynamics {
@@ -14,6 +15,12 @@ namespace {
 using collision::Manifold;
 
 constexpr std::size_t kContactsPerTask = 96;
+
+float least_separation(const Manifold& manifold) {
+    float least = std::numeric_limits<float>::infinity();
+    for (int index = 0; index < manifold.point_count; ++index) least = std::min(least, manifold.points[index].separation);
+    return least;
+}
 
 /// How far a pair may close in this tick. Metres.
 struct Approach {
@@ -24,26 +31,28 @@ struct Approach {
     /// From falling and turning.
     float sway = 0;
 
-    /// The most that travel adds to a margin.
+    /// The margin without travel, and the most that travel adds to it.
+    float close = 0;
     float most = 0;
 
     Approach(const Contact& contact, const RigidBody& a, const RigidBody& b)
         : sway(std::max(a.expected_fall, b.expected_fall)), most(kMaxSpeculation * contact.size) {
-        if (!contact.continuous) return;
-        shift = a.expected_movement.shift - b.expected_movement.shift;
-        travel = length(shift);
-        sway += std::min(a.expected_movement.turn + b.expected_movement.turn, most);
+        if (contact.continuous) {
+            shift = a.expected_movement.shift - b.expected_movement.shift;
+            travel = length(shift);
+            sway += std::min(a.expected_movement.turn + b.expected_movement.turn, most);
+        }
+        close = kContactMargin * contact.size + sway;
     }
 
-    [[nodiscard]] float distance() const { return sway + std::min(travel, most); }
-};
+    [[nodiscard]] bool is_close(const Manifold& manifold) const { return least_separation(manifold) < close; }
 
-float least_separation(const Manifold& manifold) {
-    float least = manifold.points[0].separation;
-    for (int index = 1; index < manifold.point_count; ++index)
-        least = std::min(least, manifold.points[index].separation);
-    return least;
-}
+    /// Whether only travel can reach the manifold's plane, and does.
+    [[nodiscard]] bool is_in_the_way(const Manifold& manifold) const {
+        const float separation = least_separation(manifold);
+        return separation >= close && separation < dot(shift, manifold.normal) + sway;
+    }
+};
 
 /// How far A, at `pose`, can go along `shift` before it meets B.
 std::optional<float> distance_to_hit(const RigidBody& a, const DTransform& pose, Vec3 shift, const RigidBody& b) {
@@ -74,6 +83,8 @@ public:
             if (!contact.parted) collide(contact);
         }
         if (found_.size() > 1) smooth_seams();
+        const Vec3 lift = lift_off_supports();
+        for (Found& found : found_) look_ahead(found, lift);
         for (const Found& found : found_) {
             rebuild_patches(world_, *found.contact, manifolds_of(found), found.advance, scratch_);
         }
@@ -82,6 +93,7 @@ public:
 private:
     struct Found {
         Contact* contact = nullptr;
+        Approach approach;
         std::size_t begin = 0;
         std::size_t end = 0;
         Vec3 advance;
@@ -124,59 +136,73 @@ private:
         const RigidBody& a = world_.bodies[contact.body_a];
         const RigidBody& b = world_.bodies[contact.body_b];
         const Approach approach(contact, a, b);
-        Found found{.contact = &contact, .begin = manifolds_.size()};
-        contact.margin = kContactMargin * contact.size + approach.distance();
+        const std::size_t begin = manifolds_.size();
+        contact.margin = approach.close + std::min(approach.travel, approach.most);
         contact.drift = 0;
         contact.unguarded = false;
         collision::find_contacts(a.def.shape, a.pose, b.def.shape, b.pose, contact.margin, contact.cache, manifolds_);
-        found.end = manifolds_.size();
-        if (needs_sweep(contact, approach, manifolds_of(found))) collide_at_impact(approach, found);
-        found_.push_back(found);
+        found_.push_back({&contact, approach, begin, manifolds_.size()});
+    }
+
+    /// A small step away from whatever A is touching. A sweep from there does not graze the floor or its seams.
+    Vec3 lift_off_supports() {
+        Vec3 away;
+        for (const Found& found : found_) {
+            for (const Manifold& manifold : manifolds_of(found)) {
+                if (found.approach.is_close(manifold)) away -= manifold.normal;
+            }
+        }
+        return away == Vec3{} ? away : normalize(away) * (kSweepLift * found_.front().contact->size);
     }
 
     /// A distant contact point stands for an endless plane, which would stop a body that only flies past. And what is
-    /// beyond the margin has no points at all. A pair that is already close keeps its points.
-    static bool needs_sweep(const Contact& contact, const Approach& approach, std::span<const Manifold> manifolds) {
-        const float close = kContactMargin * contact.size + approach.sway;
-        bool would_hit = approach.travel > approach.most;
-        for (const Manifold& manifold : manifolds) {
-            if (manifold.point_count == 0) continue;
-            const float separation = least_separation(manifold);
-            if (separation < close) return false;
-            would_hit |= dot(approach.shift, manifold.normal) + approach.sway > separation;
-        }
-        return would_hit;
-    }
+    /// beyond the margin has no points at all. A sweep settles both.
+    void look_ahead(Found& found, Vec3 lift) {
+        const Approach& approach = found.approach;
+        const auto is_close = [&](const Manifold& manifold) { return approach.is_close(manifold); };
+        const auto is_in_the_way = [&](const Manifold& manifold) { return approach.is_in_the_way(manifold); };
+        const bool touching = std::ranges::any_of(manifolds_of(found), is_close);
+        const bool outruns_margin = !touching && approach.travel > approach.most;
+        if (!outruns_margin && std::ranges::none_of(manifolds_of(found), is_in_the_way)) return;
 
-    /// Replaces the manifolds by those of the moment when the bodies meet, if they do.
-    void collide_at_impact(const Approach& approach, Found& found) {
         Contact& contact = *found.contact;
         const RigidBody& a = world_.bodies[contact.body_a];
-        const RigidBody& b = world_.bodies[contact.body_b];
-        manifolds_.resize(found.begin);
+        const DTransform lifted{a.pose.position + to_double(lift), a.pose.rotation};
+        const std::optional<float> hit = distance_to_hit(a, lifted, approach.shift, world_.bodies[contact.body_b]);
+        contact.margin = -1;
+        contact.unguarded = !hit;
+        if (!touching && (hit || lift == Vec3{})) {
+            collide_ahead(found, hit);
+        } else if (!hit) {
+            for (Manifold& manifold : manifolds_of(found)) {
+                if (is_in_the_way(manifold)) manifold.point_count = 0;
+            }
+        }
+    }
 
-        // Falling and turning may close what is left, so without a hit look from where the flight ends.
-        const std::optional<float> hit = distance_to_hit(a, a.pose, approach.shift, b);
+    /// Replaces the manifolds by those of the moment when the bodies meet. Without a hit, falling and turning may still
+    /// close what is left where the flight ends.
+    void collide_ahead(Found& found, std::optional<float> hit) {
+        const RigidBody& a = world_.bodies[found.contact->body_a];
+        const RigidBody& b = world_.bodies[found.contact->body_b];
+        const Approach& approach = found.approach;
         const float distance = hit.value_or(approach.travel);
         found.advance = approach.shift * (distance / approach.travel);
         const DTransform pose{a.pose.position + to_double(found.advance), a.pose.rotation};
-        const float margin =
-            kContactMargin * contact.size + approach.sway + std::min(approach.travel - distance, approach.most);
-        collision::find_contacts(a.def.shape, pose, b.def.shape, b.pose, margin, contact.cache, manifolds_);
-        if (!hit) {
-            const auto behind = [&](const Manifold& manifold) { return dot(manifold.normal, approach.shift) <= 0; };
-            manifolds_.erase(std::remove_if(manifolds_.begin() + found.begin, manifolds_.end(), behind),
-                             manifolds_.end());
-        }
+        const float margin = approach.close + std::min(approach.travel - distance, approach.most);
+        found.begin = manifolds_.size();
+        collision::find_contacts(a.def.shape, pose, b.def.shape, b.pose, margin, found.contact->cache, manifolds_);
         found.end = manifolds_.size();
-        contact.margin = -1;
-        contact.unguarded = !hit;
+        if (hit) return;
+        for (Manifold& manifold : manifolds_of(found)) {
+            if (dot(manifold.normal, approach.shift) <= 0) manifold.point_count = 0;
+        }
     }
 
     void smooth_seams() {
         grounds_.clear();
         for (const Found& found : found_) {
-            if (found.begin == found.end || found.advance != Vec3{}) continue;
+            if (found.begin == found.end) continue;
             const RigidBody& ground = world_.bodies[found.contact->body_b];
             grounds_.push_back({&ground.def.shape, ground.pose, false, manifolds_of(found)});
         }

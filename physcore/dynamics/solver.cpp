@@ -15,6 +15,9 @@ constexpr float kJointDamping = 2;
 
 constexpr int kBouncePasses = 6;
 
+/// An impulse takes a round to cross each joint or two, so a limb that is stopped dead needs several.
+constexpr int kJointRounds = 4;
+
 // About ten microseconds of work.
 constexpr std::uint32_t kBodyGrain = 128;
 constexpr std::uint32_t kBatchGrain = 16;
@@ -51,43 +54,60 @@ void Solver::solve(WorldState& world) {
 void Solver::collect_contacts(WorldState& world) {
     contact_edges_.clear();
     patches_.clear();
+    jointed_contacts_.clear();
+    batch_count_ = 0;
     for (const ActiveContact& active : world.active_contacts) {
         Contact& contact = world.contacts[active.contact];
-        if (contact.patches.empty() || !world.bodies[contact.body_a].is_awake()) continue;
-        Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
-        for (Patch& patch : contact.patches) {
-            edge.rank = static_cast<std::uint8_t>(patch.point_count - 1);
-            contact_edges_.push_back(edge);
-            patches_.push_back(&patch);
-            if (!contact.reported) continue;
-            for (PatchPoint& point : patch.points) point.start_separation = point.separation;
+        const RigidBody& a = world.bodies[contact.body_a];
+        if (contact.patches.empty() || !a.is_awake()) continue;
+        if (!a.joints.empty() || (!contact.grounded && !world.bodies[contact.body_b].joints.empty())) {
+            jointed_contacts_.push_back(&contact);
+        } else {
+            add_edges(world, contact);
         }
     }
+    make_batches(0, plain_colours_);
 
-    colouring_.sort(contact_edges_, motions_.size());
-    batch_colour_ends_.clear();
-    batch_count_ = 0;
-    for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
-        const std::span<const std::uint32_t> edges = colouring_.colour(colour);
-        for (std::size_t first = 0; first < edges.size(); first += kLanes) {
-            if (batch_count_ == batches_.size()) batches_.emplace_back();
-            fill_batch(batches_[batch_count_++],
-                       edges.subspan(first, std::min<std::size_t>(kLanes, edges.size() - first)));
-        }
-        batch_colour_ends_.push_back(batch_count_);
+    const std::size_t first_jointed = contact_edges_.size();
+    for (Contact* contact : jointed_contacts_) add_edges(world, *contact);
+    make_batches(first_jointed, jointed_colours_);
+}
+
+void Solver::add_edges(const WorldState& world, Contact& contact) {
+    Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
+    for (Patch& patch : contact.patches) {
+        edge.rank = static_cast<std::uint8_t>(patch.point_count - 1);
+        contact_edges_.push_back(edge);
+        patches_.push_back(&patch);
+        if (!contact.reported) continue;
+        for (PatchPoint& point : patch.points) point.start_separation = point.separation;
     }
 }
 
-void Solver::fill_batch(ContactBatch& batch, std::span<const std::uint32_t> edges) const {
+void Solver::make_batches(std::size_t first_edge, ColourBounds& colours) {
+    colouring_.sort(std::span(contact_edges_).subspan(first_edge), motions_.size());
+    colours.assign(1, batch_count_);
+    for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
+        for (std::span<const std::uint32_t> edges = colouring_.colour(colour); !edges.empty();) {
+            const std::size_t count = std::min<std::size_t>(kLanes, edges.size());
+            if (batch_count_ == batches_.size()) batches_.emplace_back();
+            fill_batch(batches_[batch_count_++], first_edge, edges.first(count));
+            edges = edges.subspan(count);
+        }
+        colours.push_back(batch_count_);
+    }
+}
+
+void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<const std::uint32_t> edges) const {
     batch.body_a = batch.body_b = {};
     batch.patches = {};
     batch.dynamic_a = batch.dynamic_b = 0;
-    batch.point_count = contact_edges_[edges.front()].rank + 1;
+    batch.point_count = contact_edges_[first_edge + edges.front()].rank + 1;
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
-        const Edge& edge = contact_edges_[edges[lane]];
+        const Edge& edge = contact_edges_[first_edge + edges[lane]];
         batch.body_a[lane] = edge.row_a;
         batch.body_b[lane] = edge.row_b;
-        batch.patches[lane] = patches_[edges[lane]];
+        batch.patches[lane] = patches_[first_edge + edges[lane]];
         batch.dynamic_a |= static_cast<unsigned>(edge.dynamic_a) << lane;
         batch.dynamic_b |= static_cast<unsigned>(edge.dynamic_b) << lane;
     }
@@ -109,7 +129,7 @@ void Solver::collect_joints(WorldState& world) {
 
     colouring_.sort(joint_edges_, motions_.size());
     joint_solvers_.resize(std::max(joint_solvers_.size(), joints_.size()));
-    joint_colour_ends_.clear();
+    joint_colours_.assign(1, 0);
     std::uint32_t count = 0;
     for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
         for (const std::uint32_t index : colouring_.colour(colour)) {
@@ -117,20 +137,23 @@ void Solver::collect_joints(WorldState& world) {
             joint_solvers_[count++].attach(joint, world.find_body(joint.body_a), world.find_body(joint.body_b),
                                            joint_edges_[index].row_a, joint_edges_[index].row_b);
         }
-        joint_colour_ends_.push_back(count);
+        joint_colours_.push_back(count);
     }
 }
 
-void Solver::schedule_by_colour(Pass pass) {
-    const auto add = [&](std::uint32_t base, const std::vector<std::uint32_t>& ends, std::uint32_t grain) {
-        std::uint32_t begin = 0;
-        for (const std::uint32_t end : ends) {
-            schedule_.add_stage(job(base, pass), begin, end, grain);
-            begin = end;
-        }
-    };
-    if (pass != Pass::kBounce) add(kJointJobs, joint_colour_ends_, kJointGrain);
-    add(kContactJobs, batch_colour_ends_, kBatchGrain);
+void Solver::schedule_by_colour(std::uint32_t job, const ColourBounds& colours, std::uint32_t grain) {
+    for (std::size_t colour = 0; colour + 1 < colours.size(); ++colour) {
+        schedule_.add_stage(job, colours[colour], colours[colour + 1], grain);
+    }
+}
+
+/// Joints come last, as a gap in one shows more than an overlap.
+void Solver::schedule_pass(Pass pass, int joint_rounds) {
+    schedule_by_colour(job(kContactJobs, pass), plain_colours_, kBatchGrain);
+    for (int round = 0; round < joint_rounds; ++round) {
+        schedule_by_colour(job(kContactJobs, pass), jointed_colours_, kBatchGrain);
+        schedule_by_colour(job(kJointJobs, pass), joint_colours_, kJointGrain);
+    }
 }
 
 void Solver::schedule_substeps(const WorldState& world) {
@@ -141,10 +164,10 @@ void Solver::schedule_substeps(const WorldState& world) {
     schedule_.add_stage(job(kContactJobs, Pass::kPrepare), 0, batch_count_, kBatchGrain);
     for (int substep = 0; substep < world.times.substeps; ++substep) {
         schedule_.add_stage(kIntegrateVelocities, 0, body_count, 8 * kBodyGrain);
-        schedule_by_colour(Pass::kWarmStart);
-        schedule_by_colour(Pass::kSolve);
+        schedule_pass(Pass::kWarmStart, 1);
+        schedule_pass(Pass::kSolve, kJointRounds);
         schedule_.add_stage(kIntegratePositions, 0, body_count, kBodyGrain);
-        schedule_by_colour(Pass::kRelax);
+        schedule_pass(Pass::kRelax, 1);
     }
 }
 
@@ -152,7 +175,7 @@ void Solver::schedule_ending(const WorldState& world) {
     schedule_.reset(world.def.executor);
     if (std::any_of(batches_.begin(), batches_.begin() + batch_count_,
                     [](const ContactBatch& batch) { return batch.may_bounce; })) {
-        for (int pass = 0; pass < kBouncePasses; ++pass) schedule_by_colour(Pass::kBounce);
+        for (int pass = 0; pass < kBouncePasses; ++pass) schedule_pass(Pass::kBounce, 1);
     }
     schedule_.add_stage(job(kContactJobs, Pass::kStore), 0, batch_count_, kBatchGrain);
     schedule_.add_stage(kStoreBodies, 0, static_cast<std::uint32_t>(world.awake.size()), kBodyGrain);

@@ -31,12 +31,18 @@ public:
     [[nodiscard]] const BodyMotion& motion(const RigidBody& body) const { return motions_[row_of(body)]; }
 
 private:
+    /// Where each colour starts, and where the last ends.
+    using ColourBounds = std::vector<std::uint32_t>;
+
     void collect_contacts(WorldState& world);
+    void add_edges(const WorldState& world, Contact& contact);
+    void make_batches(std::size_t first_edge, ColourBounds& colours);
     void collect_joints(WorldState& world);
-    void fill_batch(ContactBatch& batch, std::span<const std::uint32_t> edges) const;
+    void fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<const std::uint32_t> edges) const;
     void schedule_substeps(const WorldState& world);
     void schedule_ending(const WorldState& world);
-    void schedule_by_colour(Pass pass);
+    void schedule_by_colour(std::uint32_t job, const ColourBounds& colours, std::uint32_t grain);
+    void schedule_pass(Pass pass, int joint_rounds);
     void run_schedule(WorldState& world);
 
     std::vector<BodyMotion> motions_;
@@ -45,15 +51,19 @@ private:
     std::vector<Edge> contact_edges_;
     std::vector<Patch*> patches_;
 
-    /// In order of colour, with where each colour ends. Only the first so many are in use.
+    /// Those of bodies with joints, which are solved along with the joints.
+    std::vector<Contact*> jointed_contacts_;
+
+    /// In order of colour. Only the first `batch_count_` are in use.
     std::vector<ContactBatch> batches_;
-    std::vector<std::uint32_t> batch_colour_ends_;
+    ColourBounds plain_colours_;
+    ColourBounds jointed_colours_;
     std::uint32_t batch_count_ = 0;
 
     std::vector<Edge> joint_edges_;
     std::vector<std::uint32_t> joints_;
     std::vector<JointSolver> joint_solvers_;
-    std::vector<std::uint32_t> joint_colour_ends_;
+    ColourBounds joint_colours_;
 
     Colouring colouring_;
     Schedule schedule_;

@@ -19,6 +19,9 @@ inline constexpr float kMaxSpeculation = 0.25f;
 /// Contact points are kept until the shapes have moved this far against each other.
 inline constexpr float kReuseDistance = 0.004f;
 
+/// A sweep for a body that slides on something starts this far above it.
+inline constexpr float kSweepLift = 0.004f;
+
 /// Room in a moving body's broad-phase box.
 inline constexpr float kBoxMargin = 0.04f;
 

@@ -14,6 +14,13 @@ namespace {
 
 const WorldDef kNoSleep{.sleep = false};
 
+/// The exact bounds of a compound of boxes.
+Aabb extent(const Shape& compound, const DTransform& pose) {
+    Aabb bounds;
+    for (const CompoundChild& child : compound.children()) bounds.add(child.shape.bounds(to_float(pose) * child.transform));
+    return bounds;
+}
+
 /// Sends a ball, a box and a capsule over the ground that `lay` adds, whose top is y = 0 from x = -10 to 10.
 void expect_smooth_crossing(FunctionRef<void(Scene&)> lay) {
     const DQuat on_its_side = axis_angle(DVec3{1, 0, 0}, kPi / 2);
@@ -146,7 +153,7 @@ TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
         const double energy = scene.kinetic_energy(body);
         double farthest = -1;
         scene.run(
-            0.7, [&] { farthest = std::max<double>(farthest, shape.bounds(to_float(scene.state(body).pose)).high.x); });
+            0.7, [&] { farthest = std::max<double>(farthest, extent(shape, scene.state(body).pose).high.x); });
         EXPECT_GT(farthest, -0.01) << trial;
         EXPECT_LT(farthest, 0.02) << trial;
         EXPECT_LT(scene.velocity(body).x, 0.01) << trial;
@@ -272,7 +279,7 @@ TEST(Props, DroppedChairComesToRestOnTheGroundAtAnySize) {
             scene.add_static(ground);
             const BodyId prop = scene.add({.shape = shape, .pose = {{0, 2.0 * size, 0}, random.rotation()}});
             EXPECT_TRUE(scene.settle(prop, 2 + 6 * std::sqrt(size))) << size << ' ' << trial;
-            EXPECT_NEAR(shape.bounds(to_float(scene.state(prop).pose)).low.y, 0, 2e-4 + 2e-4 * size)
+            EXPECT_NEAR(extent(shape, scene.state(prop).pose).low.y, 0, 2e-4 + 2e-4 * size)
                 << size << ' ' << trial;
         }
     }

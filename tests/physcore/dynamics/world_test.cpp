@@ -67,6 +67,7 @@ TEST(ContactEvents, ImpulsesAccountForTheChangeInMomentum) {
                                    .material = {.restitution = 0.5f},
                                    .report_contacts = true});
     Vec3 velocity = scene.velocity(body);
+    DTransform pose = scene.state(body).pose;
     float hardest = 0;
     scene.run(1, [&] {
         Vec3 given;
@@ -78,13 +79,15 @@ TEST(ContactEvents, ImpulsesAccountForTheChangeInMomentum) {
                 EXPECT_NEAR(point.normal.y, -1, 1e-5);
                 EXPECT_NEAR(point.position.y, 0, 1e-4);
                 EXPECT_LE(length(point.friction_impulse), 0.6001 * point.normal_impulse);
-                EXPECT_NEAR(point.position.z, point.part_a.sub_shape % 3 == 0 ? -3.2 : -2.8, 0.1);
+                const DVec3 on_chair = inverse(pose) * point.position;
+EXPECT_NEAR(on_chair.z, point.part_a.sub_shape % 3 == 0 ? -0.2 : 0.2, 0.04);
                 EXPECT_EQ(point.part_b.triangle, 1U);
             }
         }
         const DVec3 change = to_double(scene.velocity(body) - velocity) + DVec3{0, kGravity * kTick, 0};
         EXPECT_LT(distance(to_double(given) / scene.mass(body), change), 1e-4);
         velocity = scene.velocity(body);
+        pose = scene.state(body).pose;
     });
     EXPECT_NEAR(hardest, std::sqrt(2 * kGravity), kGravity * kTick);
 }
