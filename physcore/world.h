@@ -24,8 +24,8 @@ struct WorldDef {
     /// Ticks a second. From 1 to 100,000.
     float hertz = 60;
 
-    /// More make contacts and joints stiffer, and cost as much more. From 1 to 64.
-    int substeps = 4;
+    /// Twice as many make contacts and joints four times as stiff, and take twice as long to solve. From 1 to 64.
+    int substeps = 6;
 
     /// A slower impact does not bounce. m/s.
     float restitution_threshold = 1;

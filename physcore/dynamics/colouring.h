@@ -21,7 +21,7 @@ struct Edge {
 /// A body's constraints with things that cannot move come after its others, and so have the last word.
 class Colouring {
 public:
-    static constexpr std::uint32_t kRanks = 4;
+    static constexpr std::uint32_t kRanks = 8;
 
     void sort(std::span<const Edge> edges, std::size_t body_count);
 

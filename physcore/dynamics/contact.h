@@ -45,7 +45,8 @@ struct Patch {
 
     /// Of the whole last tick.
     Vec3 total_friction_impulse;
-    float total_twist_impulse = 0;
+    /// The sum of the points' last impulses.
+    float load = 0;
 
     float restitution = 0;
     /// How fast gravity speeds the approach. m/s2.

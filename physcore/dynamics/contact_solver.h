@@ -64,11 +64,16 @@ struct ContactBatch {
     /// Whether some point came in fast enough to bounce.
     bool may_bounce;
 
+    /// False when every impulse of the last substep is zero.
+    bool pressed;
+
     Lanes3 inverse_mass_a;
     Lanes3 inverse_mass_b;
     Lanes3 normal;
     Lanes slop;
     Lanes max_push_speed;
+    Lanes bias_rate;
+    Lanes mass_scale;
 
     Lanes friction;
     Lanes friction_mass;
@@ -79,7 +84,6 @@ struct ContactBatch {
     Lanes3 twist_spin_b;
     Lanes twist_mass;
     Lanes twist_impulse;
-    Lanes total_twist_impulse;
 
     std::array<PointRow, collision::kMaxManifoldPoints> points;
 };
@@ -88,7 +92,11 @@ struct ContactContext {
     BodyMotion* motions = nullptr;
     const BodyInertia* inertias = nullptr;
     float inverse_substep = 0;
-    Softness softness;
+
+    /// Between two dynamic bodies, and against any other.
+    Softness dynamic_softness;
+    Softness ground_softness;
+
     float restitution_threshold = 0;
     bool use_avx2 = false;
 };
@@ -98,7 +106,7 @@ enum class Pass : std::uint8_t {
     kPrepare,
     /// Applies the last substep's impulses again.
     kWarmStart,
-    /// Solves, and pushes errors out.
+    /// Solves, and pushes errors out. Friction waits for the next pass: acting on the push, it sets stacks shaking.
     kSolve,
     /// After the bodies have moved: solves without pushing, which takes back the speed that pushing gave.
     kRelax,

@@ -62,8 +62,15 @@ PHYSCORE_INLINE void prepare_friction(ContactBatch& batch, const Sources& patche
     put(batch.twist_spin_b, spin_b);
     put(batch.twist_mass, reciprocal(dot(normal, spin_a + spin_b)));
     put(batch.twist_impulse, twist_impulse);
-    put(batch.total_twist_impulse, Float8(0));
 }
+
+PHYSCORE_INLINE Float8 load_of(const ContactBatch& batch) {
+    Float8 load(0);
+    for (int index = 0; index < batch.point_count; ++index) load += get(batch.points[index].row.impulse);
+    return load;
+}
+
+PHYSCORE_INLINE bool is_pressed(const ContactBatch& batch) { return bits(load_of(batch) > Float8(0)) != 0; }
 
 inline void prepare(ContactBatch& batch, const ContactContext& context) {
     const Sources patches = patch_sources(batch);
@@ -81,6 +88,10 @@ inline void prepare(ContactBatch& batch, const ContactContext& context) {
     Lanes counts;
     for (int lane = 0; lane < kLanes; ++lane) {
         counts.values[lane] = batch.patches[lane] != nullptr ? static_cast<float>(batch.patches[lane]->point_count) : 0;
+        const Softness& softness =
+            (batch.dynamic_b >> lane & 1U) != 0 ? context.dynamic_softness : context.ground_softness;
+        batch.bias_rate.values[lane] = softness.bias_rate;
+        batch.mass_scale.values[lane] = softness.mass_scale;
     }
     Float8 fastest(0);
     for (int index = 0; index < batch.point_count; ++index) {
@@ -102,10 +113,12 @@ inline void prepare(ContactBatch& batch, const ContactContext& context) {
         fastest = max(fastest, approach);
     }
     const Float8 restitution = patches.vector(in_floats(offsetof(Patch, restitution))).x;
+    batch.pressed = is_pressed(batch);
     batch.may_bounce = bits((fastest > Float8(context.restitution_threshold)) & (restitution > Float8(0))) != 0;
 }
 
 inline void warm_start(ContactBatch& batch, const ContactContext& context) {
+    if (!batch.pressed) return;
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     Float8 load(0);
     for (int index = 0; index < batch.point_count; ++index) {
@@ -144,9 +157,9 @@ PHYSCORE_INLINE void solve_points(ContactBatch& batch, PairMotion& velocity, con
         Float8 kept = old;
         if constexpr (kPush) {
             const Mask8 apart = gap > Float8(0);
-            bias = select(apart, bias, max(gap * Float8(context.softness.bias_rate), -get(batch.max_push_speed)));
-            mass = select(apart, mass, mass * Float8(context.softness.mass_scale));
-            kept = select(apart, old, old - old * Float8(context.softness.impulse_scale));
+            bias = select(apart, bias, max(gap * get(batch.bias_rate), -get(batch.max_push_speed)));
+            mass = select(apart, mass, mass * get(batch.mass_scale));
+            kept = select(apart, old, old * get(batch.mass_scale));
         }
         const Float8 speed = linear_speed + bias + response * applied + velocity.turning(point.row);
         Float8 impulse = max(kept - mass * speed, Float8(0));
@@ -196,7 +209,6 @@ PHYSCORE_INLINE void solve_friction(ContactBatch& batch, PairMotion& velocity) {
 inline void solve(ContactBatch& batch, const ContactContext& context) {
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<true>(batch, velocity, context);
-    solve_friction(batch, velocity);
     store_velocities(batch, context.motions, velocity);
 }
 
@@ -212,15 +224,16 @@ inline void relax(ContactBatch& batch, const ContactContext& context) {
 
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<false>(batch, velocity, context);
-    solve_friction(batch, velocity);
+    const bool was_pressed = batch.pressed;
+    batch.pressed = is_pressed(batch);
+    if (was_pressed || batch.pressed) solve_friction(batch, velocity);
     store_velocities(batch, context.motions, velocity);
+    if (!batch.pressed) return;
 
     for (int index = 0; index < batch.point_count; ++index) {
         add_to(batch.points[index].row.total_impulse, batch.points[index].row.impulse);
     }
-    add_to(batch.slides[0].total_impulse, batch.slides[0].impulse);
-    add_to(batch.slides[1].total_impulse, batch.slides[1].impulse);
-    add_to(batch.total_twist_impulse, batch.twist_impulse);
+    for (ContactRow& slide : batch.slides) add_to(slide.total_impulse, slide.impulse);
 }
 
 /// The impulses of a bounce are kept apart, so that the next tick does not start from them.
@@ -261,8 +274,7 @@ inline void store(ContactBatch& batch) {
     const Vec3x8 last = first * get(batch.slides[0].impulse) + second * get(batch.slides[1].impulse);
     const Vec3x8 total = first * get(batch.slides[0].total_impulse) + second * get(batch.slides[1].total_impulse);
     scatter(patches, in_floats(offsetof(Patch, friction_impulse)), last.x, last.y, last.z, get(batch.twist_impulse));
-    scatter(patches, in_floats(offsetof(Patch, total_friction_impulse)), total.x, total.y, total.z,
-            get(batch.total_twist_impulse));
+    scatter(patches, in_floats(offsetof(Patch, total_friction_impulse)), total.x, total.y, total.z, load_of(batch));
     for (int index = 0; index < batch.point_count; ++index) {
         const PointRow& point = batch.points[index];
         scatter(patches, point_offset(index, offsetof(PatchPoint, separation)), get(point.separation),

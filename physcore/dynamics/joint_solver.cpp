@@ -241,7 +241,8 @@ void JointSolver::add_totals() {
     for (int index = 0; index < rows_.bounded_count; ++index) {
         const double impulse = joint_->bounded_impulses[index];
         add(rows_.bounded[index].jacobian, impulse);
-        for (int lock = 0; lock < rows_.lock_count; ++lock) locks[lock] += couplings_[index].lock_impulses[lock] * impulse;
+        for (int lock = 0; lock < rows_.lock_count; ++lock)
+            locks[lock] += couplings_[index].lock_impulses[lock] * impulse;
     }
     for (int lock = 0; lock < rows_.lock_count; ++lock) add(rows_.locks[lock].jacobian, locks[lock]);
 }

@@ -18,7 +18,8 @@ constexpr std::size_t kContactsPerTask = 96;
 
 float least_separation(const Manifold& manifold) {
     float least = std::numeric_limits<float>::infinity();
-    for (int index = 0; index < manifold.point_count; ++index) least = std::min(least, manifold.points[index].separation);
+    for (int index = 0; index < manifold.point_count; ++index)
+        least = std::min(least, manifold.points[index].separation);
     return least;
 }
 

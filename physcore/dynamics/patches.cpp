@@ -103,6 +103,7 @@ Patch* find_heir(std::span<Patch> patches, const Patch& old, float size) {
 /// Each old impulse goes to the nearest new point, so that the patch bears the same load when its points change.
 void inherit(Patch& heir, const Patch& old) {
     heir.friction_impulse += old.friction_impulse;
+    heir.load += old.load;
     heir.twist_impulse += old.twist_impulse;
     for (int index = 0; index < old.point_count; ++index) {
         const PatchPoint& source = old.points[index];
@@ -113,16 +114,13 @@ void inherit(Patch& heir, const Patch& old) {
     }
 }
 
-bool bears_load(const Patch& patch) {
-    return std::ranges::any_of(patch.points, [](const PatchPoint& point) { return point.impulse > 0; });
-}
-
 }  // namespace
 
 void rebuild_patches(const WorldState& world, Contact& contact, std::span<const Manifold> manifolds, Vec3 advance,
                      std::vector<Patch>& scratch) {
     scratch.clear();
-    std::ranges::copy_if(contact.patches, std::back_inserter(scratch), bears_load);
+    std::ranges::copy_if(contact.patches, std::back_inserter(scratch),
+                         [](const Patch& patch) { return patch.load > 0; });
     contact.patches.clear();
     for (const Manifold& manifold : manifolds) {
         if (manifold.point_count > 0) fill_patch(contact.patches.emplace_back(), world, contact, manifold, advance);

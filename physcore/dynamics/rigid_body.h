@@ -29,7 +29,7 @@ struct Movement {
 };
 
 /// What every contact reads in every tick comes first.
-struct RigidBody {
+struct alignas(64) RigidBody {
     Movement last_movement;
 
     /// If it kept its velocity.

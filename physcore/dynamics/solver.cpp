@@ -7,9 +7,13 @@
 namespace physcore::dynamics {
 namespace {
 
-// Stiffness as a share of the substep rate, and damping ratio.
-constexpr float kContactRate = 0.25f;
-constexpr float kContactDamping = 10;
+// Stiffness as a share of the substep rate, and damping ratio. Under a load far heavier than a contact's own bodies,
+// one solve and one relax a substep are stable only below a rate of about 0.2, and less when heavily damped.
+// Contacts with the ground borrow from the margin of those above them.
+constexpr float kContactRate = 0.125f;
+constexpr float kContactDamping = 1;
+constexpr float kGroundRate = 0.25f;
+constexpr float kGroundDamping = 0.5f;
 constexpr float kJointRate = 0.5f;
 constexpr float kJointDamping = 2;
 
@@ -76,7 +80,9 @@ void Solver::collect_contacts(WorldState& world) {
 void Solver::add_edges(const WorldState& world, Contact& contact) {
     Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
     for (Patch& patch : contact.patches) {
-        edge.rank = static_cast<std::uint8_t>(patch.point_count - 1);
+        // Like patches share a batch, which then skips the points that none has, and friction while none is pressed.
+        edge.rank =
+            static_cast<std::uint8_t>(patch.point_count - 1 + (patch.load > 0 ? collision::kMaxManifoldPoints : 0));
         contact_edges_.push_back(edge);
         patches_.push_back(&patch);
         if (!contact.reported) continue;
@@ -102,9 +108,10 @@ void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<c
     batch.body_a = batch.body_b = {};
     batch.patches = {};
     batch.dynamic_a = batch.dynamic_b = 0;
-    batch.point_count = contact_edges_[first_edge + edges.front()].rank + 1;
+    batch.point_count = 0;
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         const Edge& edge = contact_edges_[first_edge + edges[lane]];
+        batch.point_count = std::max(batch.point_count, edge.rank % collision::kMaxManifoldPoints + 1);
         batch.body_a[lane] = edge.row_a;
         batch.body_b[lane] = edge.row_b;
         batch.patches[lane] = patches_[first_edge + edges[lane]];
@@ -187,6 +194,7 @@ void Solver::run_schedule(WorldState& world) {
                                          inertias_.data(),
                                          1 / h,
                                          make_softness(kContactRate / h, kContactDamping, h),
+                                         make_softness(kGroundRate / h, kGroundDamping, h),
                                          world.def.restitution_threshold,
                                          world.use_avx2};
     const JointContext joint_context{motions_.data(), inertias_.data(), h,

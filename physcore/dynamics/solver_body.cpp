@@ -32,15 +32,16 @@ void limit_spin_energy(BodyMotion& motion, const BodyInertia& body) {
 /// The spin halfway through a substep of Euler's equations, by the implicit midpoint rule.
 Vec3 midpoint_spin(const BodyInertia& body, Vec3 spin, float substep) {
     constexpr int kMaxIterations = 24;
-    const float tolerance = 1e-11f * length_squared(spin);
     Vec3 middle = spin;
+    float change = 0;
     for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
         const Vec3 next = spin - body.inverse_inertia * cross(middle * (substep / 2), body.inertia * middle);
-        if (length_squared(next - middle) <= tolerance) return next;
+        change = length_squared(next - middle);
         middle = next;
+        if (change <= 2e-13f * length_squared(spin)) break;
     }
     // Only an inertia that no solid has, or rounding in a needle's, fails to settle. A constant spin keeps the energy.
-    return spin;
+    return change <= 1e-9f * length_squared(spin) ? middle : spin;
 }
 
 /// The midpoint rule keeps both the energy and the size of the angular momentum, and the Cayley rotation by the

@@ -19,7 +19,7 @@ TEST(FreeFlight, ProjectileFollowsItsParabola) {
     scene.run(2);
 
     // Semi-implicit Euler falls farther by half a substep's worth.
-    const double drop = kGravity * 2 * (2 + kTick / 4) / 2;
+    const double drop = kGravity * 2 * (2 + kSubstep) / 2;
     EXPECT_LT(distance(scene.position(shot), DVec3{20, 30 - drop, -8}), 1e-3);
     EXPECT_NEAR(scene.velocity(shot).y, 15 - 2 * kGravity, 1e-3);
     EXPECT_NEAR(scene.position(light).y, -drop / 4, 1e-3);
@@ -144,7 +144,7 @@ TEST(Bounce, HeightIsRestitutionSquared) {
             const double expected = restitution * restitution * height;
 
             // The integrator loses half a substep of travel, going up as coming down.
-            const double tolerance = 0.005 * expected + std::sqrt(2 * kGravity * height) * kTick / 4;
+            const double tolerance = 0.005 * expected + std::sqrt(2 * kGravity * height) * kSubstep;
             EXPECT_NEAR(rebound(ball(0.25f), height, material, material), expected, tolerance);
             EXPECT_NEAR(rebound(cube(0.25f), height, material, material), expected, tolerance);
         }

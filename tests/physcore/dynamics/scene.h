@@ -13,6 +13,7 @@ using namespace physcore;
 
 inline constexpr double kGravity = 9.81;
 inline constexpr double kTick = 1.0 / 60;
+inline constexpr double kSubstep = kTick / 6;
 inline constexpr double kPi = trig::kPi;
 
 inline constexpr SurfaceMaterial kIce{.friction = 0, .restitution = 0};

@@ -80,7 +80,7 @@ TEST(ContactEvents, ImpulsesAccountForTheChangeInMomentum) {
                 EXPECT_NEAR(point.position.y, 0, 1e-4);
                 EXPECT_LE(length(point.friction_impulse), 0.6001 * point.normal_impulse);
                 const DVec3 on_chair = inverse(pose) * point.position;
-EXPECT_NEAR(on_chair.z, point.part_a.sub_shape % 3 == 0 ? -0.2 : 0.2, 0.04);
+                EXPECT_NEAR(on_chair.z, point.part_a.sub_shape % 3 == 0 ? -0.2 : 0.2, 0.04);
                 EXPECT_EQ(point.part_b.triangle, 1U);
             }
         }
@@ -89,7 +89,7 @@ EXPECT_NEAR(on_chair.z, point.part_a.sub_shape % 3 == 0 ? -0.2 : 0.2, 0.04);
         velocity = scene.velocity(body);
         pose = scene.state(body).pose;
     });
-    EXPECT_NEAR(hardest, std::sqrt(2 * kGravity), kGravity * kTick);
+    EXPECT_NEAR(hardest, std::sqrt(2 * kGravity), kGravity * (kTick + kSubstep));
 }
 
 TEST(Triggers, ReportAVisitWithoutPushing) {
