@@ -33,4 +33,9 @@ std::string count_text(std::size_t count, const std::string& noun) {
     return fmt::format("{} {}{}", grouped(static_cast<double>(count)), noun, count == 1 ? "" : "s");
 }
 
+std::string sentence(std::string text) {
+    if (!text.ends_with('.') && !text.ends_with('?')) text += '.';
+    return text;
+}
+
 }  // namespace formats

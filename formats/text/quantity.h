@@ -17,4 +17,7 @@ namespace formats {
 /// "1 hull", "1,200 hulls". The plural adds an s.
 [[nodiscard]] std::string count_text(std::size_t count, const std::string& noun);
 
+/// Ends an error message with a full stop, to stand in a report.
+[[nodiscard]] std::string sentence(std::string text);
+
 }  // namespace formats

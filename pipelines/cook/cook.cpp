@@ -1,0 +1,82 @@
+#include "pipelines/cook/cook.h"
+
+#include "formats/import/import.h"
+#include "pipelines/cook/kind.h"
+#include "pipelines/cook/workpiece.h"
+
+namespace pipelines {
+
+using formats::NodeRole;
+
+namespace {
+
+void apply_roles(formats::Scene& scene, const SourceSettings& settings) {
+    const std::string for_all = settings.for_asset({}, -1).role;
+    for (int node = 0; node < std::ssize(scene.nodes); ++node) {
+        if (scene.nodes[node].mesh < 0) continue;
+        const std::string role = settings.for_node(node).role;
+        if (role == "auto") continue;
+        // A role that is merely inherited does not turn a proxy or a lower LOD into art.
+        const bool own = role != for_all && settings.for_node_alone(node).role == role;
+        if (!own && !formats::is_art(scene.nodes[node].role)) continue;
+        formats::set_role(scene, node,
+                          role == "solid"      ? NodeRole::kSolid
+                          : role == "visual"   ? NodeRole::kVisual
+                          : role == "collider" ? NodeRole::kCollider
+                                               : NodeRole::kKill);
+    }
+}
+
+ValidateDef plan_validation(const Workpiece& work) {
+    ValidateDef def{work.settings.sim_hz, work.settings.sim_throw_speed};
+    if (work.asset.kind != "prop") return def;
+    // Collision within its tolerance must never block a probe.
+    const double clearance = 1.75 * std::max(work.tolerance(), 0.015 * work.solid->bounds.diagonal());
+    for (const Opening& opening : find_openings(*work.solid, {.clearance = clearance})) {
+        def.openings.push_back({opening, work.art.surfaces[opening.tag].node_name});
+    }
+    return def;
+}
+
+}  // namespace
+
+std::vector<NodeGroup> plan_assets(formats::Scene& scene, const SourceSettings& settings) {
+    apply_roles(scene, settings);
+    NodeGroup whole = whole_scene(scene);
+    std::vector<NodeGroup> groups;
+    if (settings.for_asset(whole.nodes, -1).split == "nodes") groups = split_by_node(scene);
+    if (groups.empty()) groups.push_back(std::move(whole));
+    return groups;
+}
+
+std::string asset_name(const Source& source, const NodeGroup& group) {
+    return group.name.empty() ? source.path : source.path + "#" + group.name;
+}
+
+physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, const SourceSettings& source_settings,
+                                    physcore::Executor* executor) {
+    Cooked cooked{.settings = source_settings.for_asset(group.nodes, group.tops.empty() ? -1 : group.tops[0])};
+    const formats::Settings& settings = cooked.settings;
+    const int up_axis = settings.import_up[0] - 'x';
+    formats::set_frame(source.scene, settings.import_scale, static_cast<formats::UpAxis>(up_axis));
+    const KindChoice kind = settings.kind == "auto"
+                                ? choose_kind(source.root_name + "/" + source.path, source.scene, group.nodes)
+                                : KindChoice{settings.kind, "the setting says so"};
+    cooked.report = {asset_name(source, group), source.path, kind.kind, kind.reason};
+
+    Workpiece work{source.scene, source_settings, settings, executor, cooked.report};
+    work.asset = {cooked.report.source, kind.kind, {source.path, source.hash, settings.import_scale, up_axis}};
+    if (!group.name.empty()) {
+        work.asset.source.nodes.assign(group.tops.begin(), group.tops.end());
+        work.asset.source.pivot = source.scene.nodes[group.tops[0]].world.translation;
+    }
+    if (!prepare(work, group)) return cooked;
+    for (const auto stage : {cook_mass, cook_collision}) {
+        if (const physcore::Result<> done = stage(work); !done) return physcore::fail(done.error());
+    }
+    cooked.validation = plan_validation(work);
+    cooked.asset = std::move(work.asset);
+    return cooked;
+}
+
+}  // namespace pipelines

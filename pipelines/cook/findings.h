@@ -1,0 +1,38 @@
+#pragma once
+
+#include "formats/report/report.h"
+#include "pipelines/cook/workpiece.h"
+#include "pipelines/geometry/decompose/decompose.h"
+
+#include <span>
+#include <vector>
+
+/// Puts what the stages measured into an artist's words.
+namespace pipelines {
+
+using Findings = std::vector<formats::Finding>;
+
+// import_findings.cpp
+
+/// What the importer left out, as far as it concerns these nodes.
+[[nodiscard]] Findings describe_notes(const formats::Scene& scene, std::span<const int> nodes);
+
+/// `import.scale` and `mesh.far-from-origin`.
+[[nodiscard]] Findings check_placement(const formats::CookedAsset& asset);
+
+/// The factor, among those between common units, that brings a longest side nearest to that of an everyday object.
+[[nodiscard]] double likely_scale(double longest_side);
+
+// repair_findings.cpp
+
+[[nodiscard]] Findings describe_repairs(const Workpiece& work);
+
+// collision_findings.cpp
+
+[[nodiscard]] Findings describe_decomposition(const Workpiece& work, const Decomposition& decomposition);
+[[nodiscard]] Findings describe_handmade(const Workpiece& work);
+
+/// `collision.fit`, when either distance is over the limit.
+[[nodiscard]] Findings check_fit(const Workpiece& work, const Fit& fit, double limit);
+
+}  // namespace pipelines

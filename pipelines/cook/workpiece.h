@@ -1,0 +1,53 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+#include "formats/report/report.h"
+#include "physcore/executor.h"
+#include "pipelines/cook/art.h"
+#include "pipelines/cook/handmade.h"
+#include "pipelines/cook/kit.h"
+#include "pipelines/geometry/solid/solid.h"
+
+#include <optional>
+#include <vector>
+
+namespace pipelines {
+
+/// An asset on its way through the stages. Its meshes and shapes lie about `asset.origin`.
+struct Workpiece {
+    const formats::Scene& scene;
+    const SourceSettings& source_settings;
+    const formats::Settings& settings;
+    physcore::Executor* executor = nullptr;
+    formats::AssetReport& report;
+
+    formats::CookedAsset asset;
+    Art art;
+
+    /// Absent for a level.
+    std::optional<Solid> solid;
+
+    /// The hand-made colliders in use, as indices into `scene.colliders`.
+    std::vector<std::uint32_t> colliders;
+    HandmadeCollision handmade;
+    AuthoredBody authored;
+
+    /// The index of a material in the asset, to which it is added if new.
+    std::uint32_t material_index(const formats::CookedMaterial& material);
+
+    /// For a hand-made collider: the source's physics material, but for what the settings state.
+    [[nodiscard]] Surface collider_surface(std::uint32_t collider) const;
+
+    /// How far collision may be from the art. Metres.
+    [[nodiscard]] double tolerance() const;
+};
+
+/// Gathers the art and the hand-made collision, and finds the solid. False when the asset cannot be cooked, which the
+/// report then explains.
+[[nodiscard]] bool prepare(Workpiece& work, const NodeGroup& group);
+
+/// The stages, in order. Each adds its part of the asset, and its check to the report.
+[[nodiscard]] physcore::Result<> cook_mass(Workpiece& work);
+[[nodiscard]] physcore::Result<> cook_collision(Workpiece& work);
+
+}  // namespace pipelines
