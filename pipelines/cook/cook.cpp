@@ -10,6 +10,8 @@ using formats::NodeRole;
 
 namespace {
 
+int up_axis(const formats::Settings& settings) { return settings.import_up[0] - 'x'; }
+
 void apply_roles(formats::Scene& scene, const SourceSettings& settings) {
     const std::string for_all = settings.for_asset({}, -1).role;
     for (int node = 0; node < std::ssize(scene.nodes); ++node) {
@@ -49,6 +51,10 @@ std::vector<NodeGroup> plan_assets(formats::Scene& scene, const SourceSettings& 
     return groups;
 }
 
+void set_frame(formats::Scene& scene, const formats::Settings& settings) {
+    formats::set_frame(scene, settings.import_scale, static_cast<formats::UpAxis>(up_axis(settings)));
+}
+
 std::string asset_name(const Source& source, const NodeGroup& group) {
     return group.name.empty() ? source.path : source.path + "#" + group.name;
 }
@@ -57,15 +63,15 @@ physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, cons
                                     physcore::Executor* executor) {
     Cooked cooked{.settings = source_settings.for_asset(group.nodes, group.tops.empty() ? -1 : group.tops[0])};
     const formats::Settings& settings = cooked.settings;
-    const int up_axis = settings.import_up[0] - 'x';
-    formats::set_frame(source.scene, settings.import_scale, static_cast<formats::UpAxis>(up_axis));
+    set_frame(source.scene, settings);
     const KindChoice kind = settings.kind == "auto"
                                 ? choose_kind(source.root_name + "/" + source.path, source.scene, group.nodes)
                                 : KindChoice{settings.kind, "the setting says so"};
     cooked.report = {asset_name(source, group), source.path, kind.kind, kind.reason};
 
     Workpiece work{source.scene, source_settings, settings, executor, cooked.report};
-    work.asset = {cooked.report.source, kind.kind, {source.path, source.hash, settings.import_scale, up_axis}};
+    work.asset = {
+        cooked.report.source, kind.kind, {source.path, source.hash, settings.import_scale, up_axis(settings)}};
     if (!group.name.empty()) {
         work.asset.source.nodes.assign(group.tops.begin(), group.tops.end());
         work.asset.source.pivot = source.scene.nodes[group.tops[0]].world.translation;

@@ -38,6 +38,9 @@ struct Cooked {
 /// Applies the `role` settings, and tells which assets the source holds.
 [[nodiscard]] std::vector<NodeGroup> plan_assets(formats::Scene& scene, const SourceSettings& settings);
 
+/// Applies `import.scale` and `import.up`.
+void set_frame(formats::Scene& scene, const formats::Settings& settings);
+
 /// `<file>`, or `<file>#<node>` for a part of a kit.
 [[nodiscard]] std::string asset_name(const Source& source, const NodeGroup& group);
 

@@ -1,0 +1,5 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+physcook_library(physcook_batch .)
+target_link_libraries(physcook_batch PUBLIC physcook_cook physcook_export PRIVATE TBB::tbb Threads::Threads)

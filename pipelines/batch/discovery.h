@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pipelines/batch/project.h"
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace pipelines {
+
+/// The folder of the physcook.json at or above the paths, else the deepest folder that holds them all.
+[[nodiscard]] std::filesystem::path choose_root(std::span<const std::filesystem::path> paths,
+                                                const std::filesystem::path& config);
+
+/// The model files at or below absolute paths, sorted. Hidden files and our own outputs are passed over.
+/// Fails when a path is missing or outside the root, a folder cannot be listed, or the settings are wrong.
+[[nodiscard]] physcore::Result<std::vector<std::filesystem::path>> find_sources(
+    std::span<const std::filesystem::path> paths, const ProjectDef& project);
+
+}  // namespace pipelines

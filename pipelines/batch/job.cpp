@@ -1,0 +1,65 @@
+#include "pipelines/batch/job.h"
+
+#include "formats/report/report_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace pipelines {
+
+using formats::Json;
+using physcore::fail;
+using physcore::Result;
+
+namespace {
+
+constexpr std::string_view kTaskWords[] = {"run", "cook", "validate"};
+constexpr std::size_t kFixedArguments = 7;
+
+}  // namespace
+
+std::vector<std::string> job_arguments(const Job& job) {
+    std::vector<std::string> arguments = {std::string(kTaskWords[static_cast<int>(job.task)]),
+                                          job.input.string(),
+                                          job.name,
+                                          job.output.string(),
+                                          job.project.root.string(),
+                                          job.project.config.string(),
+                                          std::to_string(job.threads)};
+    arguments.insert(arguments.end(), job.project.assignments.begin(), job.project.assignments.end());
+    return arguments;
+}
+
+Result<Job> parse_job(std::span<const std::string> arguments) {
+    const auto* task =
+        arguments.size() < kFixedArguments ? std::end(kTaskWords) : std::ranges::find(kTaskWords, arguments[0]);
+    if (task == std::end(kTaskWords)) return fail("a worker is started by physcook itself; use `physcook run`");
+    return Job{static_cast<Task>(task - kTaskWords),
+               arguments[1],
+               arguments[2],
+               arguments[3],
+               {arguments[4], arguments[5], {arguments.begin() + kFixedArguments, arguments.end()}},
+               std::max(1, std::atoi(arguments[6].c_str()))};
+}
+
+std::string message_line(const WorkerMessage& message) {
+    if (const auto* begun = std::get_if<StageBegun>(&message)) {
+        return formats::compact_json(
+            {{"stage", begun->stage}, {"seconds", begun->seconds}, {"asset", formats::asset_json(begun->asset)}});
+    }
+    return formats::compact_json({{"asset", formats::asset_json(std::get<formats::AssetReport>(message))}});
+}
+
+Result<WorkerMessage> parse_message(std::string_view line) {
+    Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+    if (!json.contains("asset")) return fail("a worker sent a line that is no message");
+    return formats::read_asset_json(json["asset"]).map([&](const formats::AssetReport& asset) -> WorkerMessage {
+        if (json["stage"].is_string() && json["seconds"].is_number())
+            return StageBegun{json["stage"], json["seconds"], asset};
+        return asset;
+    });
+}
+
+}  // namespace pipelines

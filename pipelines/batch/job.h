@@ -1,0 +1,55 @@
+#pragma once
+
+#include "formats/report/report.h"
+#include "pipelines/batch/project.h"
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+/// What the main process and a worker tell each other.
+namespace pipelines {
+
+enum class Task : std::uint8_t { kRun, kCook, kValidate };
+
+struct Job {
+    Task task = Task::kRun;
+
+    /// The source; for `kValidate`, the `.phys`.
+    std::filesystem::path input;
+
+    /// What the report calls it until the worker says more.
+    std::string name;
+
+    std::filesystem::path output;
+    ProjectDef project;
+    int threads = 1;
+};
+
+/// A job travels as command-line arguments, which carry any file name unchanged.
+[[nodiscard]] std::vector<std::string> job_arguments(const Job& job);
+[[nodiscard]] physcore::Result<Job> parse_job(std::span<const std::string> arguments);
+
+inline constexpr std::string_view kImportStage = "import";
+
+/// Sent as a worker begins a stage, so that a crash or a hang can be laid at its door.
+struct StageBegun {
+    std::string stage;
+
+    /// How long it may take.
+    double seconds = 0;
+
+    /// All that is known so far.
+    formats::AssetReport asset;
+};
+
+/// A stage begun, or an asset finished.
+using WorkerMessage = std::variant<StageBegun, formats::AssetReport>;
+
+/// One line of JSON.
+[[nodiscard]] std::string message_line(const WorkerMessage& message);
+[[nodiscard]] physcore::Result<WorkerMessage> parse_message(std::string_view line);
+
+}  // namespace pipelines

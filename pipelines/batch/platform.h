@@ -1,0 +1,55 @@
+#pragma once
+
+#include "physcore/function_ref.h"
+#include "physcore/result.h"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Every call to the operating system that the standard library does not make for us. This is the POSIX version.
+namespace pipelines::platform {
+
+[[nodiscard]] std::filesystem::path own_executable();
+
+/// How many processors this process may use.
+[[nodiscard]] int processor_count();
+
+/// In characters; absent when the standard output or error is not a terminal.
+enum class Stream : std::uint8_t { kOutput = 1, kError = 2 };
+[[nodiscard]] std::optional<int> terminal_width(Stream stream);
+
+struct ProcessEnd {
+    bool timed_out = false;
+
+    /// Empty for a clean exit; else such as "Segmentation fault" or "exit status 3".
+    std::string failure;
+
+    /// The end of what it wrote to its standard error.
+    std::string last_words;
+};
+
+/// Runs a program, and hands each line of its output to `on_line`. It is killed after `seconds`; `on_line` may grant it
+/// so many seconds from now instead. Fails when it cannot be started.
+[[nodiscard]] physcore::Result<ProcessEnd> run_process(
+    const std::vector<std::string>& command, double seconds,
+    physcore::FunctionRef<std::optional<double>(std::string_view)> on_line);
+
+/// For a process started by `run_process`: keeps what libraries print out of its lines, leaves no core file when it
+/// crashes, and ends it with its parent.
+class ParentChannel {
+public:
+    ParentChannel();
+
+    void send_line(std::string line) const;
+
+private:
+    int descriptor_;
+};
+
+/// Allocations past this fail. Ignored under sanitizers, which reserve terabytes.
+void limit_own_memory(std::uint64_t bytes);
+
+}  // namespace pipelines::platform

@@ -1,0 +1,158 @@
+#include "pipelines/batch/platform.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+
+namespace pipelines::platform {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t kLastWordsBytes = 2000;
+
+Clock::time_point after(double seconds) {
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+class Pipe {
+public:
+    /// Closed on exec, or a child started by another thread would hold it open.
+    Pipe() {
+        if (pipe2(ends_.data(), O_CLOEXEC) != 0) ends_ = {-1, -1};
+    }
+    ~Pipe() {
+        close_writer();
+        if (reader() >= 0) close(reader());
+    }
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+
+    [[nodiscard]] int reader() const { return ends_[0]; }
+    [[nodiscard]] int writer() const { return ends_[1]; }
+    void close_writer() {
+        if (writer() >= 0) close(std::exchange(ends_[1], -1));
+    }
+
+private:
+    std::array<int, 2> ends_{};
+};
+
+physcore::Result<pid_t> spawn(std::vector<std::string> command, Pipe& output, Pipe& errors) {
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output.writer(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors.writer(), STDERR_FILENO);
+    pid_t child = 0;
+    const bool has_pipes = output.reader() >= 0 && errors.reader() >= 0;
+    const int error =
+        has_pipes ? posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) : EMFILE;
+    posix_spawn_file_actions_destroy(&actions);
+    output.close_writer();
+    errors.close_writer();
+    if (error != 0) return physcore::fail("cannot start " + command[0] + ": " + std::generic_category().message(error));
+    return child;
+}
+
+/// Appends what is ready, and stops watching at the end of the stream.
+void drain(pollfd& watched, std::string& text) {
+    if (watched.revents == 0) return;
+    std::array<char, 65536> buffer;
+    const ssize_t count = read(watched.fd, buffer.data(), buffer.size());
+    if (count > 0) text.append(buffer.data(), count);
+    if (count == 0 || (count < 0 && errno != EINTR)) watched.fd = -1;
+}
+
+std::string await_exit(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status));
+    return WEXITSTATUS(status) == 0 ? "" : "exit status " + std::to_string(WEXITSTATUS(status));
+}
+
+}  // namespace
+
+std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+int processor_count() {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+std::optional<int> terminal_width(Stream stream) {
+    if (isatty(static_cast<int>(stream)) == 0) return {};
+    winsize size{};
+    return ioctl(static_cast<int>(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+physcore::Result<ProcessEnd> run_process(const std::vector<std::string>& command, double seconds,
+                                         physcore::FunctionRef<std::optional<double>(std::string_view)> on_line) {
+    Pipe output;
+    Pipe errors;
+    const physcore::Result<pid_t> child = spawn(command, output, errors);
+    if (!child) return physcore::fail(child.error());
+
+    ProcessEnd end;
+    std::string pending;
+    Clock::time_point deadline = after(seconds);
+    std::array<pollfd, 2> watched{{{output.reader(), POLLIN}, {errors.reader(), POLLIN}}};
+    while (watched[0].fd >= 0 || watched[1].fd >= 0) {
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+        if (left <= 0) {
+            kill(*child, SIGKILL);
+            end.timed_out = true;
+            break;
+        }
+        if (poll(watched.data(), watched.size(), static_cast<int>(std::min<long>(left, 60'000))) <= 0) continue;
+        drain(watched[0], pending);
+        drain(watched[1], end.last_words);
+        if (end.last_words.size() > kLastWordsBytes) end.last_words.erase(0, end.last_words.size() - kLastWordsBytes);
+        for (std::size_t stop = 0; (stop = pending.find('\n')) != std::string::npos; pending.erase(0, stop + 1)) {
+            if (const auto granted = on_line(std::string_view(pending).substr(0, stop))) deadline = after(*granted);
+        }
+    }
+    end.failure = await_exit(*child);
+    return end;
+}
+
+ParentChannel::ParentChannel() : descriptor_(dup(STDOUT_FILENO)) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    const rlimit none{0, 0};
+    setrlimit(RLIMIT_CORE, &none);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+void ParentChannel::send_line(std::string line) const {
+    line += '\n';
+    for (std::string_view left = line; !left.empty();) {
+        const ssize_t count = write(descriptor_, left.data(), left.size());
+        if (count < 0 && errno != EINTR) return;
+        left.remove_prefix(std::max<ssize_t>(count, 0));
+    }
+}
+
+void limit_own_memory([[maybe_unused]] std::uint64_t bytes) {
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    rlimit limit{};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = std::min<rlim_t>(bytes, limit.rlim_max);
+    setrlimit(RLIMIT_DATA, &limit);
+#endif
+}
+
+}  // namespace pipelines::platform

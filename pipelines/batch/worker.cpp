@@ -1,0 +1,219 @@
+#include "pipelines/batch/worker.h"
+
+#include "formats/cooked/phys_file.h"
+#include "formats/import/import.h"
+#include "formats/text/files.h"
+#include "formats/text/quantity.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/batch/platform.h"
+#include "pipelines/batch/threads.h"
+#include "pipelines/cook/cook.h"
+#include "pipelines/cook/kind.h"
+#include "pipelines/validate/rules.h"
+#include "pipelines/validate/validate.h"
+
+#include <fmt/format.h>
+
+namespace pipelines {
+
+namespace fs = std::filesystem;
+using formats::AssetReport;
+using formats::Finding;
+using formats::path_text;
+using formats::text_path;
+using physcore::Result;
+
+namespace {
+
+Finding fault(const std::string& rule, const std::string& cause) {
+    return raise({.rule = rule, .message = formats::sentence(cause)});
+}
+
+std::string rule_for(formats::ImportErrorKind kind) {
+    return kind == formats::ImportErrorKind::kTooLarge      ? "import.too-large"
+           : kind == formats::ImportErrorKind::kMissingFile ? "import.missing-file"
+                                                            : "import.unreadable";
+}
+
+class Worker {
+public:
+    Worker(const Job& job, physcore::FunctionRef<void(const WorkerMessage&)> send)
+        : job_(job), send_(send), report_{job.name, job.name} {}
+
+    void cook_source() {
+        Source source{job_.name, path_text(job_.project.root.filename())};
+        report_.kind = kind_by_name(source.root_name + "/" + source.path).kind;
+        Result<OuterSettings> outer =
+            Project::open(job_.project).and_then([&](Project project) { return project.settings_for(job_.input); });
+        const Result<> sidecar =
+            outer.and_then([&](OuterSettings& settings) { return add_sidecar(job_.input, settings); });
+        if (!sidecar) return give_up("import.settings", sidecar.error().message);
+        adopt(outer->resolve());
+        if (settings_.kind != "auto") report_.kind = settings_.kind;
+        side_file_root_ = path_text(absolute_path(job_.project.root / text_path(settings_.import_side_file_root)));
+
+        bool imported = false;
+        guarded([&] { imported = import(source); });
+        if (!imported) return;
+        const Result<SourceSettings> settings = SourceSettings::make(source.scene, *outer);
+        if (!settings) return give_up("import.settings", settings.error().message);
+        for (const NodeGroup& group : plan_assets(source.scene, *settings)) {
+            report_ = {asset_name(source, group), source.path, report_.kind};
+            guarded([&] { cook(source, group, *settings); });
+        }
+    }
+
+    void validate_cooked() {
+        const Result<Project> project = Project::open(job_.project);
+        if (!project) return give_up("import.settings", project.error().message);
+        adopt(formats::resolve_settings(project->assignments()));
+        Result<CookRecord> record = read_record(record_path(job_.input));
+        if (!record) return give_up("import.unreadable", record.error().message);
+        if (settings_.stated.contains("sim.hz")) record->validation.hertz = settings_.sim_hz;
+        if (settings_.stated.contains("sim.throw_speed")) record->validation.throw_speed = settings_.sim_throw_speed;
+        report_ = record->report;
+        guarded([&] { simulate(job_.input, record->validation, "import.unreadable"); });
+    }
+
+private:
+    void adopt(formats::Settings settings) {
+        settings_ = std::move(settings);
+        platform::limit_own_memory(static_cast<std::uint64_t>(settings_.limits_memory_mb) << 20);
+    }
+
+    void begin(std::string_view stage) {
+        stage_ = stage;
+        send_(
+            StageBegun{stage_, stage == kImportStage ? settings_.limits_import_s : settings_.limits_asset_s, report_});
+    }
+
+    /// Ends the asset with a failed check of the current stage.
+    void give_up(const std::string& rule, const std::string& cause) {
+        report_.add_check(stage_, {fault(rule, cause)});
+        send_(report_);
+    }
+
+    /// One asset of a kit may fail, and the rest carry on.
+    void guarded(physcore::FunctionRef<void()> work) {
+        try {
+            work();
+        } catch (const std::bad_alloc&) {
+            give_up(stage_ == kImportStage ? "import.too-large" : "internal.fault",
+                    fmt::format("The {} stage needs more than the {} MiB of limits.memory_mb", stage_,
+                                settings_.limits_memory_mb));
+        } catch (const std::exception& error) {
+            give_up(stage_ == kImportStage ? "import.unreadable" : "internal.fault",
+                    fmt::format("The {} stage failed: {}", stage_, error.what()));
+        }
+    }
+
+    bool import(Source& source) {
+        begin(kImportStage);
+        auto scene = formats::import_scene(job_.input.string(), {.root = side_file_root_, .images = false});
+        if (!scene) {
+            give_up(rule_for(scene.error().kind), scene.error().message);
+            return false;
+        }
+        const Result<std::string> bytes = formats::read_file(job_.input, formats::ImportLimits{}.file_bytes);
+        if (!bytes) {
+            give_up("import.unreadable", bytes.error().message);
+            return false;
+        }
+        source.hash = formats::content_hash(*bytes);
+        source.scene = std::move(*scene);
+        return true;
+    }
+
+    void cook(Source& source, const NodeGroup& group, const SourceSettings& settings) {
+        begin("cook");
+        if (job_.threads > 1 && !executor_) executor_ = make_executor(job_.threads);
+        Result<Cooked> cooked = cook_asset(source, group, settings, executor_.get());
+        if (!cooked) return give_up("internal.fault", "Cooking failed: " + cooked.error().message);
+        report_ = cooked->report;
+        if (!cooked->asset) return send_(report_);
+
+        const Result<std::string> bytes = formats::write_phys(*cooked->asset);
+        if (!bytes) return give_up("import.too-large", bytes.error().message);
+        const std::string name = output_stem(report_) + ".phys";
+        const fs::path phys = job_.output / text_path(name);
+        if (const Result<> done = formats::write_file(phys, *bytes); !done)
+            return give_up("output.unwritable", done.error().message);
+        report_.cooked = name;
+
+        if (job_.task == Task::kRun) export_all(*cooked->asset, cooked->settings.export_targets, phys.parent_path());
+        const Result<> recorded =
+            write_record(record_path(phys), {report_, cooked->validation, path_text(job_.input), side_file_root_});
+        if (!recorded) return give_up("output.unwritable", recorded.error().message);
+        if (job_.task == Task::kRun) return simulate(phys, cooked->validation, "internal.fault");
+        skip_validation(report_, "It was only cooked; `physcook validate` simulates it.");
+        send_(report_);
+    }
+
+    void export_all(const formats::CookedAsset& asset, const std::vector<std::string>& targets,
+                    const fs::path& folder) {
+        if (targets.empty()) return;
+        begin("export");
+        const fs::path stem = text_path(output_stem(report_));
+        std::vector<Finding> findings;
+        for (const std::string& name : targets) {
+            const formats::ExportTarget& target = *formats::find_export_target(name);
+            const auto exported = target.write(
+                asset, {path_text(stem.filename()).append(target.suffix), job_.input.string(), side_file_root_});
+            if (!exported) {
+                findings.push_back(
+                    fault("export.failed", fmt::format("The {} export failed: {}", name, exported.error().message)));
+            } else if (const Result<> done = write_export(folder, *exported); !done) {
+                findings.push_back(fault("output.unwritable", done.error().message));
+            } else {
+                formats::ExportedFiles& entry =
+                    report_.exports.emplace_back(formats::ExportedFiles{name, {}, exported->losses});
+                for (const formats::ExportFile& file : exported->files)
+                    entry.files.push_back(path_text(stem.parent_path() / text_path(file.path)));
+                if (!entry.losses.empty())
+                    findings.push_back(
+                        fault("export.lossy", fmt::format("{}: {}", name, fmt::join(entry.losses, " "))));
+            }
+        }
+        report_.add_check("export", std::move(findings));
+    }
+
+    /// On the file as read back, so that what is proved is what ships.
+    void simulate(const fs::path& phys, const ValidateDef& def, const std::string& rule_if_unreadable) {
+        begin("validate");
+        const Result<formats::CookedAsset> asset = formats::load_phys(phys.string());
+        if (!asset) {
+            report_.cooked.clear();
+            return give_up(rule_if_unreadable, asset.error().message);
+        }
+        const Result<std::vector<formats::Replay>> replays = validate(*asset, def, report_);
+        if (!replays) return give_up("internal.fault", "Simulation failed: " + replays.error().message);
+        if (!replays->empty()) {
+            const Result<> done = formats::write_file(fs::path(phys).replace_extension(".replays.json"),
+                                                      formats::write_replays_json(*replays));
+            if (!done) return give_up("output.unwritable", done.error().message);
+            report_.replays = output_stem(report_) + ".replays.json";
+        }
+        send_(report_);
+    }
+
+    const Job& job_;
+    physcore::FunctionRef<void(const WorkerMessage&)> send_;
+    AssetReport report_;
+    formats::Settings settings_;
+    std::string stage_{kImportStage};
+    std::string side_file_root_;
+    std::unique_ptr<physcore::Executor> executor_;
+};
+
+}  // namespace
+
+void do_job(const Job& job, physcore::FunctionRef<void(const WorkerMessage&)> send) {
+    Worker worker(job, send);
+    if (job.task == Task::kValidate) {
+        worker.validate_cooked();
+    } else {
+        worker.cook_source();
+    }
+}
+
+}  // namespace pipelines

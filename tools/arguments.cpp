@@ -1,0 +1,124 @@
+#include "tools/arguments.h"
+
+#include "formats/text/matching.h"
+#include "pipelines/batch/platform.h"
+
+#include <cxxopts.hpp>
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace tools {
+
+using physcore::fail;
+
+namespace {
+
+constexpr int kMaxJobs = 1024;
+
+struct Option {
+    std::string_view name;
+    std::string_view letter;
+
+    /// Empty for a switch.
+    std::string_view value;
+    std::string_view help;
+};
+
+constexpr Option kOptions[] = {
+    {"output", "o", "PATH", "where to write"},
+    {"root", "", "DIR", "the folder that assets are named from"},
+    {"config", "", "FILE", "use this instead of the nearest physcook.json"},
+    {"set", "", "KEY=VALUE", "a setting, as JSON or else a string; may be repeated"},
+    {"jobs", "j", "N", "how many processors to use (default: all)"},
+    {"cache", "", "DIR", "accepted, but this release keeps no cache"},
+    {"no-cache", "", "", "do all the work again, as this release always does"},
+    {"fail-on", "", "LEVEL", "exit with 1 on an `error` (default) or on a `warning` too"},
+    {"quiet", "q", "", "print only what fails the run"},
+    {"to", "", "TARGET", "what to write; see `physcook explain export.targets`"},
+    {"part", "", "PART", "for obj: what to write (default: collision)"},
+    {"source", "", "FILE", "where the art is now, if it moved since cooking"},
+    {"json", "", "", "print JSON"},
+    {"markdown", "", "", "print the manual's table of rules or settings"},
+    {"help", "h", "", "print this"},
+};
+
+bool takes(std::string_view options, const Option& option) {
+    return option.name == "help" ||
+           fmt::format(" {} ", options).find(fmt::format(" {} ", option.name)) != std::string::npos;
+}
+
+physcore::Result<> store(const std::string& name, const std::string& value, Arguments& arguments) {
+    const std::pair<std::string_view, std::string*> texts[] = {
+        {"output", &arguments.output}, {"root", &arguments.root}, {"config", &arguments.config},
+        {"to", &arguments.target},     {"part", &arguments.part}, {"source", &arguments.source}};
+    const std::pair<std::string_view, bool*> switches[] = {{"quiet", &arguments.quiet},
+                                                           {"json", &arguments.json},
+                                                           {"markdown", &arguments.markdown},
+                                                           {"help", &arguments.help}};
+    for (const auto& [key, text] : texts) {
+        if (key == name) *text = value;
+    }
+    for (const auto& [key, flag] : switches) {
+        if (key == name) *flag = true;
+    }
+    if (name == "set") arguments.assignments.push_back(value);
+    if (name == "fail-on") {
+        if (value != "error" && value != "warning") return fail("--fail-on takes error or warning, not " + value);
+        arguments.fail_on_warning = value == "warning";
+    }
+    if (name == "jobs") {
+        const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), arguments.jobs);
+        if (error != std::errc() || *end != 0 || arguments.jobs < 1 || arguments.jobs > kMaxJobs) {
+            return fail(fmt::format("-j takes a whole number from 1 to {}, not {}", kMaxJobs, value));
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+physcore::Result<Arguments> parse_arguments(std::span<const std::string> words, std::string_view options) {
+    cxxopts::Options parser("physcook");
+    std::vector<std::string_view> names;
+    for (const Option& option : kOptions) {
+        if (!takes(options, option)) continue;
+        names.push_back(option.name);
+        const std::shared_ptr<cxxopts::Value> value =
+            option.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>();
+        parser.add_option("", std::string(option.letter), std::string(option.name), "", value, "");
+    }
+    std::vector<const char*> pointers = {"physcook"};
+    for (const std::string& word : words) pointers.push_back(word.c_str());
+
+    Arguments arguments{.jobs = pipelines::platform::processor_count()};
+    try {
+        const cxxopts::ParseResult parsed = parser.parse(static_cast<int>(pointers.size()), pointers.data());
+        // One by one, since the library's own lists would split values and paths at commas.
+        for (const cxxopts::KeyValue& given : parsed.arguments()) {
+            if (const auto stored = store(given.key(), given.value(), arguments); !stored) return fail(stored.error());
+        }
+        arguments.operands = parsed.unmatched();
+    } catch (const cxxopts::exceptions::exception& error) {
+        for (const std::string& word : words) {
+            if (!word.starts_with("--") || word == "--") continue;
+            const std::string name = word.substr(2, word.find('=') - 2);
+            if (std::ranges::find(names, name) == names.end())
+                return fail("unknown option --" + name + formats::suggest(name, names));
+        }
+        return fail(error.what());
+    }
+    return arguments;
+}
+
+std::string options_help(std::string_view options) {
+    std::string help;
+    for (const Option& option : kOptions) {
+        if (!takes(options, option)) continue;
+        const std::string letter = option.letter.empty() ? "" : fmt::format("-{},", option.letter);
+        help += fmt::format("  {:3} {:18}{}\n", letter, fmt::format("--{} {}", option.name, option.value), option.help);
+    }
+    return help;
+}
+
+}  // namespace tools

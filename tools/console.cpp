@@ -1,0 +1,107 @@
+#include "tools/console.h"
+
+#include "formats/text/encoding.h"
+#include "pipelines/batch/platform.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace tools {
+
+using formats::printable;
+using formats::Severity;
+using formats::Status;
+using pipelines::platform::Stream;
+
+namespace {
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+/// CI servers often give a job a terminal, but keep its output as a log.
+std::optional<int> interactive_width(Stream stream) {
+    const std::string_view ci = environment("CI");
+    if ((!ci.empty() && ci != "false" && ci != "0") || environment("TERM") == "dumb") return {};
+    return pipelines::platform::terminal_width(stream);
+}
+
+/// `style` is an SGR code.
+std::string styled(std::string_view style, std::string_view text) {
+    const bool colour = environment("NO_COLOR").empty() && interactive_width(Stream::kOutput);
+    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
+}
+
+void print_finding(const formats::Finding& finding) {
+    const std::string place = finding.node.empty() ? "" : " on " + printable(finding.node);
+    fmt::print(
+        "  {} {}{}\n{}\n{}\n",
+        styled(finding.severity == Severity::kError ? "1;31" : "1;33", to_string(finding.severity)),
+        printable(finding.rule), place, wrap(printable(finding.message), 4),
+        styled("2",
+               wrap(printable("Fix: " + finding.fix + (finding.setting.empty() ? "" : " " + finding.setting)), 4)));
+}
+
+}  // namespace
+
+Progress::Progress(std::size_t job_count, bool quiet) : job_count_(job_count), quiet_(quiet) {
+    if (!quiet && interactive_width(Stream::kOutput)) width_ = interactive_width(Stream::kError).value_or(0);
+    if (width_ > 0) draw_bar();
+}
+
+Progress::~Progress() {
+    if (width_ > 0) std::fputs(("\r" + std::string(width_ - 1, ' ') + "\r").c_str(), stderr);
+}
+
+void Progress::job_done(std::span<const formats::AssetReport> assets) {
+    ++done_;
+    for (const formats::AssetReport& asset : assets) {
+        troubled_ += asset.status() > Status::kPass ? 1 : 0;
+        if (quiet_ || width_ > 0) continue;
+        const std::string facts = formats::facts_text(asset);
+        fmt::print("[{}/{}] {:5} {}{}\n", done_, job_count_, to_string(asset.status()), printable(asset.source),
+                   facts.empty() ? "" : " (" + facts + ")");
+    }
+    std::fflush(stdout);
+    if (width_ > 0) draw_bar();
+}
+
+void Progress::draw_bar() const {
+    const std::size_t cells = std::clamp(width_ - 40, 1, 40);
+    const std::size_t full = cells * done_ / std::max<std::size_t>(job_count_, 1);
+    const std::string line =
+        fmt::format("[{}{}] {}/{}{}", std::string(full, '#'), std::string(cells - full, '.'), done_, job_count_,
+                    troubled_ > 0 ? fmt::format(", {} to look at", troubled_) : "");
+    fmt::print(stderr, "\r{}", line.substr(0, width_ - 1));
+}
+
+void print_findings(const formats::Report& report, Status least) {
+    std::vector<const formats::AssetReport*> order = report.worst_first();
+    std::ranges::stable_sort(order, {}, &formats::AssetReport::status);
+    for (const formats::AssetReport* asset : order) {
+        if (asset->status() < least) continue;
+        fmt::print("\n{}\n", styled("1", printable(asset->source)));
+        for (const formats::Finding& finding : asset->findings) {
+            if (finding.severity != Severity::kInfo) print_finding(finding);
+        }
+    }
+}
+
+std::string wrap(std::string_view text, std::size_t indent) {
+    const std::optional<int> width = interactive_width(Stream::kOutput);
+    const std::size_t room = width ? std::clamp(*width - 1, 40, 110) - indent : text.size();
+    std::string lines(indent, ' ');
+    while (text.size() > room) {
+        const std::size_t space = std::min(text.rfind(' ', room), text.find(' ', room));
+        if (space == std::string_view::npos) break;
+        lines.append(text.substr(0, space)).append("\n").append(indent, ' ');
+        text.remove_prefix(space + 1);
+    }
+    return lines.append(text);
+}
+
+}  // namespace tools

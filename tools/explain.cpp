@@ -1,0 +1,73 @@
+#include "formats/settings/table.h"
+#include "formats/text/matching.h"
+#include "pipelines/validate/rules.h"
+#include "tools/commands.h"
+#include "tools/console.h"
+
+#include <fmt/core.h>
+
+namespace tools {
+namespace {
+
+void list_rules(bool markdown) {
+    if (markdown) fmt::print("| Rule | Severity | Meaning | Fix |\n|---|---|---|---|\n");
+    for (const formats::Rule& rule : pipelines::rule_table()) {
+        if (markdown) {
+            fmt::print("| `{}` | {} | **{}.** {} | {} |\n", rule.id, to_string(rule.severity), rule.title, rule.meaning,
+                       rule.fix);
+        } else {
+            fmt::print("{:27}{:9}{}\n", rule.id, to_string(rule.severity), rule.title);
+        }
+    }
+}
+
+std::string_view default_text(const formats::SettingSpec& spec) {
+    return spec.default_value == "null" ? "unset" : spec.default_value;
+}
+
+void print_setting(const formats::SettingSpec& spec) {
+    fmt::print("{} (default: {})\n{}\n", spec.key, default_text(spec),
+               wrap(fmt::format("{} Takes {}.", spec.meaning, formats::accepted_values(spec)), 4));
+    if (spec.key != "materials") return;
+    for (const formats::MaterialPreset& preset : formats::material_presets()) {
+        fmt::print("      {:11}density {:<6}friction {:<6}restitution {}\n", preset.name, preset.density,
+                   preset.friction, preset.restitution);
+    }
+}
+
+void list_settings(bool markdown) {
+    if (markdown) fmt::print("| Key | Default | Takes | Meaning |\n|---|---|---|---|\n");
+    for (const formats::SettingSpec& spec : formats::setting_table()) {
+        if (markdown) {
+            fmt::print("| `{}` | `{}` | {} | {} |\n", spec.key, spec.default_value, formats::accepted_values(spec),
+                       spec.meaning);
+        } else {
+            print_setting(spec);
+        }
+    }
+}
+
+}  // namespace
+
+Exit explain_command(const Arguments& arguments) {
+    const std::string topic = arguments.operands.empty() ? "rules" : arguments.operands[0];
+    // import.scale is both a rule and a setting.
+    const formats::Rule* rule = pipelines::find_rule(topic);
+    const formats::SettingSpec* setting = formats::find_setting(topic);
+    if (topic == "rules") list_rules(arguments.markdown);
+    if (topic == "settings") list_settings(arguments.markdown);
+    if (rule != nullptr) {
+        fmt::print("{} ({}): {}\n{}\n{}\n", rule->id, to_string(rule->severity), rule->title, wrap(rule->meaning, 4),
+                   wrap(fmt::format("Fix: {}", rule->fix), 4));
+    }
+    if (setting != nullptr) print_setting(*setting);
+    if (rule != nullptr || setting != nullptr || topic == "rules" || topic == "settings") return Exit::kPassed;
+
+    std::vector<std::string_view> topics = {"rules", "settings"};
+    for (const formats::Rule& known : pipelines::rule_table()) topics.push_back(known.id);
+    for (const formats::SettingSpec& known : formats::setting_table()) topics.push_back(known.key);
+    return complain(Exit::kUsage,
+                    fmt::format("there is no rule or setting \"{}\"{}", topic, formats::suggest(topic, topics)));
+}
+
+}  // namespace tools

@@ -1,0 +1,77 @@
+#include "formats/export/export.h"
+
+#include "formats/cooked/phys_file.h"
+#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/batch/project.h"
+#include "tools/commands.h"
+
+#include <fmt/core.h>
+
+namespace tools {
+
+namespace fs = std::filesystem;
+using pipelines::absolute_path;
+
+namespace {
+
+/// Where the art is: as the user says, else where it was cooked from, else by its name below the root or this folder.
+void locate_source(const Arguments& arguments, const formats::CookedAsset& asset, formats::ExportDef& def) {
+    const fs::path name = formats::text_path(asset.source.path);
+    const auto record = pipelines::read_record(pipelines::record_path(arguments.operands[0]));
+    std::error_code ignored;
+    if (arguments.source.empty() && arguments.root.empty() && record && fs::exists(record->source_path, ignored)) {
+        def.source_path = record->source_path;
+        def.side_file_root = record->side_file_root;
+        return;
+    }
+    const fs::path source =
+        absolute_path(arguments.source.empty() ? fs::path(arguments.root) / name : fs::path(arguments.source));
+    def.source_path = source.string();
+    // A source that moved with its tree still has that tree as its root.
+    const bool in_tree = def.source_path.ends_with("/" + asset.source.path);
+    def.side_file_root = !arguments.root.empty() ? absolute_path(arguments.root).string()
+                         : in_tree ? def.source_path.substr(0, def.source_path.size() - asset.source.path.size())
+                                   : source.parent_path().string();
+}
+
+}  // namespace
+
+Exit export_command(const Arguments& arguments) {
+    const formats::ExportTarget* target = formats::find_export_target(arguments.target);
+    if (target == nullptr) {
+        std::string names;
+        for (const formats::ExportTarget& known : formats::export_targets()) names.append(" ").append(known.name);
+        return complain(Exit::kUsage, "--to takes one of:" + names);
+    }
+    if (!arguments.part.empty() && (target->name != "obj" || arguments.part != "collision")) {
+        return complain(Exit::kUsage,
+                        "--part goes with --to obj, and the only part that this release cooks is collision");
+    }
+    const physcore::Result<formats::CookedAsset> asset = formats::load_phys(arguments.operands[0]);
+    if (!asset) return complain(Exit::kFailed, asset.error().message);
+
+    const fs::path output = absolute_path(arguments.output);
+    formats::ExportDef def{formats::path_text(output.filename())};
+    locate_source(arguments, *asset, def);
+    std::error_code ignored;
+    if (fs::equivalent(output, def.source_path, ignored) || fs::equivalent(output, arguments.operands[0], ignored)) {
+        return complain(Exit::kUsage, arguments.output + " is an input of this export, and will not be overwritten");
+    }
+    if (target->keeps_art && !fs::exists(def.source_path, ignored)) {
+        return complain(Exit::kFailed,
+                        fmt::format("{} needs the art, which is not at {}; say where it is with --source", target->name,
+                                    def.source_path));
+    }
+    const physcore::Result<formats::Export> exported = target->write(*asset, def);
+    if (!exported) return complain(Exit::kFailed, exported.error().message);
+    if (const auto done = pipelines::write_export(output.parent_path(), *exported); !done)
+        return complain(Exit::kUsage, done.error().message);
+    for (const std::string& loss : exported->losses) {
+        if (!arguments.quiet) fmt::print(stderr, "note: {}\n", formats::printable(loss));
+    }
+    return Exit::kPassed;
+}
+
+}  // namespace tools

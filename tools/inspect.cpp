@@ -1,0 +1,107 @@
+#include "formats/cooked/phys_file.h"
+#include "formats/import/import.h"
+#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/describe.h"
+#include "pipelines/batch/platform.h"
+#include "pipelines/cook/cook.h"
+#include "tools/batch_commands.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tools {
+
+namespace fs = std::filesystem;
+using formats::Json;
+using physcore::Result;
+
+namespace {
+
+std::string plain_text(const Json& value) {
+    if (value.is_string()) return formats::printable(value.get<std::string>());
+    if (value.is_number_float()) return fmt::format("{:.5g}", value.get<double>());
+    if (value.is_primitive()) return value.dump();
+    std::vector<std::string> items;
+    for (const auto& [key, item] : value.items())
+        items.push_back(value.is_object() ? key + " " + plain_text(item) : plain_text(item));
+    return fmt::format(fmt::runtime(value.is_object() ? "{}" : "({})"), fmt::join(items, ", "));
+}
+
+void print(const Json& description, bool as_json) {
+    if (as_json) return fmt::print("{}", formats::pretty_json(description));
+    for (const auto& [key, value] : description.items()) {
+        if (!value.is_array() || (!value.empty() && (value[0].is_number() || value[0].is_array()))) {
+            fmt::print("{:25}{}\n", key, plain_text(value));
+        } else if (!value.empty()) {
+            fmt::print("{:25}{}\n", key, value.size());
+            for (const Json& item : value) fmt::print("  {}\n", plain_text(item));
+        }
+    }
+}
+
+Result<pipelines::OuterSettings> settings_for(const fs::path& file, const pipelines::ProjectDef& def) {
+    auto outer =
+        pipelines::Project::open(def).and_then([&](pipelines::Project project) { return project.settings_for(file); });
+    return outer.and_then([&](pipelines::OuterSettings& settings) {
+        return pipelines::add_sidecar(file, settings).map([&] { return settings; });
+    });
+}
+
+/// In a process of its own, as when cooking: the importer may crash or hang.
+Exit inspect_source(const Arguments& arguments) {
+    const fs::path file = pipelines::absolute_path(arguments.operands[0]);
+    const pipelines::ProjectDef project = make_project(arguments, {&file, 1});
+    const Result<pipelines::OuterSettings> settings = settings_for(file, project);
+    if (!settings) return complain(Exit::kUsage, settings.error().message);
+
+    std::vector<std::string> command = {pipelines::platform::own_executable().string(), "inspect-worker"};
+    std::ranges::move(pipelines::job_arguments({.input = file, .project = project}), std::back_inserter(command));
+    Json answer;
+    const double seconds = settings->resolve().limits_import_s;
+    const auto end = pipelines::platform::run_process(command, seconds, [&](std::string_view line) {
+        answer = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+        return std::optional<double>();
+    });
+    if (!end) return complain(Exit::kOurFault, end.error().message);
+    if (answer.is_string()) return complain(Exit::kFailed, answer.get<std::string>());
+    if (!answer.is_object()) {
+        return complain(Exit::kFailed, fmt::format("{}: the importer {}", arguments.operands[0],
+                                                   end->timed_out ? fmt::format("timed out after {:g} s", seconds)
+                                                                  : "crashed (" + end->failure + ")"));
+    }
+    print(answer, arguments.json);
+    return Exit::kPassed;
+}
+
+Result<Json> describe_source(const pipelines::Job& job) {
+    const Result<pipelines::OuterSettings> outer = settings_for(job.input, job.project);
+    if (!outer) return physcore::fail(outer.error());
+    const formats::Settings before = outer->resolve();
+    pipelines::platform::limit_own_memory(static_cast<std::uint64_t>(before.limits_memory_mb) << 20);
+    const fs::path root = pipelines::absolute_path(job.project.root / formats::text_path(before.import_side_file_root));
+    auto scene = formats::import_scene(job.input.string(), {.root = root.string(), .images = false});
+    if (!scene) return physcore::fail(scene.error().message);
+    return pipelines::SourceSettings::make(*scene, *outer).map([&](const pipelines::SourceSettings& settings) {
+        const std::vector<pipelines::NodeGroup> assets = pipelines::plan_assets(*scene, settings);
+        pipelines::set_frame(*scene, settings.for_asset(assets[0].nodes, -1));
+        return pipelines::describe(*scene);
+    });
+}
+
+}  // namespace
+
+Exit inspect_command(const Arguments& arguments) {
+    if (!formats::to_lower(arguments.operands[0]).ends_with(".phys")) return inspect_source(arguments);
+    const Result<formats::CookedAsset> asset = formats::load_phys(arguments.operands[0]);
+    if (!asset) return complain(Exit::kFailed, asset.error().message);
+    print(pipelines::describe(*asset), arguments.json);
+    return Exit::kPassed;
+}
+
+std::string inspection_line(const pipelines::Job& job) {
+    const Result<Json> description = describe_source(job);
+    return formats::compact_json(description ? *description : Json(description.error().message));
+}
+
+}  // namespace tools

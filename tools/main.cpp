@@ -1,0 +1,112 @@
+#include "formats/text/encoding.h"
+#include "formats/text/matching.h"
+#include "pipelines/batch/platform.h"
+#include "pipelines/batch/worker.h"
+#include "tools/commands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace tools {
+namespace {
+
+struct Command {
+    std::string_view name;
+    std::string_view usage;
+    std::string_view summary;
+    Exit (*run)(const Arguments&);
+    std::size_t least_operands;
+    std::size_t most_operands;
+    std::string_view options;
+};
+
+constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
+constexpr std::string_view kBatchOptions = "output root config set jobs cache no-cache fail-on quiet";
+
+constexpr Command kCommands[] = {
+    {"run", "PATH... -o OUT", "cook, validate, export and report", run_command, 1, kMany, kBatchOptions},
+    {"cook", "PATH... -o OUT", "cook only", cook_command, 1, kMany, kBatchOptions},
+    {"validate", "OUT", "simulate what was cooked there", validate_command, 1, 1,
+     "set jobs cache no-cache fail-on quiet"},
+    {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany, "output fail-on quiet"},
+    {"export", "FILE.phys --to TARGET -o FILE", "write one asset for an engine", export_command, 1, 1,
+     "output to part source root quiet"},
+    {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},
+    {"explain", "[RULE | SETTING]", "say what a rule or a setting means", explain_command, 0, 1, "markdown"},
+};
+
+std::string overview() {
+    std::string text = "physcook cooks physics data for game art, and proves it by simulation.\n\n";
+    for (const Command& command : kCommands)
+        text += fmt::format("  physcook {:9}{:31}{}\n", command.name, command.usage, command.summary);
+    return text +
+           "\n`physcook COMMAND --help` lists a command's options.\n"
+           "Exit status: 0 passed; 1 an asset failed; 2 wrong usage or settings; 3 physcook's own fault.\n";
+}
+
+Exit serve_as_worker(bool inspecting, std::span<const std::string> words) {
+    const physcore::Result<pipelines::Job> job = pipelines::parse_job(words);
+    if (!job) return complain(Exit::kUsage, job.error().message);
+    const pipelines::platform::ParentChannel parent;
+    if (inspecting) {
+        parent.send_line(inspection_line(*job));
+        return Exit::kPassed;
+    }
+    pipelines::do_job(
+        *job, [&](const pipelines::WorkerMessage& message) { parent.send_line(pipelines::message_line(message)); });
+    return Exit::kPassed;
+}
+
+Exit run(const Command& command, std::span<const std::string> words) {
+    const physcore::Result<Arguments> arguments = parse_arguments(words, command.options);
+    if (!arguments) return complain(Exit::kUsage, arguments.error().message);
+    const std::string usage = fmt::format("usage: physcook {} {}", command.name, command.usage);
+    if (arguments->help) {
+        fmt::print("{}\n  {}\n\n{}", usage, command.summary, options_help(command.options));
+        return Exit::kPassed;
+    }
+    const std::size_t count = arguments->operands.size();
+    const bool lacks_output = command.usage.find(" -o ") != std::string_view::npos && arguments->output.empty();
+    if (count < command.least_operands || count > command.most_operands || lacks_output)
+        return complain(Exit::kUsage, usage);
+    return command.run(*arguments);
+}
+
+Exit dispatch(std::span<const std::string> words) {
+    if (words.empty()) {
+        fmt::print(stderr, "{}", overview());
+        return Exit::kUsage;
+    }
+    const std::string& name = words[0];
+    if (name == "worker" || name == "inspect-worker") return serve_as_worker(name != "worker", words.subspan(1));
+    if (name == "--version" || name == "--help" || name == "-h" || name == "help") {
+        fmt::print("{}", name == "--version" ? "physcook " PHYSCOOK_VERSION "\n" : overview());
+        return Exit::kPassed;
+    }
+    std::vector<std::string_view> names;
+    for (const Command& command : kCommands) {
+        if (command.name == name) return run(command, words.subspan(1));
+        names.push_back(command.name);
+    }
+    return complain(Exit::kUsage, fmt::format("unknown command \"{}\"{}", name, formats::suggest(name, names)));
+}
+
+}  // namespace
+
+Exit complain(Exit status, std::string_view message) {
+    fmt::print(stderr, "physcook: {}\n", formats::printable(message));
+    return status;
+}
+
+}  // namespace tools
+
+int main(int argc, char** argv) {
+    try {
+        return static_cast<int>(tools::dispatch(std::vector<std::string>(argv + 1, argv + argc)));
+    } catch (const std::exception& error) {
+        return static_cast<int>(
+            tools::complain(tools::Exit::kOurFault, std::string("internal fault: ") + error.what()));
+    }
+}
