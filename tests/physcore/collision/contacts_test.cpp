@@ -184,9 +184,10 @@ TEST(Contacts, NameTheSubShapeTriangleAndMaterial) {
 }
 
 TEST(Queries, StopWhenToldAndClipToNearerHits) {
-    std::vector<CompoundChild> walls;
-    for (int i = 0; i < 20; ++i)
-        walls.push_back({i % 2 == 0 ? box(1, 0.1f, 1) : mesh_shape(flat_grid(1, 3)), {{0, -1.0f * i, 0}}});
+    std::vector<CompoundChild> walls(20);
+    for (int i = 0; i < 20; ++i) {
+        walls[i] = {i % 2 == 0 ? box(1, 0.1f, 1) : mesh_shape(flat_grid(1, 3)), {{0, -1.0f * i, 0}}};
+    }
     const Shape stack = make_shape(walls).value();
     const Shape pole = make_shape(Capsule{0.1f, 30}).value();
     int calls = 0;
