@@ -33,10 +33,26 @@ void forget_all_import_settings(Json& json) {
     }
 }
 
+/// Some exporters leave a scene's root listed as the child of a node outside the scene, and it can have only one
+/// parent.
+void detach_tops(const SourceArt& art, ArtFile& file) {
+    std::set<std::size_t> tops;
+    for (const int top : art.tops) {
+        if (const std::optional<WrittenNode>& written = file.nodes[top]) tops.insert(written->top);
+    }
+    for (Json& node : items_of(file.glb.json, "nodes")) {
+        if (items_of(node, "children").empty()) continue;
+        auto& children = node["children"].get_ref<Json::array_t&>();
+        std::erase_if(children, [&](const Json& child) { return tops.contains(child.get<std::size_t>()); });
+        if (children.empty()) node.erase("children");
+    }
+}
+
 /// Hangs the tops of the art below the body, through a node that changes the unit, axes and origin where they differ.
 /// A part of a kit takes that change into its own transform, which leaves it at its pivot.
 void adopt_art(const SourceArt& art, ArtFile& file, std::size_t body, const Affine& to_body, bool is_part) {
     Glb& glb = file.glb;
+    detach_tops(art, file);
     std::map<int, std::size_t> holders;
     for (const int top : art.tops) {
         const std::optional<WrittenNode>& written = file.nodes[top];

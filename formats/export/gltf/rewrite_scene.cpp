@@ -36,10 +36,6 @@ public:
             if (node.mesh >= 0) show_mesh(node, written);
             file_.nodes.emplace_back(written);
         }
-        if (!without_faces_.empty()) {
-            file_.losses.push_back(
-                fmt::format("The points and lines of {} are left out.", quoted_list(without_faces_)));
-        }
     }
 
     void write_clip(const SceneClip& clip) {
@@ -97,7 +93,7 @@ private:
 
     void show_mesh(const SceneNode& node, WrittenNode& written) {
         const SceneMesh& mesh = scene_.meshes[node.mesh];
-        if (mesh.triangles.empty()) return without_faces_.push_back(node.name);
+        if (mesh.triangles.empty()) return;
         std::optional<std::size_t> spare_joint;
         if (node.skin >= 0) spare_joint = scene_.skins[node.skin].joints.size();
         auto [entry, is_new] = meshes_.try_emplace({node.mesh, spare_joint});
@@ -154,7 +150,6 @@ private:
     std::map<int, std::size_t> skins_;
     std::map<std::vector<float>, std::size_t> inputs_;
     std::set<int> unsheared_;
-    std::vector<std::string> without_faces_;
 };
 
 }  // namespace

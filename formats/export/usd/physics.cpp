@@ -1,7 +1,11 @@
+#include "formats/export/common/json_values.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/usd/art.h"
 #include "formats/export/writers.h"
+#include "formats/import/gltf_document.h"
+
+#include <algorithm>
 
 namespace formats::exporting {
 namespace {
@@ -83,6 +87,27 @@ void write_colliders(UsdaText& text, const CookedAsset& asset, const std::vector
     }
 }
 
+/// The art is written from the `Scene`, which holds less than glTF can.
+void add_gltf_losses(const ExportDef& def, Losses& losses) {
+    const auto document = load_gltf(def.source_path, {.root = def.side_file_root, .images = false});
+    if (!document) return;
+    Json& json = *document->json;
+    std::vector<std::string> parts;
+    for (const Json& used : items_of(json, "extensionsUsed")) {
+        const std::string name = used.is_string() ? used.get<std::string>() : "";
+        if (name.starts_with("KHR_materials_") || name == "KHR_texture_transform" || name == "KHR_lights_punctual") {
+            parts.push_back(name);
+        }
+    }
+    if (!items_of(json, "cameras").empty()) parts.emplace_back("cameras");
+    const auto morphs = [](Json& mesh) {
+        return std::ranges::any_of(items_of(mesh, "primitives"),
+                                   [](const Json& part) { return part.contains("targets"); });
+    };
+    if (std::ranges::any_of(items_of(json, "meshes"), morphs)) parts.emplace_back("morph targets");
+    if (!parts.empty()) losses.push_back(fmt::format("The USD leaves out the source's {}.", quoted_list(parts)));
+}
+
 }  // namespace
 
 physcore::Result<Export> write_usd(const CookedAsset& asset, const ExportDef& def) {
@@ -103,6 +128,7 @@ physcore::Result<Export> write_usd(const CookedAsset& asset, const ExportDef& de
     text.close();
     text.close();
     result.files[0].bytes = text.take();
+    if (art->scene.format == "gltf") add_gltf_losses(def, result.losses);
     return result;
 }
 

@@ -59,6 +59,7 @@ TEST_F(Exports, AGltfSourceKeepsAllItHad) {
     EXPECT_EQ(after["extras"], before["extras"]);
     EXPECT_EQ(imported(result).images.at(0).bytes, "\x89PNG not decoded");
     EXPECT_TRUE(loses(result, "gone.png"));
+    EXPECT_TRUE(loses(exported("usd"), "cameras"));
 }
 
 TEST_F(Exports, TheScaleAndAxisAreAppliedOnce) {
@@ -121,6 +122,11 @@ TEST_F(Exports, OtherScenesKeepTheirOwnRoots) {
     EXPECT_NE(copy, 1U);
     EXPECT_EQ(json["nodes"][copy], json["nodes"][1]);
     EXPECT_EQ(json["nodes"][json["scenes"][1]["nodes"][0].get<std::size_t>()]["name"], "sample_body");
+}
+
+TEST_F(Exports, ARootWithAStrayParentGetsOnlyTheBody) {
+    write_source("stray.gltf", gltf_with(R"({"nodes": [{"mesh": 0}, {"name": "Stray", "children": [0]}]})"));
+    EXPECT_EQ(json_of(exported("gltf"))["nodes"][1], Json({{"name", "Stray"}}));
 }
 
 TEST_F(Exports, OldCollisionGivesWayAndIsNeverDoubled) {
