@@ -1,0 +1,1 @@
+physcook_test(handmade_test physcook_cook)
