@@ -1,11 +1,11 @@
 #include "pipelines/geometry/decompose/decompose.h"
 
 #include "pipelines/geometry/decompose/finish.h"
-#include "pipelines/geometry/decompose/merge.h"
-#include "pipelines/geometry/decompose/split.h"
+#include "pipelines/geometry/decompose/search.h"
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 namespace pipelines {
 namespace {
@@ -20,12 +20,13 @@ constexpr double kLeastThickness = 1e-4;
 /// The search goes no finer, whatever is asked.
 constexpr double kFinestTolerance = 1e-3;
 
-// Shares of the tolerance.
+/// How far the simplified art may stray, as a share of the tolerance.
 constexpr double kProxyError = 0.04;
-constexpr double kCutSnap = 0.02;
 
 /// More parts than this are gathered by place before the search, which keeps its cost bounded on foliage and gravel.
 constexpr std::size_t kMostParts = 400;
+
+constexpr int kMostTightenings = 8;
 
 physcore::Result<DecomposeDef> resolve(DecomposeDef def, double diagonal) {
     if (!(def.tolerance >= 0) || !std::isfinite(def.tolerance))
@@ -64,10 +65,17 @@ std::vector<Patch> gather(std::vector<Patch> parts, const DAabb& bounds) {
     return cells;
 }
 
-/// All the art as one piece, if one shape fits it.
-std::optional<Piece> fit_whole(const Polytope& target, Fitter& fitter) {
-    auto cover = fitter.fit(target);
-    return cover ? std::optional(Piece{{}, target, std::move(*cover)}) : std::nullopt;
+/// Replaces a result that measures over the tolerance, if a few stricter pieces bring it within.
+void keep_to_tolerance(Decomposition& result, Pieces pieces, const Solid& solid, Fitter& fitter, Knife& knife,
+                       const DecomposeDef& def) {
+    Fit fit = result.fit;
+    for (int round = 0; round < kMostTightenings && fit.error() > def.tolerance; ++round) {
+        if (!tighten(pieces, fit, fitter, knife) || std::cmp_greater(pieces.size(), def.max_hulls)) return;
+        auto tighter = finish(pieces, solid, fitter, def);
+        if (!tighter) return;
+        fit = tighter->fit;
+        if (fit.error() <= def.tolerance) result = std::move(*tighter);
+    }
 }
 
 }  // namespace
@@ -77,38 +85,31 @@ physcore::Result<Decomposition> decompose(const Solid& solid, const DecomposeDef
     const auto def = resolve(given, diagonal);
     if (!def) return physcore::fail(def.error());
     const double tolerance = std::clamp(def->tolerance, kFinestTolerance * diagonal, diagonal);
-    const std::vector<Patch> parts =
-        gather(simplify_parts(solid, kProxyError * std::min(tolerance, 0.03 * diagonal)), solid.bounds);
+    const double proxy_error = kProxyError * std::min(tolerance, kDefaultTolerance * diagonal);
+    const std::vector<Patch> parts = gather(simplify_parts(solid, proxy_error), solid.bounds);
     SolidField field(solid, parts, tolerance);
     Fitter fitter(field, solid.bounds, *def);
     fitter.set_tolerance(tolerance);
-    Knife knife(field, kCutSnap * tolerance);
+    Knife knife(field, proxy_error / 2);
 
-    Polytope whole;
-    fitter.wrap(join(parts).points, whole);
-    Pieces pieces;
-    std::size_t needed = 1;
-    const auto budget = static_cast<std::size_t>(def->max_hulls);
-    if (auto single = fit_whole(whole, fitter)) {
-        pieces.push_back(std::move(*single));
-    } else if (def->mode == DecomposeMode::kHull) {
-        pieces.push_back({{}, whole, fitter.fit_loosely(whole)});
+    Piece whole{join(parts)};
+    fitter.wrap(whole.art.points, whole.target);
+    auto cover = def->mode == DecomposeMode::kHull ? fitter.fit_loosely(whole.target) : fitter.fit(whole.target);
+    Found found{{}, 1};
+    if (cover) {
+        whole.cover = std::move(*cover);
+        found.pieces.push_back(std::move(whole));
     } else {
-        Split split = split_until_fit(parts, fitter, knife, parts.size() + 4 * budget);
-        pieces = std::move(split.pieces);
-        merge_pairs(pieces, fitter);
-        dissolve_all(pieces, fitter, knife);
-        needed = pieces.size() + split.unfinished;
-        while (pieces.size() > budget) {
-            fitter.set_tolerance(fitter.tolerance() * 1.15);
-            merge_pairs(pieces, fitter, budget);
-        }
+        found = search_pieces(parts, fitter, knife, static_cast<std::size_t>(def->max_hulls));
     }
-    auto result = finish(std::move(pieces), solid, fitter, *def);
-    if (result) {
-        result->shapes_needed = static_cast<int>(needed);
-        result->over_budget = needed > budget;
+    auto result = finish(found.pieces, solid, fitter, *def);
+    if (!result) return result;
+    if (def->mode != DecomposeMode::kHull && fitter.tolerance() == def->tolerance) {
+        keep_to_tolerance(*result, std::move(found.pieces), solid, fitter, knife, *def);
     }
+    // Pieces that were merged down to the budget may turn out within the tolerance after all.
+    result->over_budget = std::cmp_greater(found.needed, def->max_hulls) && result->fit.error() > def->tolerance;
+    result->shapes_needed = static_cast<int>(result->over_budget ? found.needed : result->shapes.size());
     return result;
 }
 

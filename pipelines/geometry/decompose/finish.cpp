@@ -121,14 +121,20 @@ void assign_tags(const Solid& solid, std::span<ConvexShape> shapes) {
 physcore::Result<Decomposition> finish(Pieces pieces, const Solid& solid, Fitter& fitter, const DecomposeDef& def) {
     std::ranges::stable_sort(pieces, {}, [](const Piece& piece) { return -piece.target.volume(); });
     Decomposition result{.tolerance = def.tolerance, .min_thickness = def.min_thickness};
+    const double tolerance = fitter.tolerance();
     for (Piece& piece : pieces) {
         Cover& cover = piece.cover;
         if (const double width = thinnest_slab(cover.hull, def.min_thickness).width; width < def.min_thickness) {
             result.thickened.push_back(
                 {static_cast<std::uint32_t>(result.shapes.size()), width, cover.hull.bounds.center()});
         }
-        if (!cover.primitive && def.mode == DecomposeMode::kAuto)
-            cover.primitive = fitter.fit_primitive(cover.hull, piece.target);
+        if (!cover.primitive && def.mode == DecomposeMode::kAuto) {
+            fitter.set_tolerance(tolerance * piece.strictness);
+            // A hull at the vertex limit is a poor likeness; any other has the art's form without its small details.
+            const bool at_limit = std::ssize(cover.hull.vertices) >= def.max_vertices;
+            cover.primitive = fitter.fit_primitive(at_limit ? piece.target : cover.hull, piece.target);
+            fitter.set_tolerance(tolerance);
+        }
         auto shape = cover.primitive ? std::move(*cover.primitive)
                                      : hull_shape(std::move(cover.hull), fitter, def, solid.bounds.low.y);
         if (!shape) return physcore::fail(shape.error());

@@ -17,18 +17,31 @@ constexpr double kTrace = 1e-5;
 /// The base may be missed by this much, so that the footprint keeps its size.
 constexpr double kBaseMiss = 0.2;
 
+/// The error may range over this many times as much elsewhere as at the base, so a miss there weighs as much more.
+constexpr double kBaseWeight = 2 / (1 + kBaseMiss);
+
 /// A vertex that adds less is not worth having.
 constexpr double kDetail = 0.1;
 
 /// What the search accepts, leaving room for its own coarseness and the simplified art; and what a correction aims at.
 constexpr double kAccepted = 0.96;
-constexpr double kAim = 0.88;
+constexpr double kAim = 0.92;
 
 /// Moving a face inward trades excess for miss, so twice the tolerance is the most that can be mended.
 constexpr double kMendable = 1.9;
 
-constexpr int kRelaxRounds = 6;
+/// Art whose hull stands off by less is convex.
+constexpr double kConvex = 0.5;
+
+/// A miss that no better choice of vertices brings down to that.
+constexpr double kHopeless = 4;
+
+/// Demands that stay this far from being met contradict each other.
+constexpr double kContradiction = 0.3;
+
+constexpr int kRelaxRounds = 8;
 constexpr int kSweeps = 12;
+constexpr int kSpreadRounds = 60;
 
 DVec3 barycentric(DVec3 point, const Corners& c) {
     const DVec3 areas{length(cross(c[1] - point, c[2] - point)), length(cross(c[2] - point, c[0] - point)),
@@ -47,6 +60,7 @@ Fitter::Fitter(SolidField& field, const DAabb& art_bounds, const DecomposeDef& d
       trace_(kTrace * art_bounds.diagonal()) {}
 
 void Fitter::wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max_vertices) {
+    wrapped_points_ += points.size();
     if (builder_.wrap(points, max_vertices) && min_component(builder_.extents()) > trace_ / 2) {
         hull.assign(builder_, points);
         return;
@@ -69,19 +83,22 @@ bool Fitter::reaches(const Polytope& hull, std::span<const DVec3> points) const 
 }
 
 std::optional<Cover> Fitter::fit(const Polytope& target) {
-    if (is_hopeless(target)) return std::nullopt;
+    if (field_.rough_standoff(target) > kMendable * def_.tolerance + field_.cell_size()) return std::nullopt;
     Cover cover;
     if (def_.mode != DecomposeMode::kPrimitives) {
         choose_vertices(target, cover.hull);
         const bool at_limit = std::ssize(cover.hull.vertices) >= def_.max_vertices;
         if (relax(target, cover.hull)) return cover;
-        if (def_.mode != DecomposeMode::kAuto || !at_limit) return std::nullopt;
-        if (field_.farthest(target, def_.tolerance, def_.tolerance).distance > 0) return std::nullopt;
+        if (!at_limit || !field_.is_near(target, kConvex * def_.tolerance)) return std::nullopt;
     }
-    cover.primitive = fit_primitive(target, target);
-    if (!cover.primitive) return std::nullopt;
-    cover.hull = target;
-    return cover;
+    if (def_.mode != DecomposeMode::kDecompose) {
+        if (auto primitive = fit_primitive(target, target)) return Cover{target, std::move(primitive)};
+    }
+    if (def_.mode == DecomposeMode::kPrimitives) return std::nullopt;
+    // The art is convex, and only the vertex limit is in the way.
+    choose_vertices(target, cover.hull);
+    spread_vertices(target, cover.hull);
+    return relax(target, cover.hull) ? std::optional(std::move(cover)) : std::nullopt;
 }
 
 Cover Fitter::fit_loosely(const Polytope& target) {
@@ -90,6 +107,18 @@ Cover Fitter::fit_loosely(const Polytope& target) {
     }
     Cover cover;
     choose_vertices(target, cover.hull);
+    if (std::ssize(cover.hull.vertices) >= def_.max_vertices) spread_vertices(target, cover.hull);
+    // Where the vertex limit leaves much uncovered, half of that error is moved outside.
+    const double asked = def_.tolerance;
+    for (const DVec3& point : target.vertices)
+        def_.tolerance = std::max(def_.tolerance, cover.hull.closest_point(point).distance / 2);
+    for (int round = 0; round < kRelaxRounds; ++round) {
+        demands_.clear();
+        if (demand_less_miss(target, cover.hull) <= kAccepted) break;
+        meet_demands(cover.hull);
+        move_vertices(cover.hull);
+    }
+    def_.tolerance = asked;
     return cover;
 }
 
@@ -104,34 +133,60 @@ std::optional<ConvexShape> Fitter::fit_primitive(const Polytope& model, const Po
             is_round && std::ranges::count_if(target.vertices, [&](DVec3 p) { return is_on_base(p); }) < 3;
         const auto is_near = [&](DVec3 point) { return placed.is_within(point, rolls ? limit : allowed_miss(point)); };
         if (!std::ranges::all_of(target.vertices, is_near)) continue;
-        const Polytope skin = to_polytope(shape, kSegments);
-        const auto stands_off = [&](DVec3 corner) {
-            return field_.farthest({corner, corner, corner}, limit, limit).distance > 0;
-        };
-        if (std::ranges::any_of(skin.vertices, stands_off)) continue;
-        if (field_.farthest(skin, limit, limit).distance == 0) return std::move(shape);
+        if (field_.is_near(to_polytope(shape, kSegments), limit)) return std::move(shape);
     }
     return std::nullopt;
 }
 
-/// Most hulls that fail do so by far, in the middle of a face or an edge.
-bool Fitter::is_hopeless(const Polytope& target) {
-    const double limit = kMendable * def_.tolerance + field_.cell_size();
-    return std::ranges::any_of(target.faces, [&](const Polytope::Face& face) {
-        const Corners corners = target.corners(face);
-        return field_.rough_distance(centroid(corners)) > limit ||
-               field_.rough_distance((corners[0] + corners[1]) * 0.5) > limit;
-    });
-}
-
 void Fitter::choose_vertices(const Polytope& target, Polytope& hull) {
     weights_.clear();
-    for (const DVec3& vertex : target.vertices) weights_.push_back(def_.tolerance / allowed_miss(vertex));
+    for (const DVec3& vertex : target.vertices) weights_.push_back(is_on_base(vertex) ? kBaseWeight : 1);
     const double detail = kDetail * std::min(def_.tolerance, 0.03 * target.bounds.diagonal());
     if (builder_.approximate(target.vertices, static_cast<std::size_t>(def_.max_vertices), detail, weights_)) {
         hull.assign(builder_, target.vertices);
     } else {
         hull = target;
+    }
+}
+
+/// Vertices chosen one by one leave some faces twice as far from the art as others. This slides them over the target,
+/// toward the worst faces, until the misses are even.
+void Fitter::spread_vertices(const Polytope& target, Polytope& hull) {
+    Polytope trial = hull;
+    double least = TriangleTree::kNoLimit;
+    for (int round = 0; round < kSpreadRounds; ++round) {
+        std::vector<SurfacePoint> misses(trial.faces.size());
+        for (const DVec3& point : target.vertices) {
+            SurfacePoint nearest = trial.closest_point(point);
+            nearest.distance *= is_on_base(point) ? kBaseWeight : 1;
+            if (nearest.distance > misses[nearest.triangle].distance) misses[nearest.triangle] = nearest;
+        }
+        wrapped_points_ += 2 * target.vertices.size();
+        const double worst = std::ranges::max(misses, {}, &SurfacePoint::distance).distance;
+        if (worst < least) {
+            least = worst;
+            hull = trial;
+        }
+        if (least <= def_.tolerance || least > kHopeless * def_.tolerance) return;
+
+        const double step = 0.12 * (1.1 - static_cast<double>(round) / kSpreadRounds);
+        std::vector<DVec3> outward(trial.vertices.size());
+        moves_ = trial.vertices;
+        for (std::size_t face = 0; face < misses.size(); ++face) {
+            const double badness = misses[face].distance / worst;
+            for (const std::uint32_t corner : trial.faces[face].corners) {
+                moves_[corner] +=
+                    (misses[face].position - trial.vertices[corner]) * (step * badness * badness * badness * badness);
+                outward[corner] += trial.faces[face].normal;
+            }
+        }
+        for (std::size_t vertex = 0; vertex < moves_.size(); ++vertex) {
+            const bool on_base = is_on_base(trial.vertices[vertex]);
+            if (on_base) moves_[vertex].y = trial.vertices[vertex].y;
+            moves_[vertex] = target.closest_point(moves_[vertex] + normalize(outward[vertex]) * worst).position;
+            if (on_base) moves_[vertex].y = trial.vertices[vertex].y;
+        }
+        wrap(moves_, trial);
     }
 }
 
@@ -147,13 +202,17 @@ bool Fitter::relax(const Polytope& target, Polytope& hull) {
         if (worst <= kAccepted) return true;
         if (round == kRelaxRounds || (round > 1 && worst > previous)) return false;
         previous = worst;
-        if (meet_demands(hull) > 0.3 * def_.tolerance) return false;
-        for (std::size_t vertex = 0; vertex < moves_.size(); ++vertex) {
-            moves_[vertex] += hull.vertices[vertex];
-            moves_[vertex].y = std::max(moves_[vertex].y, floor_);
-        }
-        wrap(moves_, hull, static_cast<std::size_t>(def_.max_vertices));
+        if (meet_demands(hull) > kContradiction * def_.tolerance) return false;
+        move_vertices(hull);
     }
+}
+
+void Fitter::move_vertices(Polytope& hull) {
+    for (std::size_t vertex = 0; vertex < moves_.size(); ++vertex) {
+        moves_[vertex] += hull.vertices[vertex];
+        moves_[vertex].y = std::max(moves_[vertex].y, floor_);
+    }
+    wrap(moves_, hull, static_cast<std::size_t>(def_.max_vertices));
 }
 
 /// Returns the largest excess, in tolerances.

@@ -30,6 +30,9 @@ public:
     void set_tolerance(double tolerance) { def_.tolerance = tolerance; }
     [[nodiscard]] SolidField& field() { return field_; }
 
+    /// Grows with the time spent, by about 20 million a second, but is the same on every machine.
+    [[nodiscard]] std::size_t work() const { return field_.work() + 6 * wrapped_points_; }
+
     /// The hull of any points. Those that span no volume are given a trace of it.
     void wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max_vertices = SIZE_MAX);
 
@@ -56,19 +59,22 @@ private:
 
     [[nodiscard]] bool is_on_base(DVec3 point) const { return point.y <= base_top_; }
     [[nodiscard]] double allowed_miss(DVec3 point) const;
-    [[nodiscard]] bool is_hopeless(const Polytope& target);
+
     void choose_vertices(const Polytope& target, Polytope& hull);
+    void spread_vertices(const Polytope& target, Polytope& hull);
     bool relax(const Polytope& target, Polytope& hull);
     double demand_less_excess(const Polytope& hull);
     double demand_less_miss(const Polytope& target, const Polytope& hull);
     void add_demand(const Polytope& hull, const Polytope::Face& face, DVec3 point, DVec3 direction, double amount);
     double meet_demands(const Polytope& hull);
+    void move_vertices(Polytope& hull);
 
     SolidField& field_;
     DecomposeDef def_;
     double floor_;
     double base_top_;
     double trace_;
+    std::size_t wrapped_points_ = 0;
     physcore::ConvexHullBuilder builder_;
     std::vector<Demand> demands_;
     std::vector<DVec3> moves_;

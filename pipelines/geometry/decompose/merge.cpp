@@ -1,10 +1,9 @@
 #include "pipelines/geometry/decompose/merge.h"
 
 #include <algorithm>
-#include <map>
 #include <queue>
+#include <set>
 #include <tuple>
-double P(const char* n, double d);
 
 namespace pipelines::decomposition {
 namespace {
@@ -15,7 +14,13 @@ constexpr double kBridge = 3;
 constexpr std::size_t kMostPartners = 16;
 
 /// The art of a piece that is dissolved is halved up to this many times.
-constexpr int kDissolveDepth = 5;
+constexpr int kDissolveDepth = 7;
+
+/// A fragment is offered to this many of the nearest pieces.
+constexpr std::size_t kMostTakers = 3;
+
+/// Between the points at which the inside is tested. Cells of the field.
+constexpr int kHollowSpacing = 3;
 
 Polytope joint_hull(Fitter& fitter, const Polytope& a, const Polytope& b) {
     std::vector<DVec3> points = a.vertices;
@@ -41,14 +46,16 @@ class Merger {
 public:
     Merger(Pieces& pieces, Fitter& fitter) : pieces_(pieces), fitter_(fitter), left_(pieces.size()) {}
 
-    void run(std::size_t enough, std::size_t settled) {
-        for (std::size_t index = settled; index < pieces_.size(); ++index) propose(index, index < settled);
+    std::size_t run(std::size_t enough, std::size_t settled) {
+        for (std::size_t index = settled; index < pieces_.size(); ++index) propose(index);
         while (!queue_.empty() && left_ > enough) {
             const auto [cost, a, b] = queue_.top();
             queue_.pop();
             if (!is_gone(pieces_[a]) && !is_gone(pieces_[b])) try_merge(a, b);
         }
+        const auto merged = std::ranges::count_if(std::span(pieces_).first(settled), is_gone);
         std::erase_if(pieces_, is_gone);
+        return settled - static_cast<std::size_t>(merged);
     }
 
 private:
@@ -56,10 +63,10 @@ private:
 
     static bool is_gone(const Piece& piece) { return piece.target.bounds.empty(); }
 
-    void propose(std::size_t a, bool) {
+    void propose(std::size_t a) {
         const Polytope& own = pieces_[a].target;
         for (const std::size_t b : pieces_near(pieces_, own.bounds, kBridge * fitter_.tolerance(), kMostPartners)) {
-            if (a == b || !proposed_.emplace(std::minmax(a, b), true).second) continue;
+            if (a == b || !proposed_.emplace(std::minmax(a, b)).second) continue;
             const Polytope& other = pieces_[b].target;
             if (!may_join(fitter_, own, other)) continue;
             queue_.emplace(joint_hull(fitter_, own, other).volume() - own.volume() - other.volume(), a, b);
@@ -83,13 +90,13 @@ private:
         pieces_[b] = {};
         pieces_.push_back(std::move(joined));
         --left_;
-        propose(pieces_.size() - 1, false);
+        propose(pieces_.size() - 1);
     }
 
     Pieces& pieces_;
     Fitter& fitter_;
     std::size_t left_;
-    std::map<std::pair<std::size_t, std::size_t>, bool> proposed_;
+    std::set<std::pair<std::size_t, std::size_t>> proposed_;
     std::priority_queue<Pair, std::vector<Pair>, std::greater<>> queue_;
 };
 
@@ -111,8 +118,7 @@ public:
         if (near.empty()) return false;
         if (depth > 0 && std::ranges::any_of(near, [&](Taker* taker) { return offer(*taker, fragment, hull); }))
             return true;
-        static const int most = P("DEPTH", kDissolveDepth);
-        if (depth == most) return false;
+        if (depth == kDissolveDepth) return false;
 
         const DVec3 start = farthest_from(hull, hull.bounds.center());
         const DVec3 end = farthest_from(hull, start);
@@ -154,8 +160,7 @@ private:
             order.emplace_back(current(takers_[taker]).target.closest_point(fragment.bounds.center()).distance, taker);
         }
         std::ranges::sort(order);
-        static const std::size_t most = P("TAKERS", 3);
-        order.resize(std::min(order.size(), most));
+        order.resize(std::min(order.size(), kMostTakers));
         std::vector<Taker*> near;
         near.reserve(order.size());
         for (const auto& [gap, taker] : order) near.push_back(&takers_[taker]);
@@ -201,22 +206,50 @@ std::vector<std::size_t> pieces_near(const Pieces& pieces, const DAabb& bounds, 
     return near;
 }
 
-void merge_pairs(Pieces& pieces, Fitter& fitter, std::size_t enough, std::size_t settled) {
-    Merger(pieces, fitter).run(enough, settled);
+void fill_hollows(Pieces& pieces, Fitter& fitter) {
+    const double tolerance = fitter.tolerance();
+    const auto gap_at = [&](DVec3 point) {
+        double gap = TriangleTree::kNoLimit;
+        for (const Piece& piece : pieces) {
+            if (piece.cover.hull.is_within(point, tolerance)) return 0.0;
+        }
+        for (const Piece& piece : pieces) gap = std::min(gap, piece.cover.hull.closest_point(point).distance);
+        return gap;
+    };
+    const std::vector<DVec3> points = fitter.field().interior_points(kHollowSpacing);
+    std::vector<std::pair<double, std::size_t>> deepest_first;
+    for (std::size_t index = 0; index < points.size(); ++index) {
+        if (const double gap = gap_at(points[index]); gap > 0) deepest_first.emplace_back(-gap, index);
+    }
+    std::ranges::sort(deepest_first);
+    for (const auto& [gap, index] : deepest_first) {
+        const Polytope point{{points[index]}};
+        if (gap_at(points[index]) == 0) continue;
+        for (const std::size_t near :
+             pieces_near(pieces, {points[index], points[index]}, tolerance - gap, kMostTakers)) {
+            Polytope target = joint_hull(fitter, pieces[near].target, point);
+            if (auto cover = fitter.fit(target)) {
+                pieces[near].target = std::move(target);
+                pieces[near].cover = std::move(*cover);
+                break;
+            }
+        }
+    }
 }
 
-bool dissolve(Pieces& pieces, std::size_t index, Fitter& fitter, Knife& knife) {
-    Dissolver dissolver(pieces, index, fitter, knife);
-    if (!dissolver.place(pieces[index].art, 0)) return false;
-    dissolver.commit();
-    pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(index));
-    return true;
+std::size_t merge_pairs(Pieces& pieces, Fitter& fitter, std::size_t enough, std::size_t settled) {
+    return Merger(pieces, fitter).run(enough, settled);
 }
 
-void dissolve_all(Pieces& pieces, Fitter& fitter, Knife& knife, std::size_t enough) {
-    std::ranges::stable_sort(pieces, {}, [](const Piece& piece) { return -piece.target.volume(); });
-    for (std::size_t index = pieces.size(); index-- > 0 && pieces.size() > enough;)
-        dissolve(pieces, index, fitter, knife);
+void dissolve_pieces(Pieces& pieces, Fitter& fitter, Knife& knife, std::size_t enough, std::size_t settled) {
+    std::ranges::stable_sort(std::span(pieces).subspan(settled), {},
+                             [](const Piece& piece) { return -piece.target.volume(); });
+    for (std::size_t index = pieces.size(); index-- > settled && pieces.size() > enough;) {
+        Dissolver dissolver(pieces, index, fitter, knife);
+        if (!dissolver.place(pieces[index].art, 0)) continue;
+        dissolver.commit();
+        pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(index));
+    }
 }
 
 }  // namespace pipelines::decomposition

@@ -14,6 +14,9 @@ struct Piece {
     Polytope target;
 
     Cover cover;
+
+    /// The share of the tolerance that its shape may use.
+    double strictness = 1;
 };
 
 using Pieces = std::vector<Piece>;

@@ -6,16 +6,9 @@
 
 namespace pipelines::decomposition {
 
-struct Split {
-    Pieces pieces;
-
-    /// How many of them do not fit, because the limit was reached.
-    std::size_t unfinished = 0;
-};
-
-/// Cuts the patches, the largest first, until one shape fits each or there are `limit` pieces.
+/// Cuts the patches until one shape fits each. Nothing when that takes more than `limit` pieces.
 /// With `variation`, cuts are drawn at random from the good ones, so that each call gives another answer.
-[[nodiscard]] Split split_until_fit(std::vector<Patch> patches, Fitter& fitter, Knife& knife, std::size_t limit,
-                                    physcore::Random* variation = nullptr);
+[[nodiscard]] std::optional<Pieces> split_until_fit(std::vector<Patch> patches, Fitter& fitter, Knife& knife,
+                                                    std::size_t limit, physcore::Random* variation = nullptr);
 
 }  // namespace pipelines::decomposition

@@ -1,5 +1,0 @@
-#include <cstdlib>
-double P(const char* n, double d) {
-    const char* v = std::getenv(n);
-    return v ? std::atof(v) : d;
-}

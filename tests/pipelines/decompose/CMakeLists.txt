@@ -1,0 +1,1 @@
+physcook_test(decompose_test physcook_geometry)
