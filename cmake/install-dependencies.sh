@@ -86,7 +86,7 @@ need_jolt() {
 
 # need_bench_peers BENCHMARK
 need_bench_peers() {
-    if [[ $1 == decompose ]]; then need_conda coacd coacd numpy; else need_jolt; fi
+    if [[ $1 == decompose ]]; then need_conda coacd coacd=1.0.14 numpy; else need_jolt; fi
 }
 
 need_interop_peers() {

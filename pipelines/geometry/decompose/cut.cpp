@@ -19,6 +19,18 @@ std::uint32_t add_point(Patch& patch, DVec3 point) {
     return static_cast<std::uint32_t>(patch.points.size() - 1);
 }
 
+DVec3 closest_on_patch(DVec3 point, const Patch& patch) {
+    DVec3 best = patch.points[0];
+    for (const Triangle& triangle : patch.triangles) {
+        const auto [a, b, c] = corners_of(patch.points, triangle);
+        const DVec3 gap = max(max(min(a, min(b, c)) - point, point - max(a, max(b, c))), DVec3{});
+        if (length_squared(gap) >= length_squared(best - point)) continue;
+        const DVec3 nearest = physcore::closest_on_hull_face(point, a, b, c);
+        if (length_squared(nearest - point) < length_squared(best - point)) best = nearest;
+    }
+    return best;
+}
+
 std::uint32_t find_root(std::vector<std::uint32_t>& roots, std::uint32_t item) {
     while (roots[item] != item) item = roots[item] = roots[roots[item]];
     return item;
@@ -136,8 +148,10 @@ bool Knife::are_joined(const Patch& a, const Patch& b) {
     const Patch& large = &small == &a ? b : a;
     const double step = field_.cell_size();
     for (std::size_t probe = 0; probe < kJoinProbes; ++probe) {
-        const DVec3 from = small.points[probe * small.points.size() / kJoinProbes];
-        const DVec3 to = std::ranges::min(large.points, {}, [&](DVec3 point) { return length_squared(point - from); });
+        // Not from a vertex: those on the cut are joined by the matter on its other side.
+        const DVec3 from =
+            centroid(corners_of(small.points, small.triangles[probe * small.triangles.size() / kJoinProbes]));
+        const DVec3 to = closest_on_patch(from, large);
         const int steps = static_cast<int>(distance(from, to) / step) + 2;
         int reached = 1;
         while (reached < steps && field_.rough_distance(lerp(from, to, 1.0 * reached / steps)) < 0.9 * step) ++reached;

@@ -94,7 +94,8 @@ physcore::Result<Decomposition> decompose(const Solid& solid, const DecomposeDef
 
     Piece whole{join(parts)};
     fitter.wrap(whole.art.points, whole.target);
-    auto cover = def->mode == DecomposeMode::kHull ? fitter.fit_loosely(whole.target) : fitter.fit(whole.target);
+    auto cover = def->mode == DecomposeMode::kHull ? fitter.fit_loosely(whole.target)
+                                                   : fitter.fit(whole.target, Fitter::Effort::kUtmost);
     Found found{{}, 1};
     if (cover) {
         whole.cover = std::move(*cover);

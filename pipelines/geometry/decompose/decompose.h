@@ -33,7 +33,7 @@ struct DecomposeDef {
     double min_thickness = 0;
 };
 
-/// A shape that was made thicker than its art.
+/// A shape that was made thicker than its art, which is thinner than the minimum there.
 struct Thickened {
     /// In `Decomposition::shapes`.
     std::uint32_t shape = 0;

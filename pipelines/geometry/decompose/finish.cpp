@@ -86,6 +86,15 @@ physcore::Result<ConvexShape> hull_shape(Polytope hull, Fitter& fitter, const De
     return ConvexShape{std::move(*built)};
 }
 
+/// A thin piece may only be a slice of ours off thick art, which is nothing to tell the artist about.
+bool is_art_thin(const Patch& art, DVec3 across, const Solid& solid) {
+    const Triangle largest = std::ranges::max(art.triangles, {}, [&](const Triangle& triangle) {
+        return length_squared(area_vector(corners_of(art.points, triangle)));
+    });
+    const DVec3 middle = centroid(corners_of(art.points, largest));
+    return !solid.contains(middle + across) && !solid.contains(middle - across);
+}
+
 /// Each triangle votes, with its area, at the shape that is nearest to it.
 void assign_tags(const Solid& solid, std::span<ConvexShape> shapes) {
     constexpr std::size_t kMostVoters = 4000;
@@ -124,9 +133,10 @@ physcore::Result<Decomposition> finish(Pieces pieces, const Solid& solid, Fitter
     const double tolerance = fitter.tolerance();
     for (Piece& piece : pieces) {
         Cover& cover = piece.cover;
-        if (const double width = thinnest_slab(cover.hull, def.min_thickness).width; width < def.min_thickness) {
+        if (const Slab slab = thinnest_slab(cover.hull, def.min_thickness);
+            slab.width < def.min_thickness && is_art_thin(piece.art, slab.normal * def.min_thickness, solid)) {
             result.thickened.push_back(
-                {static_cast<std::uint32_t>(result.shapes.size()), width, cover.hull.bounds.center()});
+                {static_cast<std::uint32_t>(result.shapes.size()), slab.width, cover.hull.bounds.center()});
         }
         if (!cover.primitive && def.mode == DecomposeMode::kAuto) {
             fitter.set_tolerance(tolerance * piece.strictness);

@@ -1,6 +1,7 @@
 #include "pipelines/geometry/decompose/fitter.h"
 
 #include "pipelines/geometry/decompose/primitive_fit.h"
+#include "pipelines/geometry/decompose/spread.h"
 #include "pipelines/geometry/fit/placed_shape.h"
 
 #include <algorithm>
@@ -33,15 +34,18 @@ constexpr double kMendable = 1.9;
 /// Art whose hull stands off by less is convex.
 constexpr double kConvex = 0.5;
 
-/// A miss that no better choice of vertices brings down to that.
-constexpr double kHopeless = 4;
+/// A miss that is easily shared out between inside and outside, and one that no choice of vertices brings down to it.
+constexpr double kEvenEnough = 1.7;
+constexpr double kHopeless = 5;
 
 /// Demands that stay this far from being met contradict each other.
 constexpr double kContradiction = 0.3;
 
 constexpr int kRelaxRounds = 8;
-constexpr int kSweeps = 12;
-constexpr int kSpreadRounds = 60;
+constexpr int kThoroughRounds = 30;
+constexpr int kStarts = 8;
+constexpr int kSurplusPerStart = 4;
+constexpr int kSweeps = 20;
 
 DVec3 barycentric(DVec3 point, const Corners& c) {
     const DVec3 areas{length(cross(c[1] - point, c[2] - point)), length(cross(c[2] - point, c[0] - point)),
@@ -82,23 +86,26 @@ bool Fitter::reaches(const Polytope& hull, std::span<const DVec3> points) const 
     return std::ranges::all_of(points, [&](DVec3 point) { return hull.is_within(point, allowed_miss(point)); });
 }
 
-std::optional<Cover> Fitter::fit(const Polytope& target) {
+std::optional<Cover> Fitter::fit(const Polytope& target, Effort effort) {
     if (field_.rough_standoff(target) > kMendable * def_.tolerance + field_.cell_size()) return std::nullopt;
     Cover cover;
     if (def_.mode != DecomposeMode::kPrimitives) {
         choose_vertices(target, cover.hull);
         const bool at_limit = std::ssize(cover.hull.vertices) >= def_.max_vertices;
-        if (relax(target, cover.hull)) return cover;
+        if (relax(target, cover.hull, Effort::kQuick)) return cover;
         if (!at_limit || !field_.is_near(target, kConvex * def_.tolerance)) return std::nullopt;
     }
     if (def_.mode != DecomposeMode::kDecompose) {
         if (auto primitive = fit_primitive(target, target)) return Cover{target, std::move(primitive)};
     }
-    if (def_.mode == DecomposeMode::kPrimitives) return std::nullopt;
-    // The art is convex, and only the vertex limit is in the way.
-    choose_vertices(target, cover.hull);
-    spread_vertices(target, cover.hull);
-    return relax(target, cover.hull) ? std::optional(std::move(cover)) : std::nullopt;
+    if (def_.mode == DecomposeMode::kPrimitives || effort == Effort::kQuick) return std::nullopt;
+    // The art is convex, and only the vertex limit is in the way. Each start leads to another arrangement.
+    for (int start = 0; start < (effort == Effort::kUtmost ? kStarts : 1); ++start) {
+        choose_vertices(target, cover.hull, start * kSurplusPerStart);
+        spread(target, cover.hull);
+        if (relax(target, cover.hull, effort)) return cover;
+    }
+    return std::nullopt;
 }
 
 Cover Fitter::fit_loosely(const Polytope& target) {
@@ -107,7 +114,7 @@ Cover Fitter::fit_loosely(const Polytope& target) {
     }
     Cover cover;
     choose_vertices(target, cover.hull);
-    if (std::ssize(cover.hull.vertices) >= def_.max_vertices) spread_vertices(target, cover.hull);
+    if (std::ssize(cover.hull.vertices) >= def_.max_vertices) spread(target, cover.hull);
     // Where the vertex limit leaves much uncovered, half of that error is moved outside.
     const double asked = def_.tolerance;
     for (const DVec3& point : target.vertices)
@@ -138,61 +145,28 @@ std::optional<ConvexShape> Fitter::fit_primitive(const Polytope& model, const Po
     return std::nullopt;
 }
 
-void Fitter::choose_vertices(const Polytope& target, Polytope& hull) {
+void Fitter::choose_vertices(const Polytope& target, Polytope& hull, int surplus) {
     weights_.clear();
     for (const DVec3& vertex : target.vertices) weights_.push_back(is_on_base(vertex) ? kBaseWeight : 1);
     const double detail = kDetail * std::min(def_.tolerance, 0.03 * target.bounds.diagonal());
-    if (builder_.approximate(target.vertices, static_cast<std::size_t>(def_.max_vertices), detail, weights_)) {
+    if (builder_.approximate(target.vertices, static_cast<std::size_t>(def_.max_vertices) + surplus, detail,
+                             weights_)) {
         hull.assign(builder_, target.vertices);
     } else {
         hull = target;
     }
 }
 
-/// Vertices chosen one by one leave some faces twice as far from the art as others. This slides them over the target,
-/// toward the worst faces, until the misses are even.
-void Fitter::spread_vertices(const Polytope& target, Polytope& hull) {
-    Polytope trial = hull;
-    double least = TriangleTree::kNoLimit;
-    for (int round = 0; round < kSpreadRounds; ++round) {
-        std::vector<SurfacePoint> misses(trial.faces.size());
-        for (const DVec3& point : target.vertices) {
-            SurfacePoint nearest = trial.closest_point(point);
-            nearest.distance *= is_on_base(point) ? kBaseWeight : 1;
-            if (nearest.distance > misses[nearest.triangle].distance) misses[nearest.triangle] = nearest;
-        }
-        wrapped_points_ += 2 * target.vertices.size();
-        const double worst = std::ranges::max(misses, {}, &SurfacePoint::distance).distance;
-        if (worst < least) {
-            least = worst;
-            hull = trial;
-        }
-        if (least <= def_.tolerance || least > kHopeless * def_.tolerance) return;
-
-        const double step = 0.12 * (1.1 - static_cast<double>(round) / kSpreadRounds);
-        std::vector<DVec3> outward(trial.vertices.size());
-        moves_ = trial.vertices;
-        for (std::size_t face = 0; face < misses.size(); ++face) {
-            const double badness = misses[face].distance / worst;
-            for (const std::uint32_t corner : trial.faces[face].corners) {
-                moves_[corner] +=
-                    (misses[face].position - trial.vertices[corner]) * (step * badness * badness * badness * badness);
-                outward[corner] += trial.faces[face].normal;
-            }
-        }
-        for (std::size_t vertex = 0; vertex < moves_.size(); ++vertex) {
-            const bool on_base = is_on_base(trial.vertices[vertex]);
-            if (on_base) moves_[vertex].y = trial.vertices[vertex].y;
-            moves_[vertex] = target.closest_point(moves_[vertex] + normalize(outward[vertex]) * worst).position;
-            if (on_base) moves_[vertex].y = trial.vertices[vertex].y;
-        }
-        wrap(moves_, trial);
-    }
+void Fitter::spread(const Polytope& target, Polytope& hull) const {
+    spread_vertices(target, hull,
+                    {static_cast<std::size_t>(def_.max_vertices), base_top_, kEvenEnough * def_.tolerance,
+                     kHopeless * def_.tolerance});
 }
 
 /// Moves the hull's vertices until it fits both ways: inward where it bridges a hollow, outward where the vertex limit
 /// left art uncovered. A hull that already fits is not touched.
-bool Fitter::relax(const Polytope& target, Polytope& hull) {
+bool Fitter::relax(const Polytope& target, Polytope& hull, Effort effort) {
+    const bool is_quick = effort == Effort::kQuick;
     double previous = TriangleTree::kNoLimit;
     for (int round = 0;; ++round) {
         demands_.clear();
@@ -200,9 +174,10 @@ bool Fitter::relax(const Polytope& target, Polytope& hull) {
         if (excess > kMendable) return false;
         const double worst = std::max(excess, demand_less_miss(target, hull));
         if (worst <= kAccepted) return true;
-        if (round == kRelaxRounds || (round > 1 && worst > previous)) return false;
+        if (is_quick ? round == kRelaxRounds || (round > 1 && worst > previous) : round == kThoroughRounds)
+            return false;
         previous = worst;
-        if (meet_demands(hull) > kContradiction * def_.tolerance) return false;
+        if (meet_demands(hull) > kContradiction * def_.tolerance && is_quick) return false;
         move_vertices(hull);
     }
 }
@@ -218,6 +193,16 @@ void Fitter::move_vertices(Polytope& hull) {
 /// Returns the largest excess, in tolerances.
 double Fitter::demand_less_excess(const Polytope& hull) {
     double worst = 0;
+    // Vertices that were moved out make demands while still near enough, that they stay so.
+    for (std::uint32_t vertex = 0; vertex < hull.vertices.size(); ++vertex) {
+        if (field_.rough_distance(hull.vertices[vertex]) < kAim * def_.tolerance * 2 / 3) continue;
+        const Standoff standoff = field_.standoff(hull.vertices[vertex]);
+        worst = std::max(worst, standoff.distance / def_.tolerance);
+        demands_.push_back({{vertex, vertex, vertex},
+                            {1, 0, 0},
+                            normalize(standoff.nearest - standoff.position),
+                            standoff.distance - kAim * def_.tolerance});
+    }
     for (const Polytope::Face& face : hull.faces) {
         const Standoff standoff =
             field_.farthest(hull.corners(face), kAccepted * def_.tolerance, kMendable * def_.tolerance);

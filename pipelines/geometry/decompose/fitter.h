@@ -36,8 +36,11 @@ public:
     /// The hull of any points. Those that span no volume are given a trace of it.
     void wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max_vertices = SIZE_MAX);
 
+    /// More effort finds one hull for round art that barely allows it, and takes up to a hundred times as long.
+    enum class Effort : std::uint8_t { kQuick, kThorough, kUtmost };
+
     /// `target` is the hull of the art.
-    [[nodiscard]] std::optional<Cover> fit(const Polytope& target);
+    [[nodiscard]] std::optional<Cover> fit(const Polytope& target, Effort effort = Effort::kQuick);
 
     /// The target's hull, cut down to the vertex limit, however badly it fits.
     [[nodiscard]] Cover fit_loosely(const Polytope& target);
@@ -60,9 +63,9 @@ private:
     [[nodiscard]] bool is_on_base(DVec3 point) const { return point.y <= base_top_; }
     [[nodiscard]] double allowed_miss(DVec3 point) const;
 
-    void choose_vertices(const Polytope& target, Polytope& hull);
-    void spread_vertices(const Polytope& target, Polytope& hull);
-    bool relax(const Polytope& target, Polytope& hull);
+    void choose_vertices(const Polytope& target, Polytope& hull, int surplus = 0);
+    void spread(const Polytope& target, Polytope& hull) const;
+    bool relax(const Polytope& target, Polytope& hull, Effort effort);
     double demand_less_excess(const Polytope& hull);
     double demand_less_miss(const Polytope& target, const Polytope& hull);
     void add_demand(const Polytope& hull, const Polytope::Face& face, DVec3 point, DVec3 direction, double amount);

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLeastCuts = 160;
 
 /// The work, as `Fitter::work` counts it, spent on cutting groups anew; and the tries for each piece within that.
-constexpr std::size_t kReworkEffort = 1'500'000;
+constexpr std::size_t kReworkEffort = 1'200'000;
 constexpr std::size_t kTriesPerPiece = 3;
 
 /// The tolerance rises by this factor at a time while pieces are merged down to the budget.
@@ -72,7 +72,11 @@ void improve(Pieces& pieces, Fitter& fitter, Knife& knife) {
     for (std::size_t tries = 0;
          tries < kTriesPerPiece * (pieces.size() - 2) && pieces.size() > 2 && fitter.work() < end; ++tries) {
         const std::vector<std::size_t> group = draw_group(pieces, fitter.tolerance(), random);
-        if (group.size() > 1) rework(pieces, group, fitter, knife, random);
+        // Pieces that follow the art exactly are what an artist would have made.
+        const auto is_loose = [&](std::size_t member) {
+            return fitter.field().rough_standoff(pieces[member].target) > fitter.field().cell_size();
+        };
+        if (group.size() > 1 && std::ranges::any_of(group, is_loose)) rework(pieces, group, fitter, knife, random);
     }
 }
 

@@ -71,7 +71,8 @@ std::optional<Pieces> split_until_fit(std::vector<Patch> patches, Fitter& fitter
         for (Patch& lump : lumps) {
             Piece piece{std::move(lump)};
             fitter.wrap(piece.art.points, piece.target);
-            auto cover = fitter.fit(piece.target);
+            auto cover =
+                fitter.fit(piece.target, variation == nullptr ? Fitter::Effort::kThorough : Fitter::Effort::kQuick);
             if (cover) piece.cover = std::move(*cover);
             (cover ? done : open).push_back(std::move(piece));
         }

@@ -116,6 +116,9 @@ SurfacePoint Polytope::closest_point(DVec3 point) const {
         if (const double squared = length_squared(point - position); squared < best_squared) {
             best_squared = squared;
             best = {position, 0, index};
+            // Straight above a face, nothing else is nearer.
+            const double height = dot(face.normal, point) - face.offset;
+            if (squared <= height * height * (1 + 1e-4)) break;
         }
     }
     best.distance = distance(point, best.position);

@@ -84,6 +84,8 @@ Mesh torus(double radius, double tube, int sides) {
     return lathe(profile, sides);
 }
 
+Mesh cup() { return lathe({{0, 0, 0}, {0.8, 0, 0}, {1, 2, 0}, {0.92, 2, 0}, {0.73, 0.1, 0}, {0, 0.1, 0}}, 24); }
+
 Mesh sheet(int cells, const std::function<double(double, double)>& height) {
     const auto at = [&](int x, int z) {
         return DVec3{1.0 * x / cells, height(1.0 * x / cells, 1.0 * z / cells), 1.0 * z / cells};

@@ -4,6 +4,7 @@
 #include "pipelines/geometry/solid/solid.h"
 
 #include <functional>
+#include <string>
 #include <vector>
 
 /// Meshes whose best collision is known.
@@ -25,6 +26,9 @@ Mesh lathe(const std::vector<DVec3>& profile, int sides);
 Mesh capsule(double radius, double half_height, int sides);
 
 Mesh torus(double radius, double tube, int sides);
+
+/// 2 high, with a flat base of radius 0.8, a rim of radius 1, and a wall 0.08 thick.
+Mesh cup();
 
 /// An open square of side 1 in the XZ plane, lifted by `height(x, z)`.
 Mesh sheet(int cells, const std::function<double(double, double)>& height);
