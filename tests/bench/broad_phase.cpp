@@ -18,8 +18,8 @@ namespace {
 using namespace physcore;
 
 constexpr ProxyId kBoxCount = 10'000;
-constexpr int kTicks = 5;
-constexpr int kRays = 500;
+constexpr int kTicks = 2;
+constexpr int kRays = 200;
 constexpr int kRounds = 9;
 
 class BulletTree {
