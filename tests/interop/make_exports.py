@@ -1,0 +1,97 @@
+"""Runs physcook on our samples and on the corpus, and leaves the exports for the other tests."""
+
+import base64
+import json
+import shutil
+import struct
+from pathlib import Path
+from typing import Any
+
+from exports import EXPORTS_DIR, GLB_SUFFIXES, ROOTS, assets, physcook
+
+BODIES = "KHR_physics_rigid_bodies"
+TURN = [0.2, 0.4, 0.4, 0.8]
+
+
+def sample(motion: str, place: list[float]) -> dict[str, Any]:
+    """A tetrahedron with hand-made collision of every type, turned, on a slab that lets it stand."""
+    data = struct.pack("<12f12B", 0, 0, 0, 0.6, 0, 0, 0, 0.5, 0, 0, 0, 0.4, 0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3)
+    bounds = {"min": [0, 0, 0], "max": struct.unpack("3f", struct.pack("3f", 0.6, 0.5, 0.4))}
+
+    def collider(geometry: dict[str, Any], material: int, **transform: list[float]) -> dict[str, Any]:
+        return {**transform, "extensions": {BODIES: {"collider": {"geometry": geometry, "physicsMaterial": material}}}}
+
+    shapes = [
+        {"type": "box", "box": {"size": [1.5, 0.1, 1.2]}},
+        {"type": "sphere", "sphere": {"radius": 0.1}},
+        {"type": "box", "box": {"size": [0.1, 0.2, 0.3]}},
+        {"type": "capsule", "capsule": {"height": 0.3, "radiusTop": 0.05, "radiusBottom": 0.05}},
+    ]
+    materials = [{"name": 'oak <"&\\>', "dynamicFriction": 0.5}, {"name": "rubber", "dynamicFriction": 0.9}]
+    return {
+        "asset": {"version": "2.0"},
+        "extras": {"physcook": {"body.motion": motion}},
+        "extensionsUsed": [BODIES, "KHR_implicit_shapes"],
+        "extensions": {"KHR_implicit_shapes": {"shapes": shapes}, BODIES: {"physicsMaterials": materials}},
+        "buffers": [
+            {"byteLength": 60, "uri": "data:application/gltf-buffer;base64," + base64.b64encode(data).decode()}
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 12}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", **bounds},
+            {"bufferView": 1, "componentType": 5121, "count": 12, "type": "SCALAR"},
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "scenes": [{"nodes": [0]}],
+        "nodes": [
+            {"name": '1 "é" \\', "mesh": 0, "translation": place, "children": [1, 2, 3, 4, 5]},
+            collider({"shape": 0}, 0, translation=[0.1, -0.05, 0.1]),
+            collider({"shape": 1}, 1, translation=[0.4, 0.3, 0]),
+            collider({"shape": 2}, 0, translation=[0, 0.4, 0.3], rotation=TURN),
+            collider({"shape": 3}, 1, translation=[-0.3, 0.3, 0], rotation=TURN),
+            collider({"mesh": 0, "convexHull": True}, 1, translation=[0, 0.5, 0], rotation=TURN),
+        ],
+    }
+
+
+def write_samples(folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for name, motion, place in [
+        ("2 Zoë's <odd> & name", "dynamic", [0.0, 0, 0]),
+        ("far", "dynamic", [40000.0, 0, -70000]),
+        ("world", "static", [0.0, 0, 0]),
+        ("lift", "kinematic", [0.0, 1, 0]),
+    ]:
+        (folder / f"{name}.gltf").write_text(json.dumps(sample(motion, place)))
+    (folder / "ground.obj").write_text("v 0 0 0\nv 0 0 2\nv 2 0.5 2\nv 2 0 0\nf 1 2 3\nf 1 3 4\n")
+    (folder / "ground.obj.physcook.json").write_text('{"body.motion": "static", "collision.mode": "mesh"}')
+    faces = "f -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n"
+    parts = [f"o Rock{x}\nv {x} 0 0\nv {x + 1} 0 0\nv {x} 1 0\nv {x} 0 1\n{faces}" for x in (0, 5)]
+    (folder / "kit.obj").write_text("".join(parts))
+    (folder / "kit.obj.physcook.json").write_text('{"split": "nodes"}')
+
+
+def main() -> None:
+    shutil.rmtree(EXPORTS_DIR, ignore_errors=True)
+    write_samples(ROOTS["samples"])
+    every_target = "export.targets=gltf,godot,unreal,usd,mjcf,urdf,json,obj"
+    for run in ["samples", "props"]:
+        if ROOTS[run].is_dir():
+            physcook("run", ROOTS[run], "-o", EXPORTS_DIR / run, "--no-cache", "--set", every_target)
+            models = [path for path in ROOTS[run].glob("*.*") if path.suffix not in (".json", ".bin", ".mtl", ".png")]
+            assert {asset.source for asset in assets(run)} == set(models), "a model was not cooked"
+
+    # These are here for their art: skins, clips, compression, old physics. One hull each is the quickest cook.
+    corpus = ROOTS["others"]
+    if not corpus.is_dir():
+        return
+    folders = [corpus / name for name in ["characters", "cloth", "levels", "physics", "scans", "vehicles"]]
+    quick = ["--set", "kind=prop", "--set", "collision.mode=hull"]
+    physcook("cook", *folders, "--root", corpus, "-o", EXPORTS_DIR / "others", "--no-cache", *quick)
+    for asset in assets("others"):
+        for target, suffix in GLB_SUFFIXES.items():
+            physcook("export", asset.cooked, "--to", target, "-o", asset.file(suffix), "--source", asset.source)
+
+
+if __name__ == "__main__":
+    main()
