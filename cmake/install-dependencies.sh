@@ -2,7 +2,7 @@
 # What ./dev needs, and how it is installed. Building, the demo and the plain tests use Debian's packages alone.
 
 declare -A debian_packages=(
-    [build]="g++ cmake ninja-build ccache mold pkg-config libassimp-dev libtinygltf-dev libdraco-dev libstb-dev
+    [build]="g++ cmake ninja-build ccache mold pkg-config libassimp-dev libdraco-dev libstb-dev
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev"
     [test]="assimp-testmodels python3"

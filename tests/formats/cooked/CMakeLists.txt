@@ -1,0 +1,1 @@
+physcook_test(cooked_test physcook_cooked)

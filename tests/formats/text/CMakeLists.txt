@@ -1,0 +1,1 @@
+physcook_test(text_test physcook_text)

@@ -1,0 +1,1 @@
+physcook_test(batch_test physcook_batch)
