@@ -3,6 +3,8 @@
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
 
+#include <algorithm>
+
 namespace tests {
 
 Outcome Studio::physcook(const std::string& arguments) const {
