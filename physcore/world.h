@@ -88,7 +88,7 @@ public:
     [[nodiscard]] Result<DTransform> interpolated_pose(BodyId body, float fraction) const;
 
     /// Changes anything about a body, and keeps its handle and joints: take its `definition`, edit it, and pass it
-    /// here. Its contacts start afresh.
+    /// here. Reset its `mass` to have that follow a new shape or density. Its contacts start afresh.
     Result<> redefine(BodyId body, const BodyDef& def);
 
     /// Teleports.

@@ -8,6 +8,9 @@ namespace {
 /// A row left with less than this share of a free response only repeats other rows, or a locked axis.
 constexpr double kRedundant = 1e-11;
 
+/// Radians a substep.
+constexpr double kMaxChordTurn = 0.3;
+
 double trace(const DMat3& m) { return m.x.x + m.y.y + m.z.z; }
 
 JointEnd start_end(const RigidBody* body, const DTransform& frame) {
@@ -83,6 +86,12 @@ void JointSolver::update_rows(const JointContext& context) {
     const JointEnd end_b = moved_end(start_b_, context.motions[row_b_], b);
     const DVec3 shift = to_double(context.motions[row_b_].shift) - to_double(context.motions[row_a_].shift);
     build_joint_rows(joint_->kind, end_a, end_b, start_gap_ + shift + end_b.anchor - end_a.anchor, rows_);
+
+    // The curvature is an explicit guess, which would feed a link that whips round within a few substeps.
+    const double fastest = std::max(length_squared(end_a.angular_velocity), length_squared(end_b.angular_velocity));
+    const double trust =
+        std::max(0.0, 1 - fastest * context.substep * context.substep / (kMaxChordTurn * kMaxChordTurn));
+    chord_time_ = trust * context.substep / 2;
 
     const DMat3 inverse_a = present_inverse_inertia(a);
     const DMat3 inverse_b = present_inverse_inertia(b);
@@ -163,7 +172,7 @@ void JointSolver::solve_locks(Velocities& velocities, bool push, const JointCont
         speeds[index] = velocities.along(row.jacobian) + softness.bias_rate * row.error;
 
         // Aiming along the chord of the path and not its tangent keeps a pendulum's energy, as in RATTLE.
-        if (push) speeds[index] += row.curvature * context.substep / 2;
+        if (push) speeds[index] += row.curvature * chord_time_;
     }
     const LockValues rigid = lock_impulses_for(speeds);
     for (int index = 0; index < rows_.lock_count; ++index) {
@@ -185,7 +194,7 @@ double JointSolver::wanted_impulse(int index, const Velocities& velocities, bool
     if (mass == 0) return 0;
     if (row.kind == RowKind::kSpeed) return impulse - mass * (speed - row.speed);
     if (row.kind == RowKind::kLimit) {
-        const double chord_speed = push ? speed + row.curvature * h / 2 : speed;
+        const double chord_speed = push ? speed + row.curvature * chord_time_ : speed;
         if (row.error > 0) return impulse - mass * (chord_speed + row.error / h);
         const Softness softness = push ? context.softness : Softness{};
         return impulse * (1 - softness.impulse_scale) -

@@ -73,6 +73,9 @@ private:
     JointEnd start_b_;
     DVec3 start_gap_;
 
+    /// Turns a row's curvature into the speed that follows the chord of its path.
+    double chord_time_ = 0;
+
     JointRows rows_;
     std::array<Velocities, kMaxLockRows> lock_responses_;
     std::array<Coupling, kMaxBoundedRows> couplings_;

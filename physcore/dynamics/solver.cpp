@@ -7,13 +7,12 @@
 namespace physcore::dynamics {
 namespace {
 
-// Stiffness as a share of the substep rate, and damping ratio. Under a load far heavier than a contact's own bodies,
-// one solve and one relax a substep are stable only below a rate of about 0.2, and less when heavily damped.
-// Contacts with the ground borrow from the margin of those above them.
+// Stiffness as a share of the substep rate, and damping ratio. When a contact bears far more than its effective mass,
+// as in a deep stack or under a body that rocks on a narrow face, one solve and one relax a substep are stable only
+// below a rate of about 0.2, and less with heavy damping.
 constexpr float kContactRate = 0.125f;
+constexpr float kGroundRate = 0.16f;
 constexpr float kContactDamping = 1;
-constexpr float kGroundRate = 0.25f;
-constexpr float kGroundDamping = 0.5f;
 constexpr float kJointRate = 0.5f;
 constexpr float kJointDamping = 2;
 
@@ -194,7 +193,7 @@ void Solver::run_schedule(WorldState& world) {
                                          inertias_.data(),
                                          1 / h,
                                          make_softness(kContactRate / h, kContactDamping, h),
-                                         make_softness(kGroundRate / h, kGroundDamping, h),
+                                         make_softness(kGroundRate / h, kContactDamping, h),
                                          world.def.restitution_threshold,
                                          world.use_avx2};
     const JointContext joint_context{motions_.data(), inertias_.data(), h,

@@ -282,33 +282,49 @@ TEST(Breaking, HappensJustAboveTheLoadAndIsReported) {
     }
 }
 
+struct Swing {
+    double widest_gap = 0;
+
+    /// As a share of what the chain gives up by hanging straight down.
+    double most_energy_gained = 0;
+};
+
+/// Lets go of twenty links of 25 cm that are held out level. The last is heavier by `end_weight`.
+Swing swing_chain(float end_weight) {
+    Scene scene(kNoSleep);
+    const DQuat along_x = axis_angle(DVec3{0, 0, 1}, kPi / 2);
+    std::vector<JointId> joints;
+    std::vector<BodyId> links{BodyId{}};
+    double fall = 0;
+    for (int link = 0; link < 20; ++link) {
+        const DVec3 center{0.125 + link * 0.25, 0, 0};
+        links.push_back(scene.add({.shape = capsule(0.03f, 0.09f),
+                                   .pose = {center, along_x},
+                                   .density = link == 19 ? 1000 * end_weight : 1000}));
+        joints.push_back(scene.join({links[link], links.back(), PointJoint{}, {{link * 0.25, 0, 0}}}));
+        fall += scene.mass(links.back()) * kGravity * center.x;
+    }
+    Swing swing;
+    scene.run(5, [&] {
+        double energy = 0;
+        for (int link = 0; link < 20; ++link) {
+            swing.widest_gap = std::max<double>(swing.widest_gap, scene.state(joints[link]).distance);
+            energy += scene.energy(links[link + 1]);
+        }
+        swing.most_energy_gained = std::max(swing.most_energy_gained, energy / fall);
+    });
+    return swing;
+}
+
 TEST(Chain, TwentyLinksHoldThroughAFullSwing) {
     for (const float end_weight : {1.0f, 10.0f}) {
-        Scene scene(kNoSleep);
-        const DQuat along_x = axis_angle(DVec3{0, 0, 1}, kPi / 2);
-        std::vector<JointId> joints;
-        std::vector<BodyId> links{BodyId{}};
-        for (int link = 0; link < 20; ++link) {
-            links.push_back(scene.add({.shape = capsule(0.03f, 0.09f),
-                                       .pose = {{0.125 + link * 0.25, 0, 0}, along_x},
-                                       .density = link == 19 ? 1000 * end_weight : 1000}));
-            joints.push_back(scene.join(
-                {.body_a = links[link], .body_b = links.back(), .kind = PointJoint{}, .frame = {{link * 0.25, 0, 0}}}));
-        }
-        double widest = 0;
-        double most_energy = -1;
-        scene.run(6, [&] {
-            double energy = 0;
-            for (int link = 0; link < 20; ++link) {
-                widest = std::max<double>(widest, scene.state(joints[link]).distance);
-                energy += scene.energy(links[link + 1]);
-            }
-            most_energy = std::max(most_energy, energy);
-        });
-        EXPECT_LT(widest, 0.01) << end_weight;
-        EXPECT_LT(most_energy, 0.5) << end_weight;
+        const Swing swing = swing_chain(end_weight);
+        EXPECT_LT(swing.widest_gap, 0.01) << end_weight;
+        EXPECT_LT(swing.most_energy_gained, 1e-3) << end_weight;
     }
 }
+
+TEST(Chain, ThousandfoldWeightStretchesItAndDoesNotBlowItUp) { EXPECT_LT(swing_chain(1000).most_energy_gained, 0.05); }
 
 TEST(Chain, LimpFigureFallsTogetherAndSleeps) {
     Random random(6);

@@ -286,6 +286,36 @@ TEST(Props, DroppedChairComesToRestOnTheGroundAtAnySize) {
     }
 }
 
+/// A thin, open cone of 64 facets, as a cooked cup is.
+Shape cup(float size) {
+    std::vector<CompoundChild> facets;
+    for (int facet = 0; facet < 64; ++facet) {
+        std::vector<Vec3> corners;
+        for (int corner = 0; corner < 8; ++corner) {
+            const int column = facet / 2 + corner % 2;
+            const float height = static_cast<float>(facet % 2 + (corner >> 1) % 2) / 2;
+            const Vec3 on_wall{0.3f + 0.1f * height + (corner < 4 ? 0 : 0.008f), height, 0};
+            corners.push_back(rotate(axis_angle(Vec3{0, 1, 0}, column * kPi / 16), on_wall * size));
+        }
+        facets.push_back({must(make_shape(must(build_convex_hull(corners))))});
+    }
+    return must(make_shape(facets));
+}
+
+TEST(Props, CupOnItsSideStopsRockingOnOneFacet) {
+    Random random(1);
+    for (const float size : {0.01f, 0.05f, 0.15f}) {
+        const Shape shape = cup(size);
+        for (int trial = 0; trial < 3; ++trial) {
+            Scene scene;
+            scene.add_static(flat_mesh(50 * size, 1));
+            const DQuat on_its_side = axis_angle(DVec3{1, 0, 0}, 1.6) * axis_angle(DVec3{0, 1, 0}, random.uniform());
+            EXPECT_TRUE(scene.settle(scene.add({.shape = shape, .pose = {{0, 0.6 * size, 0}, on_its_side}}), 5))
+                << size;
+        }
+    }
+}
+
 TEST(Props, WeightedBallRocksAtItsPeriodAndGainsNothing) {
     Scene scene(kNoSleep);
     scene.add_floor();

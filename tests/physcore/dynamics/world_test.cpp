@@ -484,5 +484,87 @@ TEST(Misuse, ChangesFromTheFilterAreRefused) {
     EXPECT_EQ(refusals, 1);
 }
 
+/// Makes calls that are valid but senseless, on bodies and joints picked at random.
+class Meddler {
+public:
+    explicit Meddler(std::uint64_t seed) : random_(seed) { scene_.add_static(flat_mesh(30, 3)); }
+
+    void meddle() {
+        World& world = scene_.world;
+        std::erase_if(bodies_, [&](BodyId body) { return !world.contains(body); });
+        std::erase_if(joints_, [&](JointId joint) { return !world.contains(joint); });
+        while (bodies_.size() < 12) bodies_.push_back(scene_.add(any_body()));
+        const BodyId body = pick(bodies_);
+        const BodyId other = pick(bodies_);
+        const bool is_static = must(world.definition(body)).motion == Motion::kStatic;
+        const std::uint32_t action = random_.below(8);
+        if (action == 0) must(world.remove_body(body));
+        if (action == 1) must(world.redefine(body, any_body()));
+        if (action == 2) must(world.set_pose(body, any_pose()));
+        if (action == 3 && !is_static)
+            must(world.set_velocity(body, to_float(random_.in_cube(30)), to_float(random_.in_cube(30))));
+        if (action == 4 && !joints_.empty()) must(world.set_joint(pick(joints_), pick(kinds_)));
+        if (action == 5 && body != other)
+            joints_.push_back(scene_.join({body, other, pick(kinds_), any_pose(), {}, 1e4f}));
+        scene_.step();
+    }
+
+    /// Each contact's events must run begin, persist, end, and no state may be lost to overflow.
+    void check() {
+        for (const ContactEvent& event : scene_.world.events().contacts) {
+            const std::pair pair{event.body_a, event.body_b};
+            const bool was_touching = std::erase(touching_, pair) > 0;
+            ASSERT_EQ(was_touching, event.phase != Phase::kBegin);
+            if (event.phase != Phase::kEnd) touching_.push_back(pair);
+        }
+        for (const auto& [a, b] : touching_) ASSERT_TRUE(scene_.world.contains(a) && scene_.world.contains(b));
+        for (const BodyId body : bodies_) {
+            if (!scene_.world.contains(body)) continue;
+            const BodyState state = scene_.state(body);
+            ASSERT_TRUE(is_finite(state.velocity_at({})) && is_finite(state.pose.rotation));
+        }
+    }
+
+private:
+    template <class T>
+    T pick(const std::vector<T>& items) {
+        return items[random_.below(static_cast<std::uint32_t>(items.size()))];
+    }
+
+    DTransform any_pose() { return {random_.in_cube(1.5), random_.rotation()}; }
+
+    BodyDef any_body() {
+        return {.shape = pick(shapes_),
+                .motion = random_.below(4) > 0 ? Motion::kDynamic : static_cast<Motion>(random_.below(2)),
+                .pose = any_pose(),
+                .density = static_cast<float>(random_.uniform(1, 5000)),
+                .locked = random_.below(6) == 0 ? kPlanarXY : LockedAxes{},
+                .trigger = random_.below(8) == 0,
+                .report_contacts = true,
+                .awake = random_.below(3) > 0};
+    }
+
+    Random random_;
+    Scene scene_;
+    std::vector<Shape> shapes_{ball(0.5f), box({1, 0.01f, 0.3f}), capsule(0.05f, 0.6f), chair(1), cube(0.02f)};
+    std::vector<JointKind> kinds_{PointJoint{1}, FixedJoint{},
+                                  HingeJoint{AngleRange{0, 0}, {.max_force = 50, .speed = 3}},
+                                  SwingTwistJoint{0.1f, 3, AngleRange{-1, 1}, {.max_torque = 20}},
+                                  DistanceJoint{.mode = DistanceMode::kRope, .length = 0.5f}};
+    std::vector<BodyId> bodies_;
+    std::vector<JointId> joints_;
+    std::vector<std::pair<BodyId, BodyId>> touching_;
+};
+
+TEST(Misuse, RandomMeddlingLeavesTheWorldSound) {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        Meddler meddler(seed);
+        for (int tick = 0; tick < 200; ++tick) {
+            meddler.meddle();
+            ASSERT_NO_FATAL_FAILURE(meddler.check()) << "seed " << seed << ", tick " << tick;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace tests
