@@ -10,7 +10,7 @@ namespace {
 // Stiffness as a share of the substep rate, and damping ratio. When a contact bears far more than its effective mass,
 // as in a deep stack or under a body that rocks on a narrow face, one solve and one relax a substep are stable only
 // below a rate of about 0.2, and less with heavy damping.
-constexpr float kContactRate = 0.125f;
+constexpr float kContactRate = 0.14f;
 constexpr float kGroundRate = 0.16f;
 constexpr float kContactDamping = 1;
 constexpr float kJointRate = 0.5f;
