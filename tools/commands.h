@@ -22,6 +22,7 @@ Exit validate_command(const Arguments& arguments);
 Exit report_command(const Arguments& arguments);
 Exit export_command(const Arguments& arguments);
 Exit inspect_command(const Arguments& arguments);
+Exit simulate_command(const Arguments& arguments);
 Exit explain_command(const Arguments& arguments);
 
 /// What `inspect` has a process of its own work out for a source: one line of JSON, a string when it fails.

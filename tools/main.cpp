@@ -34,6 +34,7 @@ constexpr Command kCommands[] = {
     {"export", "FILE.phys --to TARGET -o FILE", "write one asset for an engine", export_command, 1, 1,
      "output to part source root quiet"},
     {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},
+    {"simulate", "SCENE.json -o OUT", "run a scene of your own", simulate_command, 1, 1, "output jobs quiet"},
     {"explain", "[RULE | SETTING]", "say what a rule or a setting means", explain_command, 0, 1, "markdown"},
 };
 

@@ -43,7 +43,7 @@ void read_mass(const Field& field, DVec3 origin, BodyDef& def) {
     if (const Field inertia = field["inertia"]) def.mass->inertia = read_inertia(inertia);
 }
 
-void start_from_asset(Reader& reader, const Field& path, SceneBody& body) {
+void start_from_asset(Reader& reader, const Field& path, SceneFileBody& body) {
     const auto& [cooked, def] = reader.shapes.asset(path);
     body.def = def;
     body.origin = cooked.origin;
@@ -81,10 +81,10 @@ void read_body_properties(Reader& reader, const Field& field, DVec3 origin, Body
     field["continuous"].read(def.continuous);
 }
 
-SceneBody read_body(Reader& reader, const Field& field) {
+SceneFileBody read_body(Reader& reader, const Field& field) {
     field.allow(joined({"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present"},
                        body_property_keys()));
-    SceneBody body{.name = reader.bodies.add_item(field), .where = field.path()};
+    SceneFileBody body{.name = reader.bodies.add_item(field), .where = field.path()};
     BodyDef& def = body.def;
     def.filter = reader.filters.default_word("default");
     if (field.one_of({"shape", "asset"}) == "asset") start_from_asset(reader, field["asset"], body);

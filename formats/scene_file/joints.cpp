@@ -96,11 +96,11 @@ DTransform read_frame(const Field& field, const std::string& suffix, DTransform 
 /// Where a body's origin starts.
 std::optional<DVec3> place_of(const SceneFile& scene, std::optional<std::size_t> index) {
     if (!index) return {};
-    const SceneBody& body = scene.bodies[*index];
+    const SceneFileBody& body = scene.bodies[*index];
     return body.def.pose * -body.origin;
 }
 
-void read_frames(const SceneFile& scene, const Field& field, SceneJoint& joint) {
+void read_frames(const SceneFile& scene, const Field& field, SceneFileJoint& joint) {
     const std::optional<DVec3> a = place_of(scene, joint.body_a);
     const std::optional<DVec3> b = place_of(scene, joint.body_b);
     if (!std::holds_alternative<DistanceJoint>(joint.def.kind)) {
@@ -134,8 +134,8 @@ void read_joint_properties(const Field& field, const Words& other_keys, JointKin
     std::visit([&](auto& joint) { read_properties(field, other_keys, joint); }, kind);
 }
 
-SceneJoint read_joint(Reader& reader, const Field& field) {
-    SceneJoint joint{.name = reader.joints.add_item(field), .where = field.path()};
+SceneFileJoint read_joint(Reader& reader, const Field& field) {
+    SceneFileJoint joint{.name = reader.joints.add_item(field), .where = field.path()};
     joint.def.kind = read_joint_type(field["type"]);
     read_joint_properties(field,
                           {"name", "type", "a", "b", "anchor", "axis", "rotation", "anchor_b", "axis_b", "rotation_b",

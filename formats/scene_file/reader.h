@@ -15,13 +15,13 @@ struct Reader {
     Names joints{"joint"};
 };
 
-[[nodiscard]] SceneBody read_body(Reader& reader, const Field& field);
+[[nodiscard]] SceneFileBody read_body(Reader& reader, const Field& field);
 
 /// The keys that an action can change.
 [[nodiscard]] Words body_property_keys();
 void read_body_properties(Reader& reader, const Field& field, physcore::DVec3 origin, physcore::BodyDef& def);
 
-[[nodiscard]] SceneJoint read_joint(Reader& reader, const Field& field);
+[[nodiscard]] SceneFileJoint read_joint(Reader& reader, const Field& field);
 
 /// Reads the keys of its type over `kind`. `other_keys` may stand beside them.
 void read_joint_properties(const Field& field, const Words& other_keys, physcore::JointKind& kind);

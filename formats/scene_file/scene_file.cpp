@@ -57,7 +57,7 @@ void read_output(const Field& output, SceneFile& scene) {
     output["persisting_contacts"].read(scene.persisting_contacts);
     scene.fps = output["fps"] ? output["fps"].number(0, 1e6) : scene.world.hertz;
 
-    const auto tracked = std::ranges::count(scene.bodies, true, &SceneBody::tracked) + std::ssize(scene.joints);
+    const auto tracked = std::ranges::count(scene.bodies, true, &SceneFileBody::tracked) + std::ssize(scene.joints);
     const double frames = std::floor(static_cast<double>(scene.ticks) * scene.fps / scene.world.hertz);
     if (frames * static_cast<double>(std::max<std::ptrdiff_t>(tracked, 1)) <= kMaxSceneSamples) return;
     output["fps"].refuse(fmt::format(

@@ -25,7 +25,7 @@ inline constexpr double kMaxSceneWork = 1e9;
 /// Frames times the bodies and joints in each.
 inline constexpr double kMaxSceneSamples = 1e6;
 
-struct SceneBody {
+struct SceneFileBody {
     std::string name;
     std::string where;
     physcore::BodyDef def;
@@ -41,7 +41,7 @@ struct SceneBody {
     bool tracked = false;
 };
 
-struct SceneJoint {
+struct SceneFileJoint {
     std::string name;
     std::string where;
 
@@ -157,8 +157,8 @@ struct SceneFile {
     /// Whether the results have a contact in each tick that it lasts, or only as it begins and ends.
     bool persisting_contacts = false;
 
-    std::vector<SceneBody> bodies;
-    std::vector<SceneJoint> joints;
+    std::vector<SceneFileBody> bodies;
+    std::vector<SceneFileJoint> joints;
 
     /// By first tick, then as written.
     std::vector<SceneAction> actions;

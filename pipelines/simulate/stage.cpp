@@ -28,14 +28,14 @@ Stage::Stage(const formats::SceneFile& scene, World& world)
       recorder_(world, "simulate", scene.world.hertz),
       bodies_(scene.bodies.size()),
       joints_(scene.joints.size()) {
-    for (const formats::SceneBody& body : scene.bodies) body_defs_.push_back(body.def);
-    for (const formats::SceneJoint& joint : scene.joints) joint_kinds_.push_back(joint.def.kind);
-    const auto tracked = std::ranges::count(scene.bodies, true, &formats::SceneBody::tracked);
+    for (const formats::SceneFileBody& body : scene.bodies) body_defs_.push_back(body.def);
+    for (const formats::SceneFileJoint& joint : scene.joints) joint_kinds_.push_back(joint.def.kind);
+    const auto tracked = std::ranges::count(scene.bodies, true, &formats::SceneFileBody::tracked);
     records_ = static_cast<double>(tracked * scene.ticks) <= formats::kMaxSceneSamples;
 }
 
 Result<> Stage::add_body(std::size_t index) {
-    const formats::SceneBody& source = scene_.bodies[index];
+    const formats::SceneFileBody& source = scene_.bodies[index];
     if (world_.contains(bodies_[index]))
         return refuse(source.name, R"(is in the world already; give it "present": false)");
     return world_.add_body(body_defs_[index]).map([&](BodyId id) {
@@ -46,7 +46,7 @@ Result<> Stage::add_body(std::size_t index) {
 }
 
 Result<> Stage::add_joint(std::size_t index) {
-    const formats::SceneJoint& source = scene_.joints[index];
+    const formats::SceneFileJoint& source = scene_.joints[index];
     if (world_.contains(joints_[index]))
         return refuse(source.name, R"(is in the world already; give it "present": false)");
     const Result<BodyId> a = source.body_a ? body(*source.body_a) : BodyId{};
