@@ -6,7 +6,7 @@ declare -A debian_packages=(
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev"
     [test]="assimp-testmodels python3"
-    [interop]="assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
+    [interop]="git dpkg-dev file assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
     [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
     [npm]="nodejs npm"
