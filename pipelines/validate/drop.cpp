@@ -16,6 +16,9 @@ namespace {
 /// For a prop of up to a metre.
 constexpr double kSecondsToRest = 20;
 
+/// As from a table or a hand. Metres.
+constexpr double kLeastHeight = 1;
+
 /// The side that points down. Each is a little askew, so that the prop lands on a corner and tumbles.
 constexpr DVec3 kDownward[] = {{0.2, -1, 0.1},  {0.1, 1, -0.3}, {1, 0.2, 0.3},
                                {-1, -0.3, 0.1}, {0.3, 0.1, 1},  {-0.1, 0.3, -1}};
@@ -50,7 +53,8 @@ Result<ScenarioResult> drop_prop(const formats::CookedAsset& asset, const Valida
     double longest = 0;
     int number = 0;
     for (const DVec3 down : kDownward) {
-        prop->place_over_floor(rotation_between(normalize(down), DVec3{0, -1, 0}), std::max(prop->size / 2, 0.1));
+        prop->place_over_floor(rotation_between(normalize(down), DVec3{0, -1, 0}),
+                               std::max(prop->size / 2, kLeastHeight));
         const std::string id = fmt::format("drop-{}", ++number);
         Result<PropTrial> trial = PropTrial::on_floor(*prop, def.hertz, id);
         if (!trial) return fail(trial.error());

@@ -99,10 +99,11 @@ Result<PropTrial> PropTrial::on_floor(const Prop& prop, double hertz, const std:
 
 Result<bool> PropTrial::settle(double seconds, double free_seconds) {
     while (recorder_.seconds() < seconds && !is_under_floor()) {
+        const bool is_free = recorder_.seconds() < free_seconds;
         Result<> done = step();
-        if (done && recorder_.seconds() >= free_seconds) done = resist_rolling();
+        if (done && !is_free) done = resist_rolling();
         if (!done) return fail(done.error());
-        if (is_at_rest()) return true;
+        if (!is_free && is_at_rest()) return true;
     }
     return false;
 }

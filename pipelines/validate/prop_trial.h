@@ -43,7 +43,9 @@ public:
     physcore::Result<> step() { return recorder_.step(); }
 
     /// Steps until the prop is at rest or under the floor, or `seconds` after the start. Tells whether it is at rest.
-    /// From `free_seconds` on, the floor resists rolling as a real one does; else a ball would never stop.
+    /// Until `free_seconds` it is left alone and never counts as at rest. From then on the floor resists rolling, as a
+    /// real
+    /// one does; else a ball would never stop.
     physcore::Result<bool> settle(double seconds, double free_seconds);
 
     [[nodiscard]] physcore::BodyState state() const { return *world_->state(body_); }

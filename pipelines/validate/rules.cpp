@@ -71,7 +71,7 @@ constexpr Rule kRules[] = {
      "A body that moves weighs over 100 t or under 0.1 g, or is denser than any metal or lighter than air.",
      "Check the scale first. Then set mass.kg or mass.density, or make the body static."},
     {"prop.topples", kWarning, "The prop falls over",
-     "Put on a level floor as authored, half a degree off true, it tips by more than 20 degrees and its centre of mass "
+     "Put on a level floor as authored, it tips by more than 20 degrees and its centre of mass "
      "falls.",
      "Check which way is up (import.up). Then flatten or widen the base, lower mass.center, or make the body static."},
     {"prop.unsettled", kWarning, "The prop does not come to rest",

@@ -11,8 +11,9 @@ using namespace physcore;
 
 namespace {
 
-/// Without it, a cone would balance on its tip for ever. Degrees.
-constexpr double kNudge = 0.5;
+/// Without it, a cone would balance on its tip for ever. It has the energy to lift a metre-high prop by micrometres.
+/// rad/s.
+constexpr DVec3 kNudge{0.008, 0, 0.006};
 
 /// Settling onto uneven feet stays below this. Degrees.
 constexpr double kMaxTilt = 20;
@@ -25,11 +26,12 @@ constexpr double kLeastFall = 0.01;
 Result<ScenarioResult> stand_prop(const formats::CookedAsset& asset, const ValidateDef& def) {
     Result<Prop> prop = Prop::make(asset);
     if (!prop) return fail(prop.error());
-    prop->place_over_floor(axis_angle(DVec3{0.8, 0, 0.6}, trig::radians(kNudge)), 0);
+    prop->place_over_floor({}, 0);
+    prop->body.angular_velocity = to_float(kNudge / prop->slowness);
     Result<PropTrial> trial = PropTrial::on_floor(*prop, def.hertz, "stand");
     if (!trial) return fail(trial.error());
     const double start_height = trial->state().center_of_mass.y;
-    // Resistance to rolling would hold up what is about to fall, so it waits until that has had time to.
+    // What is nearly balanced takes a while to show that it falls.
     if (const Result<bool> rested = trial->settle(12 * prop->slowness, 3 * prop->slowness); !rested)
         return fail(rested.error());
 
