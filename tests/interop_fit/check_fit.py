@@ -65,7 +65,9 @@ def measure(physcook: Path, shared: Path, out: Path, asset: dict[str, Any]) -> M
     name = asset["source"]
     exported = out / f"{name}.collision.obj"
     run(physcook, "export", out / asset["cooked"], "--to", "obj", "--part", "collision", "-o", exported)
-    seen = json.loads(run(sys.executable, shared / "tools/meshcheck.py", "hulls", shared / "corpus/props" / name, exported))
+    seen = json.loads(
+        run(sys.executable, shared / "tools/meshcheck.py", "hulls", shared / "corpus/props" / name, exported)
+    )
     metrics = asset["metrics"]
     percent = 100 / hypot(*metrics["size_m"])
     return Measured(

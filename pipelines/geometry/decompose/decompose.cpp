@@ -40,7 +40,7 @@ physcore::Result<DecomposeDef> resolve(DecomposeDef def, double diagonal) {
     }
     if (def.tolerance == 0) def.tolerance = kDefaultTolerance * diagonal;
     if (def.min_thickness == 0) def.min_thickness = std::min(kDefaultThickness * diagonal, def.tolerance);
-    def.min_thickness = std::max(def.min_thickness, kLeastThickness * diagonal);
+    def.min_thickness = std::clamp(def.min_thickness, kLeastThickness * diagonal, diagonal);
     return def;
 }
 

@@ -30,6 +30,7 @@ struct DecomposeDef {
     int max_vertices = 32;
 
     /// Thinner shapes are thickened to this. Metres; 0 takes 0.5% of the diagonal, or the tolerance if that is less.
+    /// Held between 0.01% and all of the diagonal.
     double min_thickness = 0;
 };
 

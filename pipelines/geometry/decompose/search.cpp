@@ -8,7 +8,8 @@
 namespace pipelines::decomposition {
 namespace {
 
-/// Cutting gives up at twice the budget, but not before this many cuts, so that a small budget still learns its need.
+/// Merging undoes many cuts, so cutting gives up only well past the budget, and a small budget still learns its need.
+constexpr std::size_t kCutsPerShape = 5;
 constexpr std::size_t kLeastCuts = 160;
 
 /// The work, as `Fitter::work` counts it, spent on cutting groups anew; and the tries for each piece within that.
@@ -17,6 +18,7 @@ constexpr std::size_t kTriesPerPiece = 3;
 
 /// The tolerance rises by this factor at a time while pieces are merged down to the budget.
 constexpr double kToleranceStep = 1.07;
+constexpr int kStepsBack = 3;
 
 /// A piece that proves too loose is fitted again to this share of its tolerance, in at most this many pieces.
 constexpr double kTightening = 0.92;
@@ -82,12 +84,43 @@ void improve(Pieces& pieces, Fitter& fitter, Knife& knife) {
 
 /// Nothing when cutting gave up.
 std::optional<Pieces> solve(const std::vector<Patch>& parts, Fitter& fitter, Knife& knife, std::size_t budget) {
-    auto pieces = split_until_fit(parts, fitter, knife, parts.size() + std::max(2 * budget, kLeastCuts));
+    auto pieces = split_until_fit(parts, fitter, knife, parts.size() + std::max(kCutsPerShape * budget, kLeastCuts));
     if (pieces) {
         merge_pairs(*pieces, fitter);
         dissolve_pieces(*pieces, fitter, knife);
     }
     return pieces;
+}
+
+/// Pieces that were cut much finer than the budget allows merge badly.
+bool is_near_budget(const std::optional<Pieces>& pieces, std::size_t budget) {
+    return pieces && pieces->size() <= budget + budget / 2 + 2;
+}
+
+/// Raises the tolerance until the count, which was `count` or too many to tell, is near the budget.
+Pieces solve_coarser(const std::vector<Patch>& parts, Fitter& fitter, Knife& knife, std::size_t budget,
+                     std::size_t count) {
+    std::optional<Pieces> best;
+    double too_fine = 0;
+    while (!is_near_budget(best, budget)) {
+        too_fine = fitter.tolerance();
+        const double surplus = count > 0 ? static_cast<double>(count) / static_cast<double>(budget) : 3;
+        fitter.set_tolerance(too_fine * std::min(std::sqrt(surplus), 2.0));
+        best = solve(parts, fitter, knife, budget);
+        count = best ? best->size() : 0;
+    }
+    // A step that went too far leaves budget unspent.
+    for (int step = 0; step < kStepsBack && best->size() < budget - budget / 8; ++step) {
+        const double enough = fitter.tolerance();
+        fitter.set_tolerance(std::sqrt(too_fine * enough));
+        if (auto finer = solve(parts, fitter, knife, budget); is_near_budget(finer, budget)) {
+            best = std::move(finer);
+        } else {
+            too_fine = fitter.tolerance();
+            fitter.set_tolerance(enough);
+        }
+    }
+    return std::move(*best);
 }
 
 }  // namespace
@@ -118,16 +151,12 @@ Found search_pieces(const std::vector<Patch>& parts, Fitter& fitter, Knife& knif
     if (pieces) improve(*pieces, fitter, knife);
     std::size_t needed = pieces ? pieces->size() : 0;
 
-    // Pieces that were cut far too fine merge badly, so start again until the count is near the budget. On curved art
-    // it falls about as fast as the tolerance rises.
-    while (!pieces || pieces->size() > budget + budget / 2 + 2) {
-        const double surplus = pieces ? static_cast<double>(pieces->size()) / static_cast<double>(budget) : 2.5;
-        fitter.set_tolerance(fitter.tolerance() * std::min(std::sqrt(surplus), 2.0));
-        pieces = solve(parts, fitter, knife, budget);
-        if (needed == 0 && pieces) {
-            needed = std::max(
-                budget + 1, static_cast<std::size_t>(static_cast<double>(pieces->size()) * fitter.tolerance() / asked));
-        }
+    if (!is_near_budget(pieces, budget)) {
+        pieces = solve_coarser(parts, fitter, knife, budget, needed);
+        // On curved art the count falls about as fast as the tolerance rises.
+        const auto estimate =
+            static_cast<std::size_t>(static_cast<double>(pieces->size()) * fitter.tolerance() / asked);
+        if (needed == 0) needed = std::max(budget + 1, estimate);
     }
     while (pieces->size() > budget) {
         fitter.set_tolerance(fitter.tolerance() * kToleranceStep);
