@@ -87,12 +87,13 @@ void update_pairs(WorldState& world) {
 void fit_box(WorldState& world, std::uint32_t body, const Aabb& needed) {
     RigidBody& owner = world.bodies[body];
     const float size = owner.size();
-    if (owner.fat_box.contains(needed) && span_sum(owner.fat_box) < 2 * span_sum(needed) + size) return;
 
     // Room for a few more ticks of the same movement.
     const Vec3 ahead = owner.expected_movement.shift * 3;
     const Vec3 most{size / 2, size / 2, size / 2};
-    owner.fat_box = stretched(needed.grown(kBoxMargin * size), min(max(ahead, -most), most));
+    const Aabb fitted = stretched(needed.grown(kBoxMargin * size), min(max(ahead, -most), most));
+    if (owner.fat_box.contains(needed) && span_sum(owner.fat_box) < span_sum(fitted) + 4 * kBoxMargin * size) return;
+    owner.fat_box = fitted;
     world.broad_phase->move(body, owner.fat_box);
 }
 

@@ -23,7 +23,7 @@ inline constexpr float kReuseDistance = 0.004f;
 inline constexpr float kSweepLift = 0.004f;
 
 /// Room in a moving body's broad-phase box.
-inline constexpr float kBoxMargin = 0.04f;
+inline constexpr float kBoxMargin = 0.025f;
 
 /// How deep a fast body may go into a static one before it is stopped: a share of the radius of its thinnest part,
 /// but not less than a share of its size.
