@@ -156,6 +156,7 @@ private:
 
     std::vector<Taker*> takers_near(const Polytope& fragment) {
         std::vector<std::pair<double, std::size_t>> order;
+        order.reserve(takers_.size());
         for (std::size_t taker = 0; taker < takers_.size(); ++taker) {
             order.emplace_back(current(takers_[taker]).target.closest_point(fragment.bounds.center()).distance, taker);
         }

@@ -98,7 +98,7 @@ private:
     [[nodiscard]] Index index_near(DVec3 point) const {
         const DVec3 cells = (point - origin_) * per_cell_;
         const auto round = [](double value, int count) {
-            return std::clamp(static_cast<int>(value + 0.5), 0, count - 1);
+            return std::clamp(static_cast<int>(2 * value + 1) / 2, 0, count - 1);
         };
         return {round(cells.x, counts_.x), round(cells.y, counts_.y), round(cells.z, counts_.z)};
     }

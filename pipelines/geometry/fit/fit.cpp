@@ -20,6 +20,29 @@ constexpr int kRoundSegments = 48;
 /// Shapes far larger than the art are searched to this share of the distance, or the search would have no end.
 constexpr double kRelativePrecision = 2e-3;
 
+/// Cuts `patch` in three along an edge of `art` that clearly crosses it. Where a shape lies flush with large triangles,
+/// this settles in a few steps what halving would chase along every edge.
+std::optional<std::array<Corners, 3>> cut_along(const Corners& patch, const Corners& art, double margin) {
+    const double radius_squared = farthest_corner_squared(patch, centroid(patch));
+    for (int edge = 0; edge < 3; ++edge) {
+        const DVec3 along = art[(edge + 1) % 3] - art[edge];
+        if (length_squared(along) < radius_squared) continue;
+        const DVec3 outward = normalize(cross(along, area_vector(art)));
+        const DVec3 beyond{dot(outward, patch[0] - art[edge]), dot(outward, patch[1] - art[edge]),
+                           dot(outward, patch[2] - art[edge])};
+        if (max_component(beyond) <= margin || min_component(beyond) >= -margin) continue;
+        const int lone = (beyond.x > 0) == (beyond.y > 0) ? 2 : (beyond.x > 0) == (beyond.z > 0) ? 1 : 0;
+        const int next = (lone + 1) % 3, last = (lone + 2) % 3;
+        const auto crossing = [&](int to) {
+            return lerp(patch[lone], patch[to], beyond[lone] / (beyond[lone] - beyond[to]));
+        };
+        return {{{{patch[lone], crossing(next), crossing(last)},
+                  {crossing(next), patch[next], patch[last]},
+                  {crossing(next), patch[last], crossing(last)}}}};
+    }
+    return std::nullopt;
+}
+
 class MissSearch {
 public:
     MissSearch(const Solid& solid, std::span<const PlacedShape> shapes)
@@ -87,7 +110,12 @@ public:
         while (!queue_.empty() && queue_.top().bound > worst_.distance + slack()) {
             const Patch patch = queue_.top();
             queue_.pop();
-            for (const Corners& half : bisect(patch.corners)) examine({half, patch.normal, patch.shape});
+            if (const auto thirds =
+                    patch.flush_with ? cut_along(patch.corners, art_at(*patch.flush_with), slack()) : std::nullopt) {
+                for (const Corners& third : *thirds) examine({third, patch.normal, patch.shape});
+            } else {
+                for (const Corners& half : bisect(patch.corners)) examine({half, patch.normal, patch.shape});
+            }
         }
         return worst_;
     }
@@ -100,12 +128,19 @@ private:
         double bound = 0;
         std::size_t serial = 0;
 
+        /// The triangle of the art that its centre lies on.
+        std::optional<std::uint32_t> flush_with;
+
         bool operator<(const Patch& other) const {
             return std::tie(bound, serial) < std::tie(other.bound, other.serial);
         }
     };
 
     [[nodiscard]] double slack() const { return std::max(kPrecision * size_, kRelativePrecision * worst_.distance); }
+
+    [[nodiscard]] Corners art_at(std::uint32_t triangle) const {
+        return corners_of(solid_.surface.positions, solid_.surface.triangles[triangle]);
+    }
 
     void examine(Patch patch) {
         const DVec3 center = centroid(patch.corners);
@@ -120,7 +155,8 @@ private:
         }
 
         const SurfacePoint nearest = *solid_.tree.closest_point(center);
-        const Corners art = corners_of(solid_.surface.positions, solid_.surface.triangles[nearest.triangle]);
+        const Corners art = art_at(nearest.triangle);
+        if (nearest.distance <= kProbe * size_) patch.flush_with = nearest.triangle;
         for (const DVec3& corner : patch.corners) {
             patch.bound = std::max(patch.bound, distance(corner, closest_on_triangle(corner, art)));
         }
