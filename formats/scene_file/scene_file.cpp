@@ -52,6 +52,19 @@ void check_work(const Field& root, const SceneFile& scene, std::size_t item_coun
                             count_text(scene.ticks, "tick"), item_count, number_text(kMaxSceneWork)));
 }
 
+/// A script that forgets the positions would otherwise fill the memory with contacts, one for each pair.
+void check_crowding(const Field& bodies, const SceneFile& scene) {
+    constexpr int kMostAtOnePlace = 1000;
+    std::map<std::array<double, 3>, int> counts;
+    for (const SceneFileBody& body : scene.bodies) {
+        if (!body.present || body.def.motion != physcore::Motion::kDynamic) continue;
+        const physcore::DVec3 center = body.def.pose * to_double(body.def.shape.bounds().center());
+        if (++counts[{center.x, center.y, center.z}] <= kMostAtOnePlace) continue;
+        bodies.refuse(fmt::format(R"(over {} dynamic bodies start at the place of {}; give each a "position")",
+                                  number_text(kMostAtOnePlace), body.where));
+    }
+}
+
 void read_output(const Field& output, SceneFile& scene) {
     output.allow({"fps", "persisting_contacts"});
     output["persisting_contacts"].read(scene.persisting_contacts);
@@ -80,6 +93,7 @@ void read_scene(const Field& root, const std::filesystem::path& folder, SceneFil
     Reader reader{scene, Filters(root["filter"]), Shapes(root["shapes"], folder, scene.world.simd)};
     scene.world.filter = reader.filters.function();
     for (const Field& body : bodies) scene.bodies.push_back(read_body(reader, body));
+    check_crowding(root["bodies"], scene);
     for (const Field& joint : joints) scene.joints.push_back(read_joint(reader, joint));
     scene.actions = read_actions(reader, actions);
     scene.queries = read_queries(reader, queries);

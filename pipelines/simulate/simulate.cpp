@@ -63,6 +63,7 @@ private:
     void log_events() {
         const Events events = stage_.world().events();
         for (const ContactEvent& event : events.contacts) {
+            if (!check_size()) return;
             if (event.phase == Phase::kPersist && !scene_.persisting_contacts) continue;
             results_.add_contact(tick_, {stage_.index_of(event.body_a), stage_.index_of(event.body_b)}, event);
         }

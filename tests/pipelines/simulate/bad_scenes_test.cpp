@@ -85,6 +85,8 @@ TEST_F(Simulate, LimitsAreKept) {
     EXPECT_NE(error(crowd.dump()).find("is over the limit"), std::string::npos);
     crowd["bodies"] = std::vector<int>(100'001);
     EXPECT_NE(error(crowd.dump()).find("the limit is 100,000"), std::string::npos);
+    const Json heap = {{"bodies", std::vector<Json>(1001, Json::parse(R"({"shape": {"sphere": 1}})"))}};
+    EXPECT_NE(error(heap.dump()).find("start at the place of bodies[1000]"), std::string::npos);
 
     // Each level holds a hundred of the one before.
     Json nested = Json::parse(with_ball(R"("shapes": {"0": {"sphere": 1}})"));
