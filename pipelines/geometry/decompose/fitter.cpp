@@ -59,6 +59,7 @@ DVec3 barycentric(DVec3 point, const Corners& c) {
 Fitter::Fitter(SolidField& field, const DAabb& art_bounds, const DecomposeDef& def)
     : field_(field),
       def_(def),
+      asked_tolerance_(def.tolerance),
       floor_(art_bounds.low.y),
       base_top_(floor_ + kBaseBand * art_bounds.diagonal()),
       trace_(kTrace * art_bounds.diagonal()) {}
@@ -80,7 +81,11 @@ void Fitter::wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max
     hull.assign(builder_, padded_);
 }
 
-double Fitter::allowed_miss(DVec3 point) const { return def_.tolerance * (is_on_base(point) ? kBaseMiss : kAccepted); }
+double Fitter::allowed_miss(DVec3 point) const {  // A tolerance that was raised for the budget goes mostly to excess:
+                                                  // art without collision is the worse fault.
+    const double miss = std::min(def_.tolerance, std::max(2 * asked_tolerance_, def_.tolerance / 4));
+    return miss * (is_on_base(point) ? kBaseMiss : kAccepted);
+}
 
 bool Fitter::reaches(const Polytope& hull, std::span<const DVec3> points) const {
     return std::ranges::all_of(points, [&](DVec3 point) { return hull.is_within(point, allowed_miss(point)); });
@@ -95,7 +100,7 @@ std::optional<Cover> Fitter::fit(const Polytope& target, Effort effort) {
         if (relax(target, cover.hull, Effort::kQuick)) return cover;
         if (!at_limit || !field_.is_near(target, kConvex * def_.tolerance)) return std::nullopt;
     }
-    if (def_.mode != DecomposeMode::kDecompose) {
+    if (def_.mode == DecomposeMode::kAuto || def_.mode == DecomposeMode::kPrimitives) {
         if (auto primitive = fit_primitive(target, target)) return Cover{target, std::move(primitive)};
     }
     if (def_.mode == DecomposeMode::kPrimitives || effort == Effort::kQuick) return std::nullopt;
@@ -109,23 +114,11 @@ std::optional<Cover> Fitter::fit(const Polytope& target, Effort effort) {
 }
 
 Cover Fitter::fit_loosely(const Polytope& target) {
-    if (def_.mode == DecomposeMode::kPrimitives) {
-        return {target, propose_primitives(target, def_.min_thickness, floor_).front()};
-    }
     Cover cover;
     choose_vertices(target, cover.hull);
-    if (std::ssize(cover.hull.vertices) >= def_.max_vertices) spread(target, cover.hull);
-    // Where the vertex limit leaves much uncovered, half of that error is moved outside.
-    const double asked = def_.tolerance;
-    for (const DVec3& point : target.vertices)
-        def_.tolerance = std::max(def_.tolerance, cover.hull.closest_point(point).distance / 2);
-    for (int round = 0; round < kRelaxRounds; ++round) {
-        demands_.clear();
-        if (demand_less_miss(target, cover.hull) <= kAccepted) break;
-        meet_demands(cover.hull);
-        move_vertices(cover.hull);
-    }
-    def_.tolerance = asked;
+    if (reaches(cover.hull, target.vertices)) return cover;
+    if (auto fitted = fit(target, Effort::kUtmost)) return std::move(*fitted);
+    spread(target, cover.hull);
     return cover;
 }
 

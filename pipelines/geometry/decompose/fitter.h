@@ -74,6 +74,7 @@ private:
 
     SolidField& field_;
     DecomposeDef def_;
+    double asked_tolerance_;
     double floor_;
     double base_top_;
     double trace_;

@@ -98,7 +98,7 @@ Proposal round_of(const Polytope& hull, DVec3 center, DVec3 axis, double half_he
         inner = std::min(inner, face.offset - std::max(dot(face.normal, start), dot(face.normal, end)));
     }
     const double headroom = std::min(start.y, end.y) - floor;
-    const double radius = headroom <= outer ? headroom : (inner + outer) / 2;
+    const double radius = std::min(headroom, (inner + outer) / 2);
     const double volume = kPi * radius * radius * (4 * radius / 3 + 2 * half_height);
     if (half_height == 0) return {{physcore::Sphere{static_cast<float>(radius)}, {to_float(center)}}, volume};
     return {{physcore::Capsule{static_cast<float>(radius), static_cast<float>(half_height)},

@@ -101,6 +101,13 @@ TEST(Decompose, RecognisesSpheresAndCapsules) {
     }
 }
 
+TEST(Decompose, BallsAreOneShapeWithinTheTolerance) {
+    EXPECT_EQ(cook(art::capsule(1, 0, 12)).shapes.size(), 1U);
+    const Decomposition hull = cook(art::capsule(1, 0, 32), {.mode = DecomposeMode::kHull, .max_vertices = 48});
+    EXPECT_EQ(count_of<ConvexHull>(hull), 1U);
+    EXPECT_LE(hull.fit.error(), hull.tolerance);
+}
+
 TEST(Decompose, ModesLimitTheKindsOfShape) {
     const Solid solid = art::solid_of(art::joined({art::box({-2, -2, -2}, {2, -1, 2}), art::capsule(0.5, 1, 16)}));
     const Decomposition hulls = cook(solid, {.mode = DecomposeMode::kDecompose});
@@ -198,6 +205,8 @@ TEST(Decompose, BudgetGivesTheBestItCanAndTheNeed) {
     const Decomposition one = cook(comb, {.max_hulls = 1});
     EXPECT_EQ(one.shapes_needed, 5);
     EXPECT_LE(one.fit.error(), 1.6);
+    const Decomposition plugged = cook(art::cup(), {.max_hulls = 1});
+    EXPECT_LT(plugged.fit.miss.distance, plugged.fit.excess.distance / 3);
 }
 
 TEST(Decompose, HandlesOpenTerrainAndGravel) {
