@@ -75,7 +75,10 @@ public:
     void update(std::span<const ActiveContact> group) {
         bool stale = false;
         for (const ActiveContact& active : group) stale |= note_movement(world_.contacts[active.contact]);
-        if (!stale) return;
+        if (!stale) {
+            for (const ActiveContact& active : group) turn_anchors(world_, world_.contacts[active.contact]);
+            return;
+        }
 
         manifolds_.clear();
         found_.clear();

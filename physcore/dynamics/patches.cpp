@@ -24,15 +24,33 @@ float combine(float a, Combine rule_a, float b, Combine rule_b) {
     return a * b;
 }
 
+/// Where a small turn takes an anchor, within the plane of contact. On a round part it stays under the centre.
+Vec3 turned_anchor(Vec3 anchor, Vec3 turn, float rounding, Vec3 outward) {
+    const Vec3 shift = cross(turn, anchor - outward * rounding);
+    return anchor + shift - outward * dot(shift, outward);
+}
+
 /// Anchors hold still through a tick, and on a round part that lag would feed its rocking. So the anchor goes where it
 /// will be in mid tick.
 Vec3 lead_anchor(const RigidBody& body, std::uint32_t sub_shape, Vec3 anchor, Vec3 outward, float tick) {
     if (!body.rocks) return anchor;
     const Shape& shape = body.def.shape;
     const float radius = rounding_radius(shape.children().empty() ? shape : shape.children()[sub_shape].shape);
-    if (radius == 0) return anchor;
-    const Vec3 lead = cross(body.angular_velocity * (tick / 2), anchor - outward * radius);
-    return anchor + lead - outward * dot(lead, outward);
+    return radius > 0 ? turned_anchor(anchor, body.angular_velocity * (tick / 2), radius, outward) : anchor;
+}
+
+/// `side` is 1 for A and -1 for B. A body with a round child `rocks`, and its patches are never kept.
+void turn_side(const RigidBody& body, Contact& contact, float side, Vec3 Patch::* center, Vec3 PatchPoint::* anchor) {
+    // A turn this small would be lost in rounding.
+    if (!body.is_dynamic() || body.last_movement.turn < 3e-8f * body.radius) return;
+    const float rounding = rounding_radius(body.def.shape);
+    for (Patch& patch : contact.patches) {
+        const Vec3 outward = patch.normal * side;
+        patch.*center = turned_anchor(patch.*center, body.last_turn, rounding, outward);
+        for (PatchPoint& point : std::span(patch.points.data(), patch.point_count)) {
+            point.*anchor = turned_anchor(point.*anchor, body.last_turn, rounding, outward);
+        }
+    }
 }
 
 /// Friction acts amid the points that are likely to bear load: those about as deep as the deepest.
@@ -115,6 +133,12 @@ void inherit(Patch& heir, const Patch& old) {
 }
 
 }  // namespace
+
+void turn_anchors(const WorldState& world, Contact& contact) {
+    if (contact.patches.empty() || !world.bodies[contact.body_a].is_awake()) return;
+    turn_side(world.bodies[contact.body_a], contact, 1, &Patch::center_a, &PatchPoint::anchor_a);
+    turn_side(world.bodies[contact.body_b], contact, -1, &Patch::center_b, &PatchPoint::anchor_b);
+}
 
 void rebuild_patches(const WorldState& world, Contact& contact, std::span<const Manifold> manifolds, Vec3 advance,
                      std::vector<Patch>& scratch) {

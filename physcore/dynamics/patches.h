@@ -12,4 +12,8 @@ namespace physcore::dynamics {
 void rebuild_patches(const WorldState& world, Contact& contact, std::span<const collision::Manifold> manifolds,
                      Vec3 advance, std::vector<Patch>& scratch);
 
+/// For patches that are kept for another tick: moves their anchors as the bodies last turned. Without this a body that
+/// is balanced on a point would never feel its weight pull it over.
+void turn_anchors(const WorldState& world, Contact& contact);
+
 }  // namespace physcore::dynamics

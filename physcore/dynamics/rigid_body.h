@@ -54,6 +54,9 @@ struct alignas(64) RigidBody {
     /// It is dynamic, turns freely, and its inertia differs from axis to axis.
     bool gyroscopic = false;
 
+    /// How it turned in its last tick, as a rotation vector.
+    Vec3 last_turn;
+
     DTransform pose;
     DVec3 center;
     Vec3 linear_velocity;

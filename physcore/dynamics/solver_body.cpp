@@ -120,6 +120,7 @@ void store_body(RigidBody& body, const StepTimes& times, BodyMotion& motion, con
     }
     body.force = body.torque = {};
     body.last_movement = {motion.shift, body.surface_shift(motion.turn)};
+    body.last_turn = motion.turn;
     body.previous_pose = body.pose;
     body.place_center(body.center + to_double(motion.shift),
                       normalize(to_double(inertia.rotation) * body.pose.rotation));

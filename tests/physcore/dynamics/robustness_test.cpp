@@ -280,7 +280,10 @@ TEST(Props, DroppedChairComesToRestOnTheGroundAtAnySize) {
             Scene scene;
             scene.add_static(ground);
             const BodyId prop = scene.add({.shape = shape, .pose = {{0, 2.0 * size, 0}, random.rotation()}});
-            EXPECT_TRUE(scene.settle(prop, 2 + 6 * std::sqrt(size))) << size << ' ' << trial;
+
+            // On its back it rocks between two nearly flush supports, for a time that goes with the root of its size.
+            EXPECT_TRUE(scene.settle(prop, std::max(2 + 6 * std::sqrt(size), 8 * std::sqrt(size))))
+                << size << ' ' << trial;
             EXPECT_NEAR(extent(shape, scene.state(prop).pose).low.y, 0, 2e-4 + 2e-4 * size) << size << ' ' << trial;
         }
     }
@@ -313,6 +316,27 @@ TEST(Props, CupOnItsSideStopsRockingOnOneFacet) {
             EXPECT_TRUE(scene.settle(scene.add({.shape = shape, .pose = {{0, 0.6 * size, 0}, on_its_side}}), 5))
                 << size;
         }
+    }
+}
+
+TEST(Props, BodyBalancedOnAPointFallsAtTheInvertedPendulumsRate) {
+    const std::vector<Vec3> corners{
+        {0, -0.5f, 0}, {0.3f, 0.5f, 0}, {-0.3f, 0.5f, 0}, {0, 0.5f, 0.3f}, {0, 0.5f, -0.3f}};
+    for (const Shape& shape : {must(make_shape(must(build_convex_hull(corners)))), capsule(0.1f, 0.4f)}) {
+        Scene scene(kNoSleep);
+        scene.add_static(flat_mesh(5, 1), {{1, 0, 2}});
+        const BodyId body = scene.add({.shape = shape,
+                                       .pose = {{0, 0.5, 0}},
+                                       .linear_velocity = {-5e-5f, 0, 0},
+                                       .angular_velocity = {0, 0, 1e-4f},
+                                       .mass = MassProperties{.mass = 1, .inertia = Mat3::identity() * 0.1f}});
+        scene.run(0.7);
+        const double early = length(scene.spin(body));
+        scene.run(0.5);
+
+        // The weight acts about the tip, or about the centre of the capsule's cap.
+        const double rate = std::sqrt(kGravity * (shape.hull() != nullptr ? 0.5 : 0.4) / (0.1 + 0.5 * 0.5));
+        EXPECT_NEAR(std::log(length(scene.spin(body)) / early) / 0.5, rate, 0.04 * rate);
     }
 }
 
