@@ -32,6 +32,9 @@ struct CookedSource {
 
     /// Where the asset's frame lies in the imported scene, which has the same axes.
     physcore::DVec3 pivot;
+
+    /// The imported nodes whose mesh is hand-made collision and not art, by their names or by the settings.
+    std::vector<std::uint32_t> proxies;
 };
 
 struct CookedMaterial {

@@ -103,7 +103,8 @@ Offset<phys::Mass> write_mass(FlatBufferBuilder& builder, const CookedMass& mass
 Offset<phys::Source> write_source(FlatBufferBuilder& builder, const CookedSource& source) {
     const auto pivot = stored<phys::DVec3>(source.pivot);
     return phys::CreateSourceDirect(builder, source.path.c_str(), source.hash, source.scale,
-                                    static_cast<std::uint8_t>(source.up_axis), &source.nodes, &pivot);
+                                    static_cast<std::uint8_t>(source.up_axis), &source.nodes, &pivot,
+                                    source.proxies.empty() ? nullptr : &source.proxies);
 }
 
 }  // namespace

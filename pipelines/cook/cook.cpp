@@ -76,6 +76,9 @@ physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, cons
         work.asset.source.nodes.assign(group.tops.begin(), group.tops.end());
         work.asset.source.pivot = source.scene.nodes[group.tops[0]].world.translation;
     }
+    for (const int node : group.nodes) {
+        if (source.scene.nodes[node].role == NodeRole::kCollider) work.asset.source.proxies.push_back(node);
+    }
     if (!prepare(work, group)) return cooked;
     for (const auto stage : {cook_mass, cook_collision}) {
         if (const physcore::Result<> done = stage(work); !done) return physcore::fail(done.error());

@@ -68,6 +68,10 @@ def write_samples(folder: Path) -> None:
     faces = "f -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n"
     parts = [f"o Rock{x}\nv {x} 0 0\nv {x + 1} 0 0\nv {x} 1 0\nv {x} 0 1\n{faces}" for x in (0, 5)]
     (folder / "kit.obj").write_text("".join(parts))
+    (folder / "shielded.obj").write_text("".join(parts).replace("Rock5", "Shield"))
+    (folder / "shielded.obj.physcook.json").write_text(
+        '{"nodes": {"Shield": {"role": "collider"}}, "body.motion": "static"}'
+    )
     (folder / "kit.obj.physcook.json").write_text('{"split": "nodes"}')
 
 

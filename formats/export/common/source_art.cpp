@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
-#include <set>
+#include <numeric>
 
 namespace formats::exporting {
 namespace {
@@ -42,23 +42,6 @@ void select_nodes(SourceArt& art) {
         const int parent = scene.nodes[node].parent;
         if (art.included[node] && (parent < 0 || !art.included[parent])) art.tops.push_back(node);
     }
-}
-
-/// Settings can make a collider of a mesh that the source does not mark. The shapes made from it then bear its name.
-std::vector<bool> find_proxies(const Scene& scene, const CookedAsset& asset) {
-    std::set<std::string_view> shape_nodes;
-    for (const CookedShape& shape : asset.shapes) {
-        if (asset.handmade && !shape.node.empty()) shape_nodes.insert(shape.node);
-    }
-    for (const SceneCollider& collider : scene.colliders) {
-        shape_nodes.erase(scene.nodes[collider.node].name);
-        if (collider.render_node >= 0) shape_nodes.erase(scene.nodes[collider.render_node].name);
-    }
-    std::vector<bool> proxy;
-    for (const SceneNode& node : scene.nodes) {
-        proxy.push_back(node.mesh >= 0 && (node.role == NodeRole::kCollider || shape_nodes.contains(node.name)));
-    }
-    return proxy;
 }
 
 /// Empty when the bytes are no image that stb reads.
@@ -96,16 +79,27 @@ physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const Expo
 
     SourceArt art{.scene = std::move(*scene), .to_asset = {.translation = -asset.source.pivot}};
     const std::size_t count = art.scene.nodes.size();
-    for (const std::uint32_t node : asset.source.nodes) {
-        if (node >= count)
-            return fail(fmt::format("{} has no node {}: cook it again", printable(def.source_path), node));
-        art.tops.push_back(static_cast<int>(node));
+    const auto is_absent = [&](std::uint32_t node) { return node >= count; };
+    if (std::ranges::any_of(asset.source.nodes, is_absent) || std::ranges::any_of(asset.source.proxies, is_absent)) {
+        return fail(fmt::format("{} lacks a node that the cook saw: cook it again", printable(def.source_path)));
     }
-    for (std::size_t node = 0; asset.source.nodes.empty() && node < count; ++node) {
-        art.tops.push_back(static_cast<int>(node));
+    art.tops.assign(asset.source.nodes.begin(), asset.source.nodes.end());
+    if (art.tops.empty()) {
+        art.tops.resize(count);
+        std::iota(art.tops.begin(), art.tops.end(), 0);
     }
     select_nodes(art);
-    art.proxy = find_proxies(art.scene, asset);
+
+    // The settings may have overruled what the names say.
+    art.proxy.resize(count);
+    for (const std::uint32_t node : asset.source.proxies) art.proxy[node] = true;
+    for (int node = 0; node < std::ssize(art.proxy); ++node) {
+        if (art.proxy[node]) {
+            art.scene.nodes[node].role = NodeRole::kCollider;
+        } else if (art.scene.nodes[node].role == NodeRole::kCollider) {
+            art.scene.nodes[node].role = NodeRole::kSolid;
+        }
+    }
     return art;
 }
 

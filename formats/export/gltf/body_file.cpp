@@ -111,6 +111,11 @@ void show_body(const SourceArt& art, Glb& glb, std::size_t body) {
 }
 
 std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
+    std::vector<std::vector<std::string>> names;
+    for (const SceneNode& node : art.scene.nodes) names.push_back({node.name});
+    for (const SceneCollider& collider : art.scene.colliders) {
+        if (collider.render_node >= 0) names[collider.render_node].push_back(art.scene.nodes[collider.node].name);
+    }
     std::vector<RenderNode> found;
     for (std::size_t index = 0; index < file.nodes.size(); ++index) {
         const SceneNode& node = art.scene.nodes[index];
@@ -118,7 +123,7 @@ std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
         if (!written || !art.included[index] || !is_art(node.role) || node.mesh < 0 || node.skin >= 0) continue;
         if (!file.glb.node(written->shown).contains("mesh") || determinant(node.world.linear) == 0) continue;
         found.push_back(
-            {written->shown, node.name, art.to_asset * node.world * Affine{.translation = written->mesh_offset}});
+            {written->shown, names[index], art.to_asset * node.world * Affine{.translation = written->mesh_offset}});
     }
     return found;
 }

@@ -13,8 +13,8 @@ namespace formats::exporting {
 struct RenderNode {
     std::size_t index = 0;
 
-    /// As in the source.
-    std::string name;
+    /// In the source: its own, and those of the hand-made colliders that stood for it.
+    std::vector<std::string> names;
 
     /// From the mesh's frame to the asset's.
     Affine to_asset;

@@ -45,7 +45,9 @@ public:
             ++node_names_[nodes[index].value("name", "")];
         }
         for (const Json& mesh : items_of(file.glb.json, "meshes")) ++mesh_names_[mesh.value("name", "")];
-        for (const RenderNode& node : file.render_nodes) by_name_.try_emplace(node.name, &node);
+        for (const RenderNode& node : file.render_nodes) {
+            for (const std::string& name : node.names) by_name_.try_emplace(name, &node);
+        }
     }
 
     /// That of the node which the shape covers, or else the first.

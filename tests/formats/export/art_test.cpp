@@ -150,6 +150,22 @@ TEST_F(Exports, OldCollisionGivesWayAndIsNeverDoubled) {
     }
 }
 
+TEST_F(Exports, TheCookSaysWhichMeshesAreProxies) {
+    write_source("sign.gltf", gltf_with(R"({"scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"name": "Blocker", "mesh": 0}, {"name": "Collision", "mesh": 0}]})"));
+    asset.source.proxies = {0};
+    const Json nodes = json_of(exported("gltf"))["nodes"];
+    EXPECT_FALSE(nodes[0].contains("mesh"));
+    EXPECT_TRUE(nodes[1].contains("mesh"));
+}
+
+TEST_F(Exports, HandMadeShapesStayWithTheirMeshInUnreal) {
+    write_source("pair.gltf", gltf_with(R"({"scenes": [{"nodes": [0, 1, 2]}],
+        "nodes": [{"name": "Base", "mesh": 0}, {"name": "Lid", "mesh": 0}, {"name": "UCX_Lid.001", "mesh": 0}]})"));
+    asset.shapes[3].node = "UCX_Lid.001";
+    EXPECT_GE(node_named(imported(exported("unreal")), "UCX_Lid_00").mesh, 0);
+}
+
 TEST_F(Exports, TriggersAndMechanismsStayWhereTheTargetCanHoldThem) {
     asset.handmade = true;
     const auto write_with = [&](const std::string& physics) {

@@ -102,6 +102,11 @@ Exports::Exports() { write_source("sample.glb", testdata::to_glb(testdata::table
 void Exports::use_source(const std::filesystem::path& path) {
     def.source_path = path.string();
     asset.source.hash = content_hash(read_text(path));
+    asset.source.proxies.clear();
+    const Scene scene = source_scene();
+    for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].role == NodeRole::kCollider) asset.source.proxies.push_back(node);
+    }
 }
 
 Result<Export> Exports::try_export(std::string_view target) const {
