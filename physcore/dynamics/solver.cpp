@@ -12,7 +12,7 @@ namespace {
 // below a rate of about 0.2, and less with heavy damping.
 constexpr float kContactRate = 0.14f;
 constexpr float kGroundRate = 0.16f;
-constexpr float kContactDamping = 1;
+constexpr float kContactDamping = 0.5f;
 constexpr float kJointRate = 0.5f;
 constexpr float kJointDamping = 2;
 
