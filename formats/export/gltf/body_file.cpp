@@ -4,6 +4,7 @@
 #include "formats/export/gltf/node_transform.h"
 #include "formats/export/gltf/old_physics.h"
 #include "formats/export/gltf/prune.h"
+#include "formats/import/common/naming.h"
 #include "formats/text/encoding.h"
 
 #include <fmt/core.h>
@@ -128,6 +129,13 @@ std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
     return found;
 }
 
+/// A name such as "usp_body" or "kill_zone_body" would mark all the art below it as something else.
+std::string root_name(const CookedAsset& asset) {
+    const std::string name = short_name(asset) + "_body";
+    const importing::NameMeaning meaning = importing::read_name(name);
+    return meaning.mark == importing::NameMark::kNone && !meaning.lod ? name : "asset_body";
+}
+
 void prune(BodyFile& file) {
     const Renumbering nodes = keep_only(file.glb, file.body);
     const auto renumber = [&](std::size_t& index) { index = nodes[index].value_or(index); };
@@ -148,7 +156,7 @@ physcore::Result<Export> write(const CookedAsset& asset, const ExportDef& def, c
     forget_all_import_settings(source->glb.json);
 
     const physcore::DTransform pose = keeps_own ? physcore::DTransform{} : target.body_pose;
-    Json body = {{"name", short_name(asset) + "_body"}};
+    Json body = {{"name", root_name(asset)}};
     set_transform(body, {pose.position, pose.rotation});
     BodyFile file{.body = source->glb.add("nodes", std::move(body))};
     adopt_art(*art, *source, file.body, inverse(make_affine(pose.position, pose.rotation, {1, 1, 1})), is_part);

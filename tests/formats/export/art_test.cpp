@@ -188,6 +188,13 @@ TEST_F(Exports, TriggersAndMechanismsStayWhereTheTargetCanHoldThem) {
     EXPECT_TRUE(loses(exported("godot"), "2 moving bodies are joined"));
 }
 
+TEST_F(Exports, TheAssetsOwnNameMarksNothing) {
+    for (const char* name : {"usp.glb", "UCX_crate.glb", "kill_zone.glb"}) {
+        asset.name = name;
+        for (const char* target : kGlbTargets) expect_same_art(source_scene(), imported(exported(target)));
+    }
+}
+
 TEST_F(Exports, GodotWarnsOfInnocentNames) {
     write_source("cart.gltf", gltf_with(R"({"nodes": [{"name": "front_wheel.001", "mesh": 0}]})"));
     EXPECT_TRUE(loses(exported("godot"), R"("front_wheel.001" by their names)"));
