@@ -19,7 +19,9 @@ np.bool = bool
 
 # Debian's build has no Draco, and this version no meshopt.
 COMPRESSION = {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}
-PROXY = re.compile(r"U(CX|BX|SP|CP)_.*_\d\d+$")
+
+# A convex proxy, or hand-made triangles. The group that matches is the render mesh's name.
+PROXY = re.compile(r"U(?:CX|BX|SP|CP)_(.*)_\d\d+$|(.*)_collision_\d\d+$")
 
 
 def open_glb(path: Path) -> list[Any]:
@@ -60,10 +62,11 @@ class Blender(unittest.TestCase):
         self.assertTrue(all(image.size[0] > 0 for image in bpy.data.images))
         self.assertEqual(bool(bpy.data.images), "textures" in gltf)
 
-        convex = suffix == ".unreal.glb" and asset.body["shapes"][0]["type"] != "mesh"
-        self.assertEqual(len(proxies), asset.metric("shapes") if convex else 0)
-        if convex:
-            self.assertLessEqual({each.name[4:].rpartition("_")[0] for each in proxies}, shown)
+        collides_as_art = asset.body["shapes"][0]["type"] == "mesh" and not asset.body["handmade"]
+        has_proxies = suffix == ".unreal.glb" and not collides_as_art
+        self.assertEqual(len(proxies), asset.metric("shapes") if has_proxies else 0)
+        if has_proxies:
+            self.assertLessEqual({PROXY.sub(r"\1\2", each.name) for each in proxies}, shown)
             shapes = exports.box_of(np.concatenate(asset.shape_points()))
             # Round proxies have 16 segments.
             exports.assert_near(box_of(proxies), shapes, tolerance + 0.02 * asset.diagonal)
