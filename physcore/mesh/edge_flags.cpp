@@ -61,7 +61,7 @@ public:
     }
 
     /// Judges the edges filed under one vertex, and says how closed the mesh is there.
-    Closure judge_vertex(std::uint32_t vertex) {
+    Closure judge_vertex(std::uint32_t vertex, std::vector<Seam>& seams) {
         const std::span uses(uses_.get() + starts_[vertex], uses_.get() + starts_[vertex + 1]);
         sort_uses(uses);
         Closure closure = Closure::kClosedAndOriented;
@@ -72,6 +72,7 @@ public:
             if (uses[first].high_vertex() == vertex) continue;
             const std::size_t count = end - first;
             judge_edge(vertex, uses.subspan(first, count));
+            list_seams(uses.subspan(first, count), seams);
             if (2 * down != count) closure = std::min(closure, count % 2 == 0 ? Closure::kClosed : Closure::kOpen);
         }
         return closure;
@@ -81,12 +82,8 @@ public:
         edges.flags.resize(geometry_.triangles.size());
         for (std::uint32_t triangle = 0; triangle < edges.flags.size(); ++triangle) {
             unsigned flags = 0;
-            for (std::uint32_t side = 0; side < 3; ++side) {
-                const unsigned verdict = verdicts_[3 * triangle + side];
-                flags |= (~verdict & kBothSides) << side;
-                if ((verdict & kSmooth) == 0 && verdict != kBothSides)
-                    edges.possible_seams.push_back(3 * triangle + side);
-            }
+            for (std::uint32_t side = 0; side < 3; ++side)
+                flags |= (~verdicts_[3 * triangle + side] & kBothSides) << side;
             edges.flags[triangle] = static_cast<std::uint8_t>(flags);
         }
     }
@@ -103,7 +100,8 @@ private:
     }
 
     [[nodiscard]] DVec3 apex(EdgeUse use) const {
-        return to_double(geometry_.vertices[geometry_.triangles[use.edge() / 3][(use.edge() + 2) % 3]]);
+        static constexpr std::array kOpposite{2, 0, 1};
+        return to_double(geometry_.vertices[geometry_.triangles[use.edge() / 3][kOpposite[use.edge() % 3]]]);
     }
 
     /// Takes a neighbour as seen by a triangle that runs up the edge, or with `swap_sides` down it.
@@ -113,6 +111,7 @@ private:
     }
 
     void judge_edge(std::uint32_t low_vertex, std::span<const EdgeUse> uses) {
+        if (uses.size() == 1) return;
         const DVec3 low = to_double(geometry_.vertices[low_vertex]);
         const DVec3 high = to_double(geometry_.vertices[uses[0].high_vertex()]);
         // A sliver within rounding of the edge points nowhere in particular.
@@ -127,9 +126,29 @@ private:
         }
         for (const EdgeUse& use : uses) {
             const Hinge hinge(low, high, apex(use), flat_slope_);
+            Hinge::Neighbour all;
             for (const EdgeUse& other : uses.first(std::min(uses.size(), kMaxNeighbours))) {
-                if (&other != &use) record(use, hinge.meet(apex(other), least_width), use.runs_down());
+                if (&other == &use) continue;
+                const Hinge::Neighbour neighbour = hinge.meet(apex(other), least_width);
+                all.sides |= neighbour.sides;
+                all.is_smooth |= neighbour.is_smooth;
             }
+            record(use, all, use.runs_down());
+        }
+    }
+
+    /// Pairs off the uses of one edge that another surface may yet hide.
+    void list_seams(std::span<const EdgeUse> uses, std::vector<Seam>& seams) const {
+        bool is_second = false;
+        for (const EdgeUse& use : uses) {
+            const unsigned verdict = verdicts_[use.edge()];
+            if ((verdict & kSmooth) != 0 || verdict == kBothSides) continue;
+            if (is_second) {
+                seams.back()[1] = use.edge();
+            } else {
+                seams.push_back({use.edge(), use.edge()});
+            }
+            is_second = !is_second;
         }
     }
 
@@ -148,15 +167,18 @@ SharedEdges classify_shared_edges(const MeshGeometry& geometry, double flat_slop
     EdgeClassifier classifier(geometry, flat_slope);
     const std::size_t count = geometry.vertices.size();
     std::vector<Closure> closures((count + kVerticesPerTask - 1) / kVerticesPerTask);
+    std::vector<std::vector<Seam>> seams(closures.size());
     run_tasks(executor, closures.size(), [&](std::size_t task) {
         Closure closure = Closure::kClosedAndOriented;
         for (std::size_t vertex = task * kVerticesPerTask; vertex < std::min(count, (task + 1) * kVerticesPerTask);
              ++vertex) {
-            closure = std::min(closure, classifier.judge_vertex(static_cast<std::uint32_t>(vertex)));
+            closure = std::min(closure, classifier.judge_vertex(static_cast<std::uint32_t>(vertex), seams[task]));
         }
         closures[task] = closure;
     });
     SharedEdges edges{.closure = std::ranges::min(closures)};
+    for (const std::vector<Seam>& part : seams)
+        edges.possible_seams.insert(edges.possible_seams.end(), part.begin(), part.end());
     classifier.collect(edges);
     return edges;
 }

@@ -39,7 +39,7 @@ Item make_item(const MeshGeometry& geometry, std::uint32_t source) {
 }
 
 /// Half the surface of three boxes, one in each lane.
-Float4 half_areas(const std::array<SimdBox, 3>& boxes) {
+PHYSCORE_INLINE Float4 half_areas(const std::array<SimdBox, 3>& boxes) {
     Float4 x = boxes[0].high - boxes[0].low;
     Float4 y = boxes[1].high - boxes[1].low;
     Float4 z = boxes[2].high - boxes[2].low;
@@ -98,33 +98,35 @@ public:
 private:
     struct Side {
         std::array<SimdBox, 3> boxes;
-        std::array<std::uint32_t, 3> counts{};
+        std::array<std::int32_t, 4> counts{};
     };
 
     [[nodiscard]] Float4 position(const Item& item) const { return (item.doubled_center() - origin_) * scale_; }
 
     void add(int axis, int bin, const SimdBox& box) {
         boxes_[axis][bin].add(box);
-        ++counts_[axis][bin];
+        ++counts_[bin][axis];
     }
 
     /// Adds a bin on each axis, and gives the side's cost: a packet costs the same however full it is. An empty side's
     /// area is infinite, so its cost is NaN, which never wins.
-    Float4 extend(Side& side, int bin) const {
-        const auto packets = [&](int axis) {
-            side.boxes[axis].add(boxes_[axis][bin]);
-            side.counts[axis] += counts_[axis][bin];
-            const std::uint32_t count = (side.counts[axis] + Packet::kCapacity - 1) / Packet::kCapacity;
-            return static_cast<float>(count);
-        };
-        const Float4 weights(packets(0), packets(1), packets(2), 0);
-        return half_areas(side.boxes) * weights;
+    PHYSCORE_INLINE Float4 extend(Side& side, int bin) const {
+        constexpr std::int32_t kCapacity = Packet::kCapacity;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) side.boxes[axis].add(boxes_[axis][bin]);
+        std::array<float, 4> packets;
+        for (int lane = 0; lane < 4; ++lane) {
+            side.counts[lane] += counts_[bin][lane];
+            packets[lane] =
+                static_cast<float>((side.counts[lane] + kCapacity - 1) >> std::countr_zero(Packet::kCapacity));
+        }
+        return half_areas(side.boxes) * Float4::load(packets.data());
     }
 
     Float4 origin_;
     Float4 scale_;
     std::array<std::array<SimdBox, kBins>, 3> boxes_;
-    std::array<std::array<std::uint32_t, kBins>, 3> counts_{};
+    std::array<std::array<std::int32_t, 4>, kBins> counts_{};
 };
 
 /// Splits the node, and goes on below it if `finish` is set.

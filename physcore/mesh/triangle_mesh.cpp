@@ -51,14 +51,18 @@ Result<TriangleMesh> TriangleMesh::build(const MeshGeometry& geometry, const Tri
 
     std::shared_ptr<MeshData> mesh = start_mesh(*welded, def);
     mesh->closure = edges.closure;
-    if (def.midphase == Midphase::kBvh) {
+    // Seams are found in a BVH, whichever tree is kept.
+    if (def.midphase == Midphase::kBvh || !edges.possible_seams.empty()) {
         mesh->bvh = assemble_bvh(plan_bvh(*welded, def.executor), *welded, mesh->triangles, def.executor);
-    } else {
+        close_seams(*welded, *mesh, flat_slope, def.executor, edges);
+    }
+    if (def.midphase == Midphase::kBsp) {
+        mesh->bvh = Bvh();
+        mesh->triangles = TriangleStore();
         const BspPlan plan = plan_bsp(*welded, mesh->bounds);
         mesh->bsp = assemble_bsp(plan.layout, *welded, mesh->triangles, def.executor);
         if (mesh->closure != Closure::kOpen) label_empty_cells(*mesh, plan.witnesses);
     }
-    close_seams(*welded, *mesh, flat_slope, def.executor, edges);
     mesh->triangles.set_edges(edges.flags);
     return TriangleMesh(std::move(mesh));
 }

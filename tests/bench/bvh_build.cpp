@@ -10,9 +10,8 @@
 
 namespace {
 
-double compare(std::size_t triangle_count, int rounds) {
+double compare(const char* name, const physcore::MeshGeometry& geometry, int rounds) {
     using physcore::TriangleMesh;
-    const physcore::MeshGeometry geometry = tests::make_scan(triangle_count);
     const JPH::Ref<JPH::MeshShapeSettings> settings = tests::jolt_mesh_settings(geometry);
     const physcore::MeshAcceleration block = TriangleMesh::build(geometry).value().acceleration();
 
@@ -30,13 +29,18 @@ double compare(std::size_t triangle_count, int rounds) {
 
     const double scale = 1e9 / static_cast<double>(geometry.triangles.size());
     fmt::print(
-        "{:>7} triangles, ns each: physcook {:.0f}, Jolt {:.0f} ({:.2f}x); restoring {:.0f}; a second thread gains "
+        "{:<5} {:>7} triangles, ns each: physcook {:.0f}, Jolt {:.0f} ({:.2f}x); restoring {:.0f}; a second thread "
+        "gains "
         "{:.2f}x\n",
-        geometry.triangles.size(), times[0] * scale, times[1] * scale, times[1] / times[0], times[2] * scale,
+        name, geometry.triangles.size(), times[0] * scale, times[1] * scale, times[1] / times[0], times[2] * scale,
         walls[0] / walls[1]);
     return times[1] / times[0];
 }
 
 }  // namespace
 
-int main() { bench::print_verdict("bvh-build", std::array{compare(100'000, 9), compare(1'000'000, 3)}); }
+int main() {
+    bench::print_verdict("bvh-build", std::array{compare("scan", tests::make_scan(100'000), 9),
+                                                 compare("scan", tests::make_scan(1'000'000), 3),
+                                                 compare("level", tests::make_level(100'000), 9)});
+}

@@ -75,8 +75,7 @@ std::size_t count_disagreements(const std::vector<float>& ours, const std::vecto
     return count;
 }
 
-double compare(std::size_t triangle_count) {
-    const physcore::MeshGeometry geometry = tests::make_scan(triangle_count);
+double compare(const char* name, const physcore::MeshGeometry& geometry) {
     const physcore::TriangleMesh mesh = physcore::TriangleMesh::build(geometry).value();
     const JPH::RefConst<JPH::Shape> shape = tests::make_jolt_shape(*tests::jolt_mesh_settings(geometry));
     const EmbreeScene scene(geometry);
@@ -100,9 +99,10 @@ double compare(std::size_t triangle_count) {
         return static_cast<double>(bytes) / static_cast<double>(geometry.triangles.size());
     };
     const double millions = kRayCount / 1e6;
-    fmt::print("{:>7} triangles, million rays/s: physcook {:.2f}, Jolt {:.2f} ({:.2f}x), Embree {:.2f} ({:.2f}x)\n",
-               geometry.triangles.size(), millions / times[0], millions / times[1], times[1] / times[0],
-               millions / times[2], times[2] / times[0]);
+    fmt::print(
+        "{:<5} {:>7} triangles, million rays/s: physcook {:.2f}, Jolt {:.2f} ({:.2f}x), Embree {:.2f} ({:.2f}x)\n",
+        name, geometry.triangles.size(), millions / times[0], millions / times[1], times[1] / times[0],
+        millions / times[2], times[2] / times[0]);
     fmt::print("        bytes a triangle: physcook {:.1f}, Jolt {:.1f}\n", per_triangle(mesh.byte_count()),
                per_triangle(shape->GetStats().mSizeBytes));
     fmt::print("        of {} rays {} miss; {} differ from Jolt's by over 1 mm, and {} from Embree's\n", rays.size(),
@@ -112,4 +112,8 @@ double compare(std::size_t triangle_count) {
 
 }  // namespace
 
-int main() { bench::print_verdict("rays", std::array{compare(100'000), compare(1'000'000)}); }
+int main() {
+    bench::print_verdict(
+        "rays", std::array{compare("scan", tests::make_scan(100'000)), compare("scan", tests::make_scan(1'000'000)),
+                           compare("level", tests::make_level(100'000))});
+}

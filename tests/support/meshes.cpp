@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 
 namespace tests {
 namespace {
@@ -51,6 +52,41 @@ void add_grid(MeshGeometry& mesh, const std::vector<std::uint32_t>& grid, std::u
             mesh.triangles.push_back({quad[0], quad[2], quad[3]});
         }
     }
+}
+
+constexpr float kRoomSize = 8;
+constexpr float kStoreyHeight = 3.25f;
+
+/// About the origin, with its floor at 0 and walls on two sides.
+MeshGeometry make_room(Random& random) {
+    const auto pick = [&](double low, double high) { return static_cast<float>(random.uniform(low, high)); };
+    MeshGeometry room;
+    const float joint = pick(2, 6);
+    add_box(room, {{0, -0.25f, 0}, {joint, 0, kRoomSize}});
+    add_box(room, {{joint, -0.25f, 0}, {kRoomSize, 0, kRoomSize}});
+    const float door = pick(1, 6);
+    add_box(room, {{0, 0, 0}, {door, 3, 0.25f}});
+    add_box(room, {{door, 2, 0}, {door + 1, 3, 0.25f}});
+    add_box(room, {{door + 1, 0, 0}, {kRoomSize, 3, 0.25f}});
+    add_box(room, {{0, 0, 0.25f}, {0.25f, random.below(2) == 0 ? 3.0f : 1.0f, kRoomSize}});
+    const float stairs = pick(1, 4);
+    for (int step = 0; step < 4; ++step) {
+        const float rise = 0.25f * static_cast<float>(step);
+        add_box(room, {{0.25f, 0, stairs + rise}, {1.5f, rise + 0.25f, stairs + (rise + 0.25f)}});
+    }
+    add_quad(room, {0.25f, 1, stairs + 1}, {0.25f, 0, stairs + 3}, {1.5f, 0, stairs + 3}, {1.5f, 1, stairs + 1});
+    for (int crate = 0; crate < 4; ++crate) {
+        const std::size_t first = room.vertices.size();
+        const float size = pick(0.4, 1.2);
+        add_box(room, {{}, {size, size, size}});
+        const Vec3 place{pick(3, 6), 0, pick(2, 6)};
+        const double angle = random.uniform(0, 6);
+        const auto sine = static_cast<float>(physcore::trig::sin(angle));
+        const auto cosine = static_cast<float>(physcore::trig::cos(angle));
+        for (Vec3& v : std::span(room.vertices).subspan(first))
+            v = place + Vec3{cosine * v.x + sine * v.z, v.y, cosine * v.z - sine * v.x};
+    }
+    return room;
 }
 
 }  // namespace
@@ -107,6 +143,24 @@ MeshGeometry make_terrain(std::uint32_t cells, float size, float height) {
     }
     add_grid(mesh, grid, cells, random);
     return mesh;
+}
+
+MeshGeometry make_level(std::size_t triangle_count, std::uint64_t seed) {
+    constexpr double kTrianglesPerPlot = 2 * 170;
+    const auto rows =
+        static_cast<std::uint32_t>(std::ceil(std::sqrt(static_cast<double>(triangle_count) / kTrianglesPerPlot)));
+    Random random(seed);
+    MeshGeometry level;
+    for (std::uint32_t index = 0; level.triangles.size() < triangle_count; ++index) {
+        const std::uint32_t row = index / 2 / rows;
+        const Vec3 place{kRoomSize * static_cast<float>(row), kStoreyHeight * static_cast<float>(index % 2),
+                         kRoomSize * static_cast<float>(index / 2 % rows)};
+        const MeshGeometry room = make_room(random);
+        const auto first = static_cast<std::uint32_t>(level.vertices.size());
+        for (const Vec3& vertex : room.vertices) level.vertices.push_back(place + vertex);
+        for (const auto [a, b, c] : room.triangles) level.triangles.push_back({first + a, first + b, first + c});
+    }
+    return level;
 }
 
 MeshGeometry make_soup(std::size_t triangle_count, double triangle_size, std::uint64_t seed) {

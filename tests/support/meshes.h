@@ -16,6 +16,10 @@ physcore::MeshGeometry make_scan(std::size_t triangle_count, std::uint64_t seed 
 /// Rolling ground about the origin, `size` metres square, of `cells` by `cells` quads that face up.
 physcore::MeshGeometry make_terrain(std::uint32_t cells, float size, float height);
 
+/// Like a level built from a kit, with about as many triangles as asked for: rooms on two storeys, of flush slabs and
+/// walls that meet in T-junctions, with doorways, stairs, turned crates, and ramps that are open sheets.
+physcore::MeshGeometry make_level(std::size_t triangle_count, std::uint64_t seed = 1);
+
 /// Unconnected triangles, up to `triangle_size` from their centres, which lie within 5 m of the origin on each axis.
 physcore::MeshGeometry make_soup(std::size_t triangle_count, double triangle_size, std::uint64_t seed);
 

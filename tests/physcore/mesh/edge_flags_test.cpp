@@ -124,6 +124,36 @@ TEST(EdgeFlags, BoxesSideBySideMakeOneFloor) {
     }
 }
 
+TEST(EdgeFlags, APavementOfUnevenSlabsIsActiveOnlyAtItsRim) {
+    constexpr int kSize = 24;
+    Random random(3);
+    MeshGeometry pavement;
+    for (int row = 0; row < kSize; ++row) {
+        const auto z = static_cast<float>(row);
+        for (float x = 0; x < kSize;) {
+            const float next = std::min<float>(kSize, x + 0.25f * static_cast<float>(1 + random.below(12)));
+            tests::add_box(pavement, {{x, -1, z}, {next, 0, z + 1}});
+            x = next;
+        }
+    }
+    for (const TriangleMeshDef& def :
+         {TriangleMeshDef{}, {.midphase = Midphase::kBsp}, {.simd = SimdLevel::kBaseline}}) {
+        const TriangleMesh mesh = TriangleMesh::build(pavement, def).value();
+        std::size_t top_count = 0;
+        mesh.overlap(mesh.bounds(), [&](const MeshTriangle& triangle) {
+            if (std::ranges::any_of(triangle.corners, [](Vec3 corner) { return corner.y != 0; })) return true;
+            ++top_count;
+            for (int edge = 0; edge < 3; ++edge) {
+                const Vec3 middle = (triangle.corners[edge] + triangle.corners[(edge + 1) % 3]) * 0.5f;
+                const bool on_rim = middle.x == 0 || middle.x == kSize || middle.z == 0 || middle.z == kSize;
+                EXPECT_EQ((triangle.front_edges >> edge & 1) != 0, on_rim) << triangle.source;
+            }
+            return true;
+        });
+        EXPECT_EQ(top_count, pavement.triangles.size() / 6);
+    }
+}
+
 TEST(EdgeFlags, AWallThatCrossesAnEdgeLeavesItActive) {
     MeshGeometry mesh = first_tile();
     tests::add_quad(mesh, {-1, -1, 0.5f}, {1, -1, 0.5f}, {1, 1, 0.5f}, {-1, 1, 0.5f});
