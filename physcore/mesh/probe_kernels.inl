@@ -40,17 +40,25 @@ inline void probe_packet(ProbeWalk& walk, std::span<const StoredTriangle> packet
     const Extents third(triangles, cross(triangles.a - triangles.c, normal));
     const unsigned used = used_lanes(packet) & bits(abs(normal.x) + abs(normal.y) + abs(normal.z) > 0.0f);
 
-    std::size_t count = 0;
+    // Two passes, each closing up the list, since which probes pass cannot be predicted.
+    std::size_t near_count = 0;
     for (const ProbeHit entry : list) {
-        EdgeProbe& probe = walk.probes[entry.probe];
+        const EdgeProbe& probe = walk.probes[entry.probe];
         const Vec3x8 point = splat(probe.point);
         const Float8 reach = probe.reach;
         const Vec3x8 gap = max(low - point, point - high);
         const unsigned near = bits((max(max(gap.x, gap.y), gap.z) <= reach) & plane.touch(point, reach)) & used;
-        if (near == 0) continue;
+        list[near_count] = {entry.probe, near};
+        near_count += near != 0;
+    }
+    std::size_t count = 0;
+    for (const ProbeHit entry : list.first(near_count)) {
+        EdgeProbe& probe = walk.probes[entry.probe];
+        const Vec3x8 point = splat(probe.point);
+        const Float8 reach = probe.reach;
         const Mask8 inside = first.touch(point, reach) & second.touch(point, reach) & third.touch(point, reach);
         const unsigned own = bits(has_corner(triangles, probe.start) & has_corner(triangles, probe.end));
-        const unsigned lanes = near & bits(inside) & ~own;
+        const unsigned lanes = entry.lanes & bits(inside) & ~own;
         probe.budget -= std::max(1, std::popcount(lanes));
         list[count] = {entry.probe, lanes};
         count += lanes != 0;

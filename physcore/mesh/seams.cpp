@@ -1,5 +1,6 @@
 #include "physcore/mesh/edge_flags.h"
 #include "physcore/mesh/edge_probes.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
 #include <bit>
@@ -193,6 +194,7 @@ private:
         probed.reserve(seams.size());
         probes_.reserve(seams.size());
         searches_.reserve(2 * seams.size());
+        for (const Seam& seam : seams) PHYSCORE_PREFETCH(&geometry_.triangles[seam[0] / 3]);
         for (const Seam& seam : seams) {
             const Vec3 start = corner(seam[0], 0);
             const Vec3 end = corner(seam[0], 1);

@@ -1,5 +1,7 @@
 #include "physcore/mesh/weld.h"
 
+#include "physcore/simd/target.h"
+
 #include <algorithm>
 #include <bit>
 #include <string>
@@ -8,6 +10,7 @@ namespace physcore {
 namespace {
 
 constexpr std::uint32_t kNone = 0xffffffffU;
+constexpr std::size_t kLookAhead = 24;
 
 /// Numbers points in the order in which they are first seen.
 class PointTable {
@@ -19,11 +22,7 @@ public:
 
     std::uint32_t number(Vec3 point) {
         point += Vec3{};  // Turns -0 into 0.
-        std::uint64_t hash = 0;
-        for (const float value : {point.x, point.y, point.z}) {
-            hash = (std::rotl(hash, 29) ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15U;
-        }
-        for (std::size_t at = hash >> (64 - std::countr_zero(slots_.size()));; at = (at + 1) & (slots_.size() - 1)) {
+        for (std::size_t at = home_of(point);; at = (at + 1) & (slots_.size() - 1)) {
             if (slots_[at] == kNone) {
                 points_.push_back(point);
                 return slots_[at] = static_cast<std::uint32_t>(points_.size() - 1);
@@ -32,7 +31,18 @@ public:
         }
     }
 
+    /// The table outgrows the cache, so it pays to ask for a point's slot well before it is needed.
+    PHYSCORE_INLINE void expect(Vec3 point) const { PHYSCORE_PREFETCH(&slots_[home_of(point)]); }
+
 private:
+    [[nodiscard]] std::size_t home_of(Vec3 point) const {
+        std::uint64_t hash = 0;
+        for (const float value : {point.x, point.y, point.z}) {
+            hash = (std::rotl(hash, 29) ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15U;
+        }
+        return hash >> (64 - std::countr_zero(slots_.size()));
+    }
+
     std::vector<Vec3>& points_;
     std::vector<std::uint32_t> slots_;
 };
@@ -72,6 +82,8 @@ Result<MeshGeometry> weld_exactly(const MeshGeometry& geometry) {
                     return fail("vertex " + std::to_string(index) +
                                 (is_finite(point) ? " is more than 1e8 m from the origin" : " is not finite"));
                 }
+                // Vertices are mostly used in the order in which they are listed.
+                table.expect(geometry.vertices[std::min(index + kLookAhead, numbers.size() - 1)]);
                 numbers[index] = table.number(point);
             }
             index = numbers[index];
