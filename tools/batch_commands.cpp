@@ -33,6 +33,7 @@ formats::Report run_jobs(std::vector<pipelines::Job> jobs, const Arguments& argu
 
 Exit conclude(const formats::Report& report, const std::filesystem::path& folder, const Arguments& arguments) {
     const Status fail_on = arguments.fail_on_warning ? Status::kWarn : Status::kFail;
+    if (!arguments.quiet) print_skips(report);
     print_findings(report, arguments.quiet ? fail_on : Status::kWarn);
     if (const physcore::Result<> written = pipelines::write_reports(folder, report, fail_on); !written) {
         return complain(Exit::kUsage, written.error().message);

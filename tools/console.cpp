@@ -3,11 +3,12 @@
 #include "formats/text/encoding.h"
 #include "pipelines/batch/platform.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 
 namespace tools {
 
@@ -88,6 +89,25 @@ void print_findings(const formats::Report& report, Status least) {
         for (const formats::Finding& finding : asset->findings) {
             if (finding.severity != Severity::kInfo) print_finding(finding);
         }
+    }
+}
+
+void print_skips(const formats::Report& report) {
+    constexpr std::size_t kNamed = 3;
+    std::map<std::string, std::vector<std::string>> assets_by_reason;
+    for (const formats::AssetReport& asset : report.assets) {
+        for (const formats::Check& check : asset.checks) {
+            if (check.status != Status::kSkipped) continue;
+            std::vector<std::string>& names = assets_by_reason[check.reason];
+            if (names.empty() || names.back() != asset.source) names.push_back(asset.source);
+        }
+    }
+    for (const auto& [reason, names] : assets_by_reason) {
+        const std::span named(names.data(), std::min(names.size(), kNamed));
+        fmt::print("\n{} on {}{}\n{}\n", styled("1", "Skipped checks"),
+                   printable(fmt::format("{}", fmt::join(named, ", "))),
+                   names.size() > kNamed ? fmt::format(" and {} more", names.size() - kNamed) : "",
+                   wrap(printable(reason), 4));
     }
 }
 

@@ -32,6 +32,9 @@ private:
 /// The findings of the assets whose status is `least` or worse, the worst last, where the eye lands.
 void print_findings(const formats::Report& report, formats::Status least);
 
+/// A line for each reason why checks were skipped, with the first assets that it holds for.
+void print_skips(const formats::Report& report);
+
 /// Breaks at spaces to fit a terminal, and indents every line.
 [[nodiscard]] std::string wrap(std::string_view text, std::size_t indent);
 

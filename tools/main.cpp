@@ -86,6 +86,7 @@ Exit dispatch(std::span<const std::string> words) {
         fmt::print("{}", name == "--version" ? "physcook " PHYSCOOK_VERSION "\n" : overview());
         return Exit::kPassed;
     }
+    if (name == "init" || name == "farm") return complain(Exit::kUsage, "this release has no " + name + " command");
     std::vector<std::string_view> names;
     for (const Command& command : kCommands) {
         if (command.name == name) return run(command, words.subspan(1));

@@ -6,11 +6,25 @@
 
 namespace tools {
 
+namespace {
+
+physcore::Result<> check_assignments(const pipelines::ProjectDef& def) {
+    const physcore::Result<pipelines::Project> project = pipelines::Project::open(def);
+    if (!project) return physcore::fail(project.error());
+    for (const std::string& key : formats::resolve_settings(project->assignments()).stated) {
+        if (key.starts_with("sim.") || key.starts_with("limits.")) continue;
+        return physcore::fail(
+            key + " changes what is cooked, so give it to `run` or `cook`; validate takes sim.* and limits.*");
+    }
+    return {};
+}
+
+}  // namespace
+
 Exit validate_command(const Arguments& arguments) {
     const std::filesystem::path folder = pipelines::absolute_path(arguments.operands[0]);
     const pipelines::ProjectDef project{.assignments = arguments.assignments};
-    const auto before =
-        pipelines::Project::open(project).and_then([&](const auto&) { return pipelines::read_report(folder); });
+    const auto before = check_assignments(project).and_then([&] { return pipelines::read_report(folder); });
     if (!before) return complain(Exit::kUsage, before.error().message);
 
     std::vector<pipelines::Job> jobs;

@@ -118,6 +118,13 @@ void inherit_marks(const Scene& scene, const std::vector<bool>& declared, Meanin
     }
 }
 
+void drop_marks_without_subject(const Scene& scene, Meanings& meanings) {
+    const ArtIndex art(scene, meanings);
+    for (int k = 0; k < std::ssize(meanings); ++k) {
+        if (meanings[k].needs_subject && art.find(meanings[k].subject, k) < 0) meanings[k].mark = NameMark::kNone;
+    }
+}
+
 /// Everyday words mark a mesh only by contrast: when they would leave no art, they are just its name.
 void drop_plain_marks_without_art(const Scene& scene, Meanings& meanings) {
     const auto is_not_art = [](const NameMeaning& m) { return is_proxy(m.mark) || m.mark == NameMark::kKill; };
@@ -173,6 +180,7 @@ void assign_roles(Scene& scene) {
     for (const SceneCollider& collider : scene.colliders) declared[collider.node] = true;
 
     mark_lods(scene, meanings);
+    drop_marks_without_subject(scene, meanings);
     inherit_marks(scene, declared, meanings);
     drop_plain_marks_without_art(scene, meanings);
     const ArtIndex art(scene, meanings);

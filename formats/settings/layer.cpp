@@ -42,6 +42,11 @@ Result<> read_blocks(const std::string& key, const Json& value, Scope scope, std
 }
 
 std::string unknown_key(const std::string& key) {
+    for (const std::string_view group : {"controller.", "level.", "fracture.", "ragdoll.", "vehicle.", "cloth."}) {
+        if (key.starts_with(group))
+            return fmt::format("unknown setting \"{}\": this release simulates only props, and has no {}* settings",
+                               key, group);
+    }
     std::vector<std::string_view> keys = {"assets", "nodes"};
     for (const SettingSpec& spec : setting_table()) keys.push_back(spec.key);
     return fmt::format("unknown setting \"{}\"{}", key, suggest(key, keys));

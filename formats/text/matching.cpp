@@ -81,10 +81,12 @@ bool matches_path(std::string_view glob, std::string_view path) {
 std::string suggest(std::string_view word, std::span<const std::string_view> candidates) {
     if (candidates.empty()) return {};
     const std::string typed = to_lower(word.substr(0, 100));
-    // People also leave out the group: "density" for "mass.density".
+    // People also type only one half: "density" or "mass" for "mass.density".
     const auto cost = [&](std::string_view candidate) {
         const std::string_view last = candidate.substr(candidate.rfind('.') + 1);
-        return std::min(2 * edit_distance(typed, candidate), 2 * edit_distance(typed, last) + 1);
+        const std::string_view first = candidate.substr(0, candidate.find('.'));
+        return std::min({2 * edit_distance(typed, candidate), 2 * edit_distance(typed, last) + 1,
+                         2 * edit_distance(typed, first) + 1});
     };
     return fmt::format("; did you mean \"{}\"?", *std::ranges::min_element(candidates, {}, cost));
 }

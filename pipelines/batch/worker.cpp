@@ -35,6 +35,17 @@ std::string rule_for(formats::ImportErrorKind kind) {
                                                             : "import.unreadable";
 }
 
+/// "crate.physcook.json" is an easy slip for "crate.glb.physcook.json".
+std::optional<Finding> check_sidecar_name(const fs::path& source) {
+    const fs::path slip = fs::path(source).replace_extension(".physcook.json");
+    std::error_code ignored;
+    if (!fs::exists(slip, ignored) || formats::is_model_file(path_text(source.stem()))) return {};
+    return raise({.rule = "import.settings",
+                  .message = path_text(slip.filename()) + " was not read: a sidecar is named after the whole file.",
+                  .fix = "Rename it to " + path_text(source.filename()) + ".physcook.json."},
+                 formats::Severity::kWarning);
+}
+
 class Worker {
 public:
     Worker(const Job& job, physcore::FunctionRef<void(const WorkerMessage&)> send)
@@ -89,7 +100,9 @@ private:
 
     /// Ends the asset with a failed check of the current stage.
     void give_up(const std::string& rule, const std::string& cause) {
-        report_.add_check(stage_, {fault(rule, cause)});
+        Finding finding = fault(rule, cause);
+        if (job_.task == Task::kValidate && rule == "import.unreadable") finding.fix = "Cook the asset again.";
+        report_.add_check(stage_, {finding});
         send_(report_);
     }
 
@@ -130,6 +143,7 @@ private:
         Result<Cooked> cooked = cook_asset(source, group, settings, executor_.get());
         if (!cooked) return give_up("internal.fault", "Cooking failed: " + cooked.error().message);
         report_ = cooked->report;
+        if (const auto misnamed = check_sidecar_name(job_.input)) report_.add_check("settings", {*misnamed});
         if (!cooked->asset) return send_(report_);
 
         const Result<std::string> bytes = formats::write_phys(*cooked->asset);

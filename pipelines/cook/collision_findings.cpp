@@ -33,10 +33,12 @@ Finding describe(const HandmadeFault& fault) {
             return raise({.rule = "collision.not-convex",
                           .message = fmt::format(
                               "This mesh is {} off the shape that its name claims, and was kept as a hull.", amount),
-                          .fix = "Rename it to UCX_, or make it a true box, sphere or capsule."});
+                          .fix = "Rename it to UCX_, or make it a true box, sphere or capsule. If it is art, give it "
+                                 "the role solid."});
         case HandmadeFaultKind::kThin:
-            return raise(
-                {.rule = "collision.thin", .message = fmt::format("This collision shape is only {} thick.", amount)});
+            return raise({.rule = "collision.thin",
+                          .message = fault.measured > 0 ? fmt::format("This collision shape is only {} thick.", amount)
+                                                        : "This collision shape is flat, and was thickened."});
         case HandmadeFaultKind::kSplit:
             return raise({.rule = "collision.not-convex",
                           .message = fmt::format(

@@ -20,12 +20,19 @@ using Findings = std::vector<formats::Finding>;
 /// `import.scale` and `mesh.far-from-origin`.
 [[nodiscard]] Findings check_placement(const formats::CookedAsset& asset);
 
+/// `mass.kg` on a node that is only part of the asset, where it would be passed over in silence.
+[[nodiscard]] Findings check_node_settings(const Workpiece& work);
+
 /// The factor, among those between common units, that brings a longest side nearest to that of an everyday object.
 [[nodiscard]] double likely_scale(double longest_side);
 
 // repair_findings.cpp
 
+/// The repairs, and any strays.
 [[nodiscard]] Findings describe_repairs(const Workpiece& work);
+
+/// `mesh.stray`: small parts far from the rest, which inflate the size and with it every tolerance.
+[[nodiscard]] std::optional<formats::Finding> check_for_strays(const Workpiece& work);
 
 // collision_findings.cpp
 

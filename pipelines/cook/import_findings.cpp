@@ -66,6 +66,20 @@ Findings describe_notes(const formats::Scene& scene, std::span<const int> nodes)
     return findings;
 }
 
+Findings check_node_settings(const Workpiece& work) {
+    for (const Surface& surface : work.art.surfaces) {
+        const std::optional<double> own = work.source_settings.for_node(surface.node).mass_kg;
+        if (!own || own == work.settings.mass_kg) continue;
+        return {raise(
+            {.rule = "import.settings",
+             .message = fmt::format("This node's mass.kg of {:g} was not used: a mass is for a whole asset.", *own),
+             .node = surface.node_name,
+             .fix = "Give the node a mass.density, or set split to nodes to make it an asset of its own."},
+            formats::Severity::kWarning)};
+    }
+    return {};
+}
+
 Findings check_placement(const formats::CookedAsset& asset) {
     Findings findings;
     if (auto scale = check_scale(asset)) findings.push_back(std::move(*scale));

@@ -149,7 +149,7 @@ std::optional<formats::Finding> check_for_kit(const Scene& scene) {
     if (groups.size() < 2) return {};
     std::vector<DAabb> boxes;
     for (const NodeGroup& group : groups) {
-        if (const DAabb box = art_bounds(scene, group); !box.empty())
+        if (const DAabb box = art_bounds(scene, group); box.diagonal() > 0)
             boxes.push_back(box.grown(kApart * box.diagonal()));
     }
     const std::size_t clusters = count_clusters(boxes);

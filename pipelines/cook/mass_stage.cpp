@@ -15,11 +15,22 @@ namespace {
 constexpr double kLightest = 1e-4;
 constexpr double kHeaviest = 1e5;
 
+// Longest sides. Metres.
+constexpr double kDoubtfullySmall = 0.02;
+constexpr double kDoubtfullyLarge = 15;
+
 // Of air and of osmium. kg/m3.
 constexpr double kLeastDense = 1.2;
 constexpr double kDensest = 22'600;
 
 Findings check_mass(const Workpiece& work, const MassProperties& body, bool stated) {
+    if (const DAabb& bounds = work.asset.bounds;
+        !bounds.grown(0.01 * bounds.diagonal()).contains(body.center) && work.settings.mass_center) {
+        return {raise({.rule = "mass.implausible",
+                       .message = "The centre of mass lies outside the prop.",
+                       .position = body.center,
+                       .fix = "Correct mass.center. It is in metres from the source's origin, after import.scale."})};
+    }
     const double density = body.mass / body.volume;
     if (density < kLeastDense || density > kDensest) {
         return {raise({.rule = "mass.implausible",
@@ -39,12 +50,11 @@ Findings check_mass(const Workpiece& work, const MassProperties& body, bool stat
         .limit = body.mass > kHeaviest ? kHeaviest : kLightest,
         .unit = "kg"};
     // A scale is proposed only where the size is itself in doubt: a real shed is just heavy.
-    for (const formats::Finding& earlier : work.report.findings) {
-        if (earlier.rule != "import.scale") continue;
+    if (longest > kDoubtfullyLarge || longest < kDoubtfullySmall) {
         const double factor = likely_scale(longest);
         finding.message +=
             fmt::format(" Scaled by {:g}, it would weigh {}.", factor, mass_text(body.mass * factor * factor * factor));
-        finding.setting = earlier.setting;
+        finding.setting = fmt::format(R"({{"import.scale":{:g}}})", factor * work.asset.source.scale);
     }
     return {raise(finding)};
 }

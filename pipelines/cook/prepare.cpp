@@ -174,6 +174,7 @@ bool prepare(Workpiece& work, const NodeGroup& group) {
     if (work.handmade.shapes.empty() && work.handmade.triangles.triangles.empty()) work.asset.handmade = false;
     work.report.metrics.push_back({"size_m", work.asset.bounds.size()});
     std::ranges::move(check_placement(work.asset), std::back_inserter(findings));
+    std::ranges::move(check_node_settings(work), std::back_inserter(findings));
     if (work.asset.kind == "prop" && !work.settings.stated.contains("split")) {
         if (auto kit = check_for_kit(work.scene)) findings.push_back(std::move(*kit));
     }

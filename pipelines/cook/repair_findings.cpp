@@ -4,8 +4,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace pipelines {
 namespace {
+
+/// A share of the largest part's diagonal.
+constexpr double kSmallPart = 0.1;
 
 struct RepairWords {
     std::string_view rule;
@@ -39,8 +44,44 @@ RepairWords words_for(RepairKind kind) {
 
 }  // namespace
 
+std::optional<formats::Finding> check_for_strays(const Workpiece& work) {
+    const Solid& solid = *work.solid;
+    const auto size_of = [](const SolidPart& part) { return part.bounds.diagonal(); };
+    const double largest = size_of(std::ranges::max(solid.parts, {}, size_of));
+    DAabb body;
+    std::vector<const SolidPart*> small;
+    for (const SolidPart& part : solid.parts) {
+        if (size_of(part) >= kSmallPart * largest) {
+            body.add(part.bounds);
+        } else {
+            small.push_back(&part);
+        }
+    }
+    const auto gap = [&](const SolidPart* part) {
+        return length(max(DVec3{}, max(part->bounds.low - body.high, body.low - part->bounds.high)));
+    };
+    // Outward from the body, so that a chain of small links joins it one by one.
+    std::ranges::stable_sort(small, {}, gap);
+    for (const SolidPart* part : small) {
+        if (gap(part) <= body.diagonal()) {
+            body.add(part->bounds);
+            continue;
+        }
+        return raise({.rule = "mesh.stray",
+                      .message = fmt::format("A part {} across lies {} from the rest.",
+                                             formats::length_text(size_of(*part)), formats::length_text(gap(part))),
+                      .node = work.art.surfaces[solid.surface.tags[part->first_triangle]].node_name,
+                      .position = part->bounds.center() + work.asset.origin,
+                      .measured = gap(part),
+                      .limit = body.diagonal(),
+                      .unit = "m"});
+    }
+    return {};
+}
+
 Findings describe_repairs(const Workpiece& work) {
     Findings findings;
+    if (auto stray = check_for_strays(work)) findings.push_back(std::move(*stray));
     for (const Repair& repair : work.solid->repairs) {
         const RepairWords words = words_for(repair.kind);
         findings.push_back(raise({.rule = std::string(words.rule),

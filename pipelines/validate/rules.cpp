@@ -46,6 +46,10 @@ constexpr Rule kRules[] = {
      "Nothing. To clean the art, merge vertices by distance and dissolve degenerate faces."},
     {"mesh.overlapping", kInfo, "Parts pierce each other", "The space that they share is counted once.",
      "Nothing: most game art is built so."},
+    {"mesh.stray", kWarning, "A small part lies far from the rest",
+     "It is farther off than the rest is large. It inflates the size, and with it the tolerance, so the collision is "
+     "coarse.",
+     "Delete the part, or give it the role visual."},
     {"mesh.far-from-origin", kWarning, "The prop is far from its pivot",
      "It lies more than 10 m, and ten times its own size, from its origin, so it will not appear where it is placed.",
      "Move the model to the origin before exporting."},
@@ -68,7 +72,8 @@ constexpr Rule kRules[] = {
      "A ball that fits in the art does not get in, or a capsule that fits through it does not pass.",
      "Use collision.mode auto with enough shapes, or leave the opening free in hand-made collision."},
     {"mass.implausible", kWarning, "The mass is not believable",
-     "A body that moves weighs over 100 t or under 0.1 g, or is denser than any metal or lighter than air.",
+     "A body that moves weighs over 100 t or under 0.1 g, is denser than any metal or lighter than air, or was given a "
+     "centre of mass outside itself.",
      "Check the scale first. Then set mass.kg or mass.density, or make the body static."},
     {"prop.topples", kWarning, "The prop falls over",
      "Put on a level floor as authored, it tips by more than 20 degrees and its centre of mass "

@@ -27,7 +27,10 @@ Result<ScenarioResult> stand_prop(const formats::CookedAsset& asset, const Valid
     Result<Prop> prop = Prop::make(asset);
     if (!prop) return fail(prop.error());
     prop->place_over_floor({}, 0);
-    prop->body.angular_velocity = to_float(kNudge / prop->slowness);
+    // About the floor under it, as it would tip.
+    const DVec3 spin = kNudge / prop->slowness;
+    prop->body.angular_velocity = to_float(spin);
+    prop->body.linear_velocity = to_float(cross(spin, prop->body.pose * to_double(prop->body.mass->center)));
     Result<PropTrial> trial = PropTrial::on_floor(*prop, def.hertz, "stand");
     if (!trial) return fail(trial.error());
     const double start_height = trial->state().center_of_mass.y;

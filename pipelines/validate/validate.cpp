@@ -27,8 +27,8 @@ constexpr ScenarioEntry kScenarios[] = {
 
 std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsset& asset) {
     if (entry.run == nullptr)
-        return "This release cooks a " + asset.kind + " only as one rigid body, and cannot simulate it as a " +
-               asset.kind + ".";
+        return "This release simulates only props, and this was taken for a " + asset.kind +
+               ". If it is a prop, set kind to prop.";
     if (entry.needs_motion && asset.motion != physcore::Motion::kDynamic) return "The body is not dynamic.";
     return {};
 }

@@ -3,6 +3,8 @@
 #include "testdata/models/props.h"
 #include "tests/cli/studio.h"
 
+#include <fmt/core.h>
+
 namespace tests {
 namespace {
 
@@ -51,6 +53,54 @@ TEST_F(Rules, CentimetresAreFlaggedAndTheProposedScaleCuresIt) {
 TEST_F(Rules, AStatedMassMustSuitTheVolume) {
     EXPECT_EQ(alarms(run_one(model_of(block()), "--set mass.kg=50000")), "mass.implausible");
     EXPECT_EQ(alarms(run_one(model_of(block()), "--set mass.kg=8000")), "");
+}
+
+TEST_F(Rules, AStatedCentreMustBeInside) {
+    EXPECT_EQ(alarms(run_one(model_of(block()), "--set mass.center=[0,0.1,0]")), "");
+    ASSERT_EQ(physcook("cook art -o out --set mass.center=[5,0,0]").status, 0);
+    EXPECT_EQ(alarms(report().assets.at(0)), "mass.implausible");
+}
+
+TEST_F(Rules, AStrayPartIsFlaggedButAChainIsNot) {
+    const Mesh link = block({0.08, 0.08, 0.08});
+    std::vector<Mesh> chain = {block()};
+    for (int index = 0; index < 50; ++index) chain.push_back(moved(link, {0.55 + 0.09 * index, 0, 0}));
+    EXPECT_EQ(alarms(run_one(model_of(merged(chain)), "--set body.motion=static")), "");
+    EXPECT_EQ(alarms(run_one(model_of(merged({chain.front(), chain.back()})), "--set body.motion=static")),
+              "mesh.stray");
+}
+
+TEST_F(Rules, SettingsThatCannotTakeEffectAreNotPassedOver) {
+    const Model pair = {{"A", block()}, {"B", block(), {}, {1, 0, 0}}};
+    EXPECT_EQ(alarms(run_one(pair, R"(--set 'nodes={"B":{"mass.density":700}}')")), "");
+    EXPECT_EQ(alarms(run_one(pair, R"(--set 'nodes={"B":{"mass.kg":700}}')")), "import.settings");
+    put("one.physcook.json", "{}");
+    EXPECT_EQ(alarms(run_one(pair)), "import.settings");
+    EXPECT_EQ(physcook("validate out --set mass.kg=3").status, 2);
+}
+
+TEST_F(Rules, OurOwnTriangulationNeedsNoRepair) {
+    // The inner corners of a stair lie on one line, but for rounding.
+    std::string obj;
+    for (const int z : {0, 1}) {
+        for (const char* corner : {"0 0", "1.5 0", "1.5 .2", "1.2 .2", "1.2 .4", ".9 .4", ".9 .6", ".6 .6", ".6 .8",
+                                   ".3 .8", ".3 1", "0 1"}) {
+            obj += "v " + std::string(corner) + " " + std::to_string(z) + "\n";
+        }
+    }
+    obj += "f 12 11 10 9 8 7 6 5 4 3 2 1\nf 13 14 15 16 17 18 19 20 21 22 23 24\n";
+    for (int k = 1; k <= 12; ++k) obj += fmt::format("f {} {} {} {}\n", k, k % 12 + 1, k % 12 + 13, k + 12);
+    put("stair.obj", obj);
+    EXPECT_FALSE(find(run().assets.at(0), "mesh.degenerate"));
+}
+
+TEST_F(Rules, CollisionPrefixesSurviveNamespacesAndSpareAPistol) {
+    const auto art_triangles = [&](const std::string& art, const std::string& other) {
+        return metric<std::int64_t>(run_one({{art, block()}, {other, block()}}), "triangles");
+    };
+    EXPECT_EQ(art_triangles("props:Crate", "UCX_props:Crate_00"), 12);
+    EXPECT_EQ(art_triangles("crate", "ucx_crate_00"), 12);
+    EXPECT_EQ(art_triangles("usp_grip", "usp_slide"), 24);
 }
 
 TEST_F(Rules, FarArtIsFlaggedYetExact) {

@@ -75,6 +75,7 @@ TEST_F(Settings, AKindThatCannotBeSimulatedSaysSo) {
         Model{{"Floor", box({20, 1, 20})}, {"Pillar", cylinder(0.5, 3)}, {"UCX_Pillar_00", block({1, 3, 1})}});
     const AssetReport level = run().assets.at(0);
     EXPECT_EQ(level.kind, "level");
+    EXPECT_TRUE(physcook("validate out").says("taken for a level"));
     EXPECT_EQ(check_status(level, "level.sweep"), Status::kSkipped);
     const formats::CookedAsset cooked = formats::read_phys(text_of("out/" + level.cooked)).value();
     ASSERT_EQ(cooked.shapes.size(), 2U);

@@ -41,6 +41,9 @@ std::string join(Words words) {
     return text;
 }
 
+/// Maya puts "namespace:" before the names of a referenced file.
+std::string_view without_namespace(std::string_view name) { return trim(name.substr(name.rfind(':') + 1)); }
+
 bool read_unreal_prefix(std::string_view name, NameMeaning& meaning) {
     constexpr std::pair<std::string_view, ColliderShape> kPrefixes[] = {{"ucx_", ColliderShape::kConvex},
                                                                         {"mcdcx_", ColliderShape::kConvex},
@@ -52,7 +55,8 @@ bool read_unreal_prefix(std::string_view name, NameMeaning& meaning) {
         meaning.mark = NameMark::kProxy;
         meaning.convention = CollisionConvention::kUnreal;
         meaning.shape = shape;
-        meaning.subject = join(split_words(name.substr(prefix.size())));
+        meaning.subject = join(split_words(without_namespace(name.substr(prefix.size()))));
+        meaning.needs_subject = !is_upper(name[1]);
         return true;
     }
     return false;
@@ -156,11 +160,10 @@ void read_lod(Words words, NameMeaning& meaning) {
 }  // namespace
 
 NameMeaning read_name(std::string_view name) {
-    // Maya puts "namespace:" before the names of a referenced file.
-    const std::string_view own = trim(name.substr(name.rfind(':') + 1));
+    const std::string_view own = without_namespace(name);
     const std::vector<std::string> words = split_words(own);
     NameMeaning meaning{.words = join(words)};
-    if (read_unreal_prefix(own, meaning)) return meaning;
+    if (read_unreal_prefix(own, meaning) || read_unreal_prefix(trim(name), meaning)) return meaning;
     if (!read_godot_suffix(own, meaning)) read_plain_words(words, meaning);
     read_lod(words, meaning);
     return meaning;

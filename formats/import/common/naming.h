@@ -33,6 +33,9 @@ struct NameMeaning {
     /// The name less its collision mark: that of the art, perhaps with a serial number.
     std::string subject;
 
+    /// The mark counts only if that art exists: "usp_slide" is more likely part of a pistol than a sphere.
+    bool needs_subject = false;
+
     /// The N of "LOD N", and the words before it.
     std::optional<int> lod;
     std::string lod_subject;

@@ -88,11 +88,14 @@ private:
         const Corner& a = ring_[ring_[tip].previous];
         const Corner& b = ring_[tip];
         const Corner& c = ring_[ring_[tip].next];
+        // A corner on the new edge, as the inner corners of a stair are, must block it even when rounded to the far
+        // side.
+        const double on_edge = -1e-6 * ((c.x - a.x) * (c.x - a.x) + (c.y - a.y) * (c.y - a.y));
         return std::ranges::none_of(reflex_, [&](std::uint32_t k) {
             ++work_;
             const Corner& p = ring_[k];
-            return !p.clipped && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && !coincide(p, a) &&
-                   !coincide(p, b) && !coincide(p, c);
+            return !p.clipped && turn(c, a, p) >= on_edge && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+                   !coincide(p, a) && !coincide(p, b) && !coincide(p, c);
         });
     }
 
