@@ -118,7 +118,11 @@ Result<> PropTrial::resist_rolling() {
     const DVec3 momentum =
         rotate(rotation, to_double(prop_.body.mass->inertia) * unrotate(rotation, to_double(now.angular_velocity)));
     const double most = kRollingResistance * load * std::abs(now.center_of_mass.y);
-    return world_->apply_angular_impulse(body_, to_float(normalize(momentum) * -std::min(most, length(momentum))));
+    const auto capped = [&](DVec3 impulse) { return normalize(impulse) * std::min(most, length(impulse)); };
+    // Braking alone would let a rod whose centre of mass is a hair off its axis creep for ever, so the floor also
+    // learns the steady torque that holds it.
+    holding_ = capped(holding_ - momentum * 0.25);
+    return world_->apply_torque(body_, to_float(capped(holding_ - momentum) * recorder_.replay().hertz));
 }
 
 bool PropTrial::is_at_rest() const {

@@ -63,6 +63,9 @@ private:
     std::unique_ptr<physcore::World> world_;
     physcore::BodyId body_;
     Recorder recorder_;
+
+    /// The angular impulse a tick with which the floor holds the prop still.
+    physcore::DVec3 holding_;
 };
 
 }  // namespace pipelines

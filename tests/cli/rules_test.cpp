@@ -142,6 +142,8 @@ TEST_F(Rules, AConeDoesNotBalanceOnItsTip) {
 TEST_F(Rules, RollingIsNoFaultButEndlessBouncingIs) {
     EXPECT_EQ(alarms(run_one(ball(), "--set material.restitution=0.7")), "");
     EXPECT_EQ(alarms(run_one(barrel())), "");
+    const Model rod = model_of(turned(cylinder(0.015, 1.5), {0, 0, 1}, -90));
+    EXPECT_EQ(alarms(run_one(rod, "--set mass.center=[0.75,0,0.0001]")), "");
     EXPECT_EQ(alarms(run_one(ball(), "--set material.restitution=1")), "prop.unsettled");
 }
 

@@ -84,13 +84,14 @@ private:
 
     bool is_ear(std::uint32_t tip) {
         ++work_;
-        if (!(turn_at(tip) > 0)) return false;
+
         const Corner& a = ring_[ring_[tip].previous];
         const Corner& b = ring_[tip];
         const Corner& c = ring_[ring_[tip].next];
         // A corner on the new edge, as the inner corners of a stair are, must block it even when rounded to the far
         // side.
         const double on_edge = -1e-6 * ((c.x - a.x) * (c.x - a.x) + (c.y - a.y) * (c.y - a.y));
+        if (!(turn_at(tip) > -on_edge)) return false;
         return std::ranges::none_of(reflex_, [&](std::uint32_t k) {
             ++work_;
             const Corner& p = ring_[k];
