@@ -139,6 +139,10 @@ TEST_F(Rules, AConeDoesNotBalanceOnItsTip) {
     EXPECT_EQ(alarms(run_one(model_of(lathe({{0, 0}, {0.2, 0}, {0, 0.6}})))), "");
 }
 
+TEST_F(Rules, ALooseToleranceDoesNotRoundOffAFlatBase) {
+    EXPECT_EQ(alarms(run_one(model_of(cylinder(0.02, 0.2)), "--set collision.tolerance=0.2")), "");
+}
+
 TEST_F(Rules, RollingIsNoFaultButEndlessBouncingIs) {
     EXPECT_EQ(alarms(run_one(ball(), "--set material.restitution=0.7")), "");
     EXPECT_EQ(alarms(run_one(barrel())), "");

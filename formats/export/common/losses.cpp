@@ -62,9 +62,10 @@ Losses body_losses(const CookedAsset& asset, const Carried& carried) {
         losses.push_back(fmt::format("{} has no place for the collision filter ({}).", carried.target, filter));
     }
     if (asset.continuous) {
-        losses.push_back(fmt::format(
-            "{} has no place for continuous collision, which this thin body needs: switch it on in the engine.",
-            carried.target));
+        losses.push_back(
+            fmt::format("{} has no place for continuous collision, without which a fast throw may take this body "
+                        "through a wall: switch it on in the engine.",
+                        carried.target));
     }
     return losses;
 }

@@ -91,6 +91,7 @@ private:
         // A corner on the new edge, as the inner corners of a stair are, must block it even when rounded to the far
         // side.
         const double on_edge = -1e-6 * ((c.x - a.x) * (c.x - a.x) + (c.y - a.y) * (c.y - a.y));
+        // Likewise, a tip that is flat but for rounding is no ear.
         if (!(turn_at(tip) > -on_edge)) return false;
         return std::ranges::none_of(reflex_, [&](std::uint32_t k) {
             ++work_;

@@ -54,6 +54,23 @@ DVec3 barycentric(DVec3 point, const Corners& c) {
     return sum > 0 ? areas / sum : DVec3{1, 1, 1} / 3.0;
 }
 
+/// How far flat points spread across their longest direction, roughly.
+double width_of(std::span<const DVec3> points) {
+    if (points.size() < 3) return 0;
+    const auto farthest_from = [&](DVec3 from) {
+        return std::ranges::max(points, {}, [&](DVec3 p) { return distance(p, from); });
+    };
+    const DVec3 end = farthest_from(points[0]);
+    const DVec3 across = normalize(cross(farthest_from(end) - end, DVec3{0, 1, 0}));
+    const auto [low, high] = std::ranges::minmax(points, {}, [&](DVec3 p) { return dot(p, across); });
+    return dot(high - low, across);
+}
+
+double round_radius(const ConvexShape& shape) {
+    const auto* sphere = std::get_if<physcore::Sphere>(&shape.geometry);
+    return sphere != nullptr ? sphere->radius : std::get<physcore::Capsule>(shape.geometry).radius;
+}
+
 }  // namespace
 
 Fitter::Fitter(SolidField& field, const DAabb& art_bounds, const DecomposeDef& def)
@@ -81,8 +98,9 @@ void Fitter::wrap(std::span<const DVec3> points, Polytope& hull, std::size_t max
     hull.assign(builder_, padded_);
 }
 
-double Fitter::allowed_miss(DVec3 point) const {  // A tolerance that was raised for the budget goes mostly to excess:
-                                                  // art without collision is the worse fault.
+double Fitter::allowed_miss(DVec3 point) const {
+    // A tolerance that was raised for the budget goes mostly to excess:
+    // art without collision is the worse fault.
     const double miss = std::min(def_.tolerance, std::max(2 * asked_tolerance_, def_.tolerance / 4));
     return miss * (is_on_base(point) ? kBaseMiss : kAccepted);
 }
@@ -125,12 +143,15 @@ Cover Fitter::fit_loosely(const Polytope& target) {
 std::optional<ConvexShape> Fitter::fit_primitive(const Polytope& model, const Polytope& target) {
     constexpr int kSegments = 24;
     const double limit = kAccepted * def_.tolerance;
+    std::vector<DVec3> base;
+    std::ranges::copy_if(target.vertices, std::back_inserter(base), [&](DVec3 p) { return is_on_base(p); });
+    const double base_width = width_of(base);
     for (ConvexShape& shape : propose_primitives(model, def_.min_thickness, floor_)) {
         const PlacedShape placed(shape);
         const bool is_round = !std::holds_alternative<physcore::Box>(shape.geometry);
         // A ball rests on whatever point is lowest, but a flat base must not be rounded off.
-        const bool rolls =
-            is_round && std::ranges::count_if(target.vertices, [&](DVec3 p) { return is_on_base(p); }) < 3;
+        if (is_round && base_width > round_radius(shape)) continue;
+        const bool rolls = is_round && base.size() < 3;
         const auto is_near = [&](DVec3 point) { return placed.is_within(point, rolls ? limit : allowed_miss(point)); };
         if (!std::ranges::all_of(target.vertices, is_near)) continue;
         if (field_.is_near(to_polytope(shape, kSegments), limit)) return std::move(shape);
