@@ -141,6 +141,8 @@ TEST_F(Rules, AConeDoesNotBalanceOnItsTip) {
 
 TEST_F(Rules, ALooseToleranceDoesNotRoundOffAFlatBase) {
     EXPECT_EQ(alarms(run_one(model_of(cylinder(0.02, 0.2)), "--set collision.tolerance=0.2")), "");
+    const Mesh bottle = lathe({{0, 0}, {0.012, 0}, {0.025, 0.015}, {0.025, 0.2}, {0, 0.22}});
+    EXPECT_EQ(alarms(run_one(model_of(bottle), "--set collision.tolerance=0.1")), "");
 }
 
 TEST_F(Rules, RollingIsNoFaultButEndlessBouncingIs) {

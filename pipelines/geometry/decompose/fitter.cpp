@@ -66,9 +66,12 @@ double width_of(std::span<const DVec3> points) {
     return dot(high - low, across);
 }
 
-double round_radius(const ConvexShape& shape) {
-    const auto* sphere = std::get_if<physcore::Sphere>(&shape.geometry);
-    return sphere != nullptr ? sphere->radius : std::get<physcore::Capsule>(shape.geometry).radius;
+/// The widest flat base that a round shape may replace. A ball or a lying rod rests on a facet, but a capsule cannot
+/// stand on its end.
+double widest_base_for(const ConvexShape& shape) {
+    if (const auto* sphere = std::get_if<physcore::Sphere>(&shape.geometry)) return sphere->radius;
+    const bool lies = std::abs(rotate(shape.transform.rotation, physcore::Vec3{0, 1, 0}).y) < 0.1f;
+    return std::get<physcore::Capsule>(shape.geometry).radius * (lies ? 1 : 0.2);
 }
 
 }  // namespace
@@ -150,7 +153,7 @@ std::optional<ConvexShape> Fitter::fit_primitive(const Polytope& model, const Po
         const PlacedShape placed(shape);
         const bool is_round = !std::holds_alternative<physcore::Box>(shape.geometry);
         // A ball rests on whatever point is lowest, but a flat base must not be rounded off.
-        if (is_round && base_width > round_radius(shape)) continue;
+        if (is_round && base_width > widest_base_for(shape)) continue;
         const bool rolls = is_round && base.size() < 3;
         const auto is_near = [&](DVec3 point) { return placed.is_within(point, rolls ? limit : allowed_miss(point)); };
         if (!std::ranges::all_of(target.vertices, is_near)) continue;
