@@ -15,6 +15,7 @@ using physcore::SurfaceMaterial;
 /// "0.6", or "0.2 to 0.9".
 std::string range_text(const CookedAsset& asset, float SurfaceMaterial::* property) {
     std::vector<float> values;
+    values.reserve(asset.materials.size());
     for (const CookedMaterial& material : asset.materials) values.push_back(material.surface.*property);
     const auto [low, high] = std::ranges::minmax(values);
     return low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high);

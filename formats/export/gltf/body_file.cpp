@@ -113,6 +113,7 @@ void show_body(const SourceArt& art, Glb& glb, std::size_t body) {
 
 std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
     std::vector<std::vector<std::string>> names;
+    names.reserve(art.scene.nodes.size());
     for (const SceneNode& node : art.scene.nodes) names.push_back({node.name});
     for (const SceneCollider& collider : art.scene.colliders) {
         if (collider.render_node >= 0) names[collider.render_node].push_back(art.scene.nodes[collider.node].name);

@@ -86,6 +86,7 @@ Json motion_json(const CookedAsset& asset) {
 void add_physics(const CookedAsset& asset, BodyFile& file) {
     Glb& glb = file.glb;
     std::vector<std::size_t> materials;
+    materials.reserve(asset.materials.size());
     for (const CookedMaterial& material : asset.materials) {
         materials.push_back(add_entry(glb, kKhrBodies, "physicsMaterials", material_json(material)));
     }

@@ -64,6 +64,7 @@ private:
         const std::vector<DVec3> positions = positions_of(node);
         const DVec3 offset = far_offset(positions);
         std::vector<physcore::Vec3> points;
+        points.reserve(positions.size());
         for (const DVec3 position : positions) points.push_back(to_float(position - offset));
         write_transform({.translation = offset});
         if (!is_art(node.role)) text_.line("token visibility = \"invisible\"");

@@ -14,10 +14,11 @@ namespace bench {
 Options parse_options(int argc, char** argv) {
     Options options;
     for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
-        const char* end = argument.data() + argument.size();
+        const char* start = argument.data();
+        const char* end = start + argument.size();
         if (argument == "alone") {
             options.alone = true;
-        } else if (std::from_chars(argument.data(), end, options.ticks).ptr != end || options.ticks < 1) {
+        } else if (std::from_chars(start, end, options.ticks).ptr != end || options.ticks < 1) {
             fmt::print(stderr, "usage: {} [alone] [TICKS]\n", argv[0]);
             std::exit(2);
         }

@@ -31,7 +31,11 @@ std::string active_sides(const MeshGeometry& geometry, std::uint32_t source, int
             if (triangle.source != source) return true;
             const std::array names{"none", "front", "back", "both"};
             const std::string name = names[(triangle.front_edges >> edge & 1) + 2 * (triangle.back_edges >> edge & 1)];
-            answer = round == 0 || answer == name ? name : answer + ", then " + name;
+            if (round > 0 && answer != name) {
+                answer.append(", then ").append(name);
+            } else {
+                answer = name;
+            }
             return false;
         });
     }
