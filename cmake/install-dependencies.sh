@@ -4,7 +4,7 @@
 declare -A debian_packages=(
     [build]="g++ cmake ninja-build ccache mold pkg-config libassimp-dev libdraco-dev libstb-dev
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
-        libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev"
+        libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev"
     [test]="assimp-testmodels python3"
     [interop]="git dpkg-dev file assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
     [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
