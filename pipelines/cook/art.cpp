@@ -43,8 +43,8 @@ Art gather_art(const formats::Scene& scene, std::span<const int> nodes, const So
     return art;
 }
 
-Surface make_surface(const formats::Scene& scene, int node, const std::string& material,
-                     const formats::Settings& settings) {
+ArtSurface make_surface(const formats::Scene& scene, int node, const std::string& material,
+                        const formats::Settings& settings) {
     double density = settings.mass_density;
     double friction = settings.material_friction;
     double restitution = settings.material_restitution;

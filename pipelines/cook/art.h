@@ -12,7 +12,7 @@
 namespace pipelines {
 
 /// What a triangle's tag stands for: one material on one node.
-struct Surface {
+struct ArtSurface {
     int node = -1;
     std::string node_name;
     formats::CookedMaterial material;
@@ -25,7 +25,7 @@ struct Surface {
 struct Art {
     /// Its tags index `surfaces`.
     Mesh mesh;
-    std::vector<Surface> surfaces;
+    std::vector<ArtSurface> surfaces;
 
     /// Of the visual ones too.
     std::size_t drawn_triangles = 0;
@@ -36,8 +36,8 @@ struct Art {
 [[nodiscard]] Art gather_art(const formats::Scene& scene, std::span<const int> nodes, const SourceSettings& settings);
 
 /// The values for a material of this name: the last rule of `materials` that gives each, else the plain settings'.
-[[nodiscard]] Surface make_surface(const formats::Scene& scene, int node, const std::string& material,
-                                   const formats::Settings& settings);
+[[nodiscard]] ArtSurface make_surface(const formats::Scene& scene, int node, const std::string& material,
+                                      const formats::Settings& settings);
 
 void translate(Mesh& mesh, DVec3 offset);
 

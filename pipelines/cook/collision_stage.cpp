@@ -19,7 +19,7 @@ namespace {
 /// Artists keep hand-made collision coarse on purpose. A share of the diagonal.
 constexpr double kHandmadeTolerance = 0.05;
 
-using SurfaceOfTag = physcore::FunctionRef<std::optional<Surface>(std::uint32_t)>;
+using SurfaceOfTag = physcore::FunctionRef<std::optional<ArtSurface>(std::uint32_t)>;
 
 /// Of the triangles whose tag has a surface. Absent when there are none.
 Result<std::optional<TriangleMesh>> build_mesh(Workpiece& work, const Mesh& mesh, SurfaceOfTag surface_of_tag) {
@@ -59,7 +59,7 @@ Result<> add_convex(Workpiece& work, const std::vector<ConvexShape>& shapes, Sur
         const Result<Shape> shape =
             std::visit([](const auto& geometry) { return physcore::make_shape(geometry); }, convex.geometry);
         if (!shape) return fail(shape.error());
-        const Surface surface = *surface_of_tag(convex.tag);
+        const ArtSurface surface = *surface_of_tag(convex.tag);
         work.asset.shapes.push_back(
             {*shape, convex.transform, work.material_index(surface.material), surface.node_name});
     }
@@ -85,7 +85,7 @@ Result<> add_unmarked_level_art(Workpiece& work) {
         if (collider.render_node >= 0) replaced[collider.render_node] = true;
     }
     return add_mesh(work, work.art.mesh, [&](std::uint32_t tag) {
-        const Surface& surface = work.art.surfaces[tag];
+        const ArtSurface& surface = work.art.surfaces[tag];
         return replaced[surface.node] ? std::nullopt : std::optional(surface);
     });
 }

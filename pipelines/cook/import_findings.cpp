@@ -67,7 +67,7 @@ Findings describe_notes(const formats::Scene& scene, std::span<const int> nodes)
 }
 
 Findings check_node_settings(const Workpiece& work) {
-    for (const Surface& surface : work.art.surfaces) {
+    for (const ArtSurface& surface : work.art.surfaces) {
         const std::optional<double> own = work.source_settings.for_node(surface.node).mass_kg;
         if (!own || own == work.settings.mass_kg) continue;
         return {raise(

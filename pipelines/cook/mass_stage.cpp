@@ -66,7 +66,7 @@ physcore::Result<> cook_mass(Workpiece& work) {
     const formats::Settings& settings = work.settings;
     MassDef def{.model = settings.mass_model == "shell" ? MassModel::kShell : MassModel::kSolid,
                 .shell_thickness = settings.mass_thickness_m.value_or(0)};
-    for (const Surface& surface : work.art.surfaces) def.tag_densities.push_back(surface.density);
+    for (const ArtSurface& surface : work.art.surfaces) def.tag_densities.push_back(surface.density);
     const physcore::Result<MassProperties> computed = compute_mass_properties(*work.solid, def);
     if (!computed) return physcore::fail(computed.error());
 

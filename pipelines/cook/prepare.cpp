@@ -112,7 +112,7 @@ Refusal localise(Workpiece& work) {
     if (work.art.mesh.triangles.empty() && asset.kind != "level") {
         // The collision is all there is to weigh.
         work.art.mesh = surface_of(work.handmade);
-        std::vector<Surface> surfaces(work.scene.colliders.size(), work.collider_surface(work.colliders[0]));
+        std::vector<ArtSurface> surfaces(work.scene.colliders.size(), work.collider_surface(work.colliders[0]));
         for (const std::uint32_t collider : work.colliders) surfaces[collider] = work.collider_surface(collider);
         work.art.surfaces = std::move(surfaces);
         work.art.drawn_triangles = 0;

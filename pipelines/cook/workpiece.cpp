@@ -13,21 +13,21 @@ std::uint32_t Workpiece::material_index(const formats::CookedMaterial& material)
     return index;
 }
 
-Surface Workpiece::collider_surface(std::uint32_t index) const {
+ArtSurface Workpiece::collider_surface(std::uint32_t index) const {
     const formats::SceneCollider& collider = scene.colliders[index];
     const formats::Settings own = source_settings.for_node(collider.node);
     if (const std::optional<physcore::SurfaceMaterial> stated = authored_material(scene, index)) {
         formats::Settings base = own;
         if (!own.stated.contains("material.friction")) base.material_friction = stated->friction;
         if (!own.stated.contains("material.restitution")) base.material_restitution = stated->restitution;
-        Surface surface = make_surface(scene, collider.node, scene.physics_materials[collider.material].name, base);
+        ArtSurface surface = make_surface(scene, collider.node, scene.physics_materials[collider.material].name, base);
         surface.material.surface.friction_combine = stated->friction_combine;
         surface.material.surface.restitution_combine = stated->restitution_combine;
         return surface;
     }
     // Collision meshes seldom have materials, so they feel like the art that they stand for.
     const int drawn = collider.render_node;
-    const auto on_node = std::ranges::find(art.surfaces, drawn, &Surface::node);
+    const auto on_node = std::ranges::find(art.surfaces, drawn, &ArtSurface::node);
     const std::string name = on_node != art.surfaces.end() ? on_node->material.name
                              : art.surfaces.empty()        ? ""
                                                            : art.surfaces[0].material.name;

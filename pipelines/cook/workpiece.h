@@ -36,7 +36,7 @@ struct Workpiece {
     std::uint32_t material_index(const formats::CookedMaterial& material);
 
     /// For a hand-made collider: the source's physics material, but for what the settings state.
-    [[nodiscard]] Surface collider_surface(std::uint32_t collider) const;
+    [[nodiscard]] ArtSurface collider_surface(std::uint32_t collider) const;
 
     /// How far collision may be from the art. Metres.
     [[nodiscard]] double tolerance() const;
