@@ -1,1 +1,5 @@
-physcook_add_folders(geometry cook validate batch simulate)
+add_subdirectory(geometry)
+add_subdirectory(cook)
+add_subdirectory(validate)
+add_subdirectory(batch)
+add_subdirectory(simulate)
