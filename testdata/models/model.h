@@ -35,6 +35,5 @@ using Model = std::vector<Node>;
 [[nodiscard]] std::string to_glb(const Model& model);
 [[nodiscard]] std::string to_obj(const Model& model);
 [[nodiscard]] std::string to_ply(const Model& model);
-[[nodiscard]] std::string to_stl(const Model& model);
 
 }  // namespace testdata

@@ -41,17 +41,4 @@ std::string to_ply(const Model& model) {
     return text;
 }
 
-std::string to_stl(const Model& model) {
-    const Mesh mesh = flatten(model);
-    std::string text = "solid model\n";
-    for (const auto& triangle : mesh.triangles) {
-        const auto corner = [&](std::size_t k) { return mesh.vertices[triangle[k]]; };
-        const DVec3 normal = normalize(cross(corner(1) - corner(0), corner(2) - corner(0)));
-        text +=
-            fmt::format("facet normal {}\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
-                        coordinates(normal), coordinates(corner(0)), coordinates(corner(1)), coordinates(corner(2)));
-    }
-    return text + "endsolid model\n";
-}
-
 }  // namespace testdata
