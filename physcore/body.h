@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace physcore {
@@ -76,6 +77,12 @@ struct BodyDef {
     /// Whether the body looks ahead along its path. Without this it meets only what it touches when a tick begins, and
     /// at speed can pass through thin things. Of two dynamic bodies, one that looks ahead is enough.
     bool continuous = true;
+
+    /// For a body that gives way: the most impulse, in N s, that a contact at this point of the shape's frame passes
+    /// along its normal in one tick. Its contacts are reported, and those that reach the cap are marked. The two bodies
+    /// then keep the speed that is left, and wait where they met for you to take the obstacle away. It is asked on the
+    /// thread that steps the world, and must not throw.
+    std::function<float(Vec3 point)> impulse_cap;
 };
 
 /// Where a body is and how it moves, in the world's frame.

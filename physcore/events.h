@@ -39,6 +39,9 @@ struct ContactEventPoint {
 
     ShapePart part_a;
     ShapePart part_b;
+
+    /// Whether a body's `impulse_cap` kept the contact from stopping them.
+    bool capped = false;
 };
 
 /// One for each pair of bodies that touch, in each tick that they are awake.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace physcore::dynamics {
@@ -56,7 +57,17 @@ struct Patch {
 
     std::uint32_t triangle = kNoTriangle;
     int point_count = 0;
+
+    /// The most that its points pass together in this tick.
+    float max_impulse = std::numeric_limits<float>::infinity();
     std::array<PatchPoint, collision::kMaxManifoldPoints> points;
+
+    /// Whether the last tick took all of `max_impulse`, but for rounding.
+    [[nodiscard]] bool reached_cap() const {
+        float total = 0;
+        for (int index = 0; index < point_count; ++index) total += points[index].total_impulse;
+        return total > 0 && total >= 0.9999f * max_impulse;
+    }
 };
 
 /// Two bodies whose broad-phase boxes overlap. A is the dynamic one, or the smaller of two; or the trigger's visitor.
@@ -82,6 +93,9 @@ struct Contact {
 
     bool continuous = true;
     bool reported = false;
+
+    /// One of the bodies has an `impulse_cap`. Such a contact is also reported.
+    bool capped = false;
 
     /// As events last told it.
     bool touching = false;

@@ -67,6 +67,9 @@ struct ContactBatch {
     /// False when every impulse of the last substep is zero.
     bool pressed;
 
+    /// Whether `max_impulse` is filled in and obeyed.
+    bool capped;
+
     Lanes3 inverse_mass_a;
     Lanes3 inverse_mass_b;
     Lanes3 normal;
@@ -86,6 +89,7 @@ struct ContactBatch {
     Lanes twist_impulse;
 
     std::array<PointRow, collision::kMaxManifoldPoints> points;
+    Lanes max_impulse;
 };
 
 struct ContactContext {

@@ -140,6 +140,34 @@ PHYSCORE_INLINE Float8 linear_response(const ContactBatch& batch, const Vec3x8& 
     return dot(multiply(get(batch.inverse_mass_a) + get(batch.inverse_mass_b), normal), normal);
 }
 
+/// What the cap leaves after the substeps so far, and the bounce.
+PHYSCORE_INLINE Float8 room_under_cap(const ContactBatch& batch) {
+    Float8 spent(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        spent += get(batch.points[index].row.total_impulse) + get(batch.points[index].bounce_impulse);
+    }
+    return max(get(batch.max_impulse) - spent, Float8(0));
+}
+
+/// Scales a patch's impulses back together, so that they stay centred where they were. It changes nothing in a lane
+/// that is within its cap.
+PHYSCORE_INLINE void obey_cap(ContactBatch& batch, PairMotion& velocity) {
+    const Float8 load = load_of(batch);
+    const Float8 room = room_under_cap(batch);
+    const Mask8 over = load > room;
+    if (bits(over) == 0) return;
+    const Float8 scale = select(over, room / load, Float8(1));
+    Float8 applied(0);
+    for (int index = 0; index < batch.point_count; ++index) {
+        ContactRow& row = batch.points[index].row;
+        const Float8 change = get(row.impulse) * scale - get(row.impulse);
+        put(row.impulse, get(row.impulse) * scale);
+        velocity.spin(row, change);
+        applied += change;
+    }
+    velocity.push(batch, get(batch.normal) * applied);
+}
+
 template <bool kPush>
 PHYSCORE_INLINE void solve_points(ContactBatch& batch, PairMotion& velocity, const ContactContext& context) {
     const Vec3x8 normal = get(batch.normal);
@@ -206,14 +234,17 @@ PHYSCORE_INLINE void solve_friction(ContactBatch& batch, PairMotion& velocity) {
     velocity.push(batch, get(batch.tangents[0]) * change_x + get(batch.tangents[1]) * change_y);
 }
 
+template <bool kCapped>
 inline void solve(ContactBatch& batch, const ContactContext& context) {
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<true>(batch, velocity, context);
+    if constexpr (kCapped) obey_cap(batch, velocity);
     store_velocities(batch, context.motions, velocity);
 }
 
 PHYSCORE_INLINE void add_to(Lanes& total, const Lanes& part) { put(total, get(total) + get(part)); }
 
+template <bool kCapped>
 inline void relax(ContactBatch& batch, const ContactContext& context) {
     const PairMotion movement = load_motion(batch, context.motions, kMovements);
     const Float8 parted = movement.along(get(batch.normal));
@@ -224,6 +255,7 @@ inline void relax(ContactBatch& batch, const ContactContext& context) {
 
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<false>(batch, velocity, context);
+    if constexpr (kCapped) obey_cap(batch, velocity);
     const bool was_pressed = batch.pressed;
     batch.pressed = is_pressed(batch);
     if (was_pressed || batch.pressed) solve_friction(batch, velocity);
@@ -255,7 +287,8 @@ inline void bounce(ContactBatch& batch, const ContactContext& context) {
         const Float8 target = restitution * sqrt(max(approach * approach + Float8(2) * pull * fallen, Float8(0)));
         const Float8 speed = velocity.along(normal) + velocity.turning(point.row);
         const Float8 old = get(point.bounce_impulse);
-        const Float8 impulse = select(struck, max(old + get(point.mass) * (target - speed), Float8(0)), Float8(0));
+        Float8 impulse = select(struck, max(old + get(point.mass) * (target - speed), Float8(0)), Float8(0));
+        if (batch.capped) impulse = min(impulse, old + room_under_cap(batch));
         put(point.bounce_impulse, impulse);
         velocity.spin(point.row, impulse - old);
         velocity.push(batch, normal * (impulse - old));
@@ -293,10 +326,10 @@ inline void run_pass(Pass pass, ContactBatch* begin, ContactBatch* end, const Co
                 warm_start(*batch, context);
                 break;
             case Pass::kSolve:
-                solve(*batch, context);
+                batch->capped ? solve<true>(*batch, context) : solve<false>(*batch, context);
                 break;
             case Pass::kRelax:
-                relax(*batch, context);
+                batch->capped ? relax<true>(*batch, context) : relax<false>(*batch, context);
                 break;
             case Pass::kBounce:
                 bounce(*batch, context);

@@ -43,6 +43,7 @@ void EventLog::add_points(const WorldState& world, const Contact& contact) {
                 .friction_impulse = load > 0 ? patch.total_friction_impulse * (point.total_impulse / load) : Vec3{},
                 .part_a = {patch.sub_shape_a, kNoTriangle},
                 .part_b = {patch.sub_shape_b, triangle},
+                .capped = contact.capped && patch.reached_cap(),
             });
         }
     }

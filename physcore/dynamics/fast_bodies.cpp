@@ -80,9 +80,48 @@ float time_of_impact(const Path& path, const RigidBody& obstacle, collision::Con
     return safe_time;
 }
 
+Path last_path(const RigidBody& body, Vec3 turn) {
+    return {body, body.previous_pose * to_double(body.local_center), body.last_movement.shift, turn};
+}
+
+/// Takes a body back along its path, and leaves it its velocity.
+void rewind(WorldState& world, RigidBody& body, const Path& path, float time) {
+    body.place_center(path.center_at(time), normalize(path.rotation_at(time)));
+    body.last_movement = {path.shift * time, body.last_movement.turn * time};
+    for (const ContactLink& link : body.contacts) world.contacts[link.contact].margin = -1;
+}
+
+/// The share of the tick after which a patch that gave way was as deep as it may be.
+float time_of_giving_way(const Patch& patch) {
+    float time = 1;
+    for (const PatchPoint& point : std::span(patch.points.data(), patch.point_count)) {
+        const float gap = std::max(point.start_separation, 0.0f);
+        const float closed = point.start_separation - point.separation;
+        if (closed > gap + patch.slop) time = std::min(time, gap / closed);
+    }
+    return time;
+}
+
+/// Of the bodies in contacts that reached their cap: the index, and the earliest time at which one did. Sorted.
+std::vector<std::pair<std::uint32_t, float>> find_held_bodies(const WorldState& world) {
+    std::vector<std::pair<std::uint32_t, float>> held;
+    for (const Contact* contact : world.solver.capped_contacts()) {
+        for (const Patch& patch : contact->patches) {
+            const float time = patch.reached_cap() ? time_of_giving_way(patch) : 1;
+            if (time == 1) continue;
+            held.emplace_back(contact->body_a, time);
+            if (world.bodies[contact->body_b].is_dynamic()) held.emplace_back(contact->body_b, time);
+        }
+    }
+    std::ranges::sort(held);
+    const auto repeats = std::ranges::unique(held, {}, &std::pair<std::uint32_t, float>::first);
+    held.erase(repeats.begin(), repeats.end());
+    return held;
+}
+
 void stop_at_first_obstacle(WorldState& world, std::uint32_t index, Vec3 turn) {
     RigidBody& body = world.bodies[index];
-    const Path path{body, body.previous_pose * to_double(body.local_center), body.last_movement.shift, turn};
+    const Path path = last_path(body, turn);
     DAabb reach;
     reach.add(path.start);
     reach.add(body.center);
@@ -99,20 +138,25 @@ void stop_at_first_obstacle(WorldState& world, std::uint32_t index, Vec3 turn) {
                                         contact != kNone ? world.contacts[contact].cache : collision::ContactCache{}));
         return true;
     });
-    if (first == 1) return;
-
-    body.place_center(path.center_at(first), normalize(path.rotation_at(first)));
-    body.last_movement = {path.shift * first, body.last_movement.turn * first};
-    for (const ContactLink& link : body.contacts) world.contacts[link.contact].margin = -1;
+    if (first < 1) rewind(world, body, path, first);
 }
 
 }  // namespace
 
 void stop_fast_bodies(WorldState& world) {
+    const std::vector<std::pair<std::uint32_t, float>> held = find_held_bodies(world);
+    const auto turn_of = [&](std::uint32_t index) { return world.solver.motion(world.bodies[index]).turn; };
+    for (const auto& [index, time] : held) {
+        rewind(world, world.bodies[index], last_path(world.bodies[index], turn_of(index)), time);
+    }
     for (const std::uint32_t index : world.awake) {
         const RigidBody& body = world.bodies[index];
         if (!body.is_dynamic() || body.def.trigger || !body.def.continuous) continue;
-        const Vec3 turn = world.solver.motion(body).turn;
+        Vec3 turn = turn_of(index);
+        if (!held.empty()) {
+            const auto found = std::ranges::lower_bound(held, std::pair(index, 0.0f));
+            if (found != held.end() && found->first == index) turn = turn * found->second;
+        }
         if (outran_its_contacts(body, turn)) stop_at_first_obstacle(world, index, turn);
     }
 }

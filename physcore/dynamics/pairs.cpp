@@ -43,6 +43,7 @@ void add_contact(WorldState& world, std::uint32_t index_a, std::uint32_t index_b
     if (find_contact(world, index_a, index_b) != kNone || !may_collide(world, index_a, index_b)) return;
 
     const bool grounded = !trigger && !b.is_dynamic();
+    const bool capped = !trigger && (a.def.impulse_cap || b.def.impulse_cap);
     const std::uint32_t index = world.contacts.add({
         .body_a = index_a,
         .body_b = index_b,
@@ -50,7 +51,8 @@ void add_contact(WorldState& world, std::uint32_t index_a, std::uint32_t index_b
         .trigger = trigger,
         .grounded = grounded,
         .continuous = a.def.continuous || (b.is_dynamic() && b.def.continuous),
-        .reported = trigger || a.def.report_contacts || b.def.report_contacts,
+        .reported = trigger || a.def.report_contacts || b.def.report_contacts || capped,
+        .capped = capped,
         .link_a = static_cast<std::uint32_t>(a.contacts.size()),
         .link_b = static_cast<std::uint32_t>(b.contacts.size()),
     });

@@ -41,6 +41,15 @@ Edge edge_between(const RigidBody* a, const RigidBody* b) {
             a != nullptr && a->is_dynamic(), b != nullptr && b->is_dynamic()};
 }
 
+/// `anchor` is from the centre of mass, along the world's axes. A cap that makes no sense is none.
+float impulse_cap_at(const RigidBody& body, Vec3 anchor) {
+    constexpr float kNoCap = std::numeric_limits<float>::infinity();
+    if (!body.def.impulse_cap) return kNoCap;
+    const float cap =
+        body.def.impulse_cap(body.local_center + to_float(unrotate(body.pose.rotation, to_double(anchor))));
+    return cap > 0 ? cap : kNoCap;
+}
+
 }  // namespace
 
 void Solver::solve(WorldState& world) {
@@ -58,6 +67,7 @@ void Solver::collect_contacts(WorldState& world) {
     contact_edges_.clear();
     patches_.clear();
     jointed_contacts_.clear();
+    capped_contacts_.clear();
     batch_count_ = 0;
     for (const ActiveContact& active : world.active_contacts) {
         Contact& contact = world.contacts[active.contact];
@@ -86,7 +96,11 @@ void Solver::add_edges(const WorldState& world, Contact& contact) {
         patches_.push_back(&patch);
         if (!contact.reported) continue;
         for (PatchPoint& point : patch.points) point.start_separation = point.separation;
+        if (!contact.capped) continue;
+        patch.max_impulse = std::min(impulse_cap_at(world.bodies[contact.body_a], patch.center_a),
+                                     impulse_cap_at(world.bodies[contact.body_b], patch.center_b));
     }
+    if (contact.capped) capped_contacts_.push_back(&contact);
 }
 
 void Solver::make_batches(std::size_t first_edge, ColourBounds& colours) {
@@ -116,6 +130,13 @@ void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<c
         batch.patches[lane] = patches_[first_edge + edges[lane]];
         batch.dynamic_a |= static_cast<unsigned>(edge.dynamic_a) << lane;
         batch.dynamic_b |= static_cast<unsigned>(edge.dynamic_b) << lane;
+    }
+    batch.capped = false;
+    if (capped_contacts_.empty()) return;
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const float cap = batch.patches[lane] != nullptr ? batch.patches[lane]->max_impulse : Patch{}.max_impulse;
+        batch.max_impulse.values[lane] = cap;
+        batch.capped = batch.capped || std::isfinite(cap);
     }
 }
 

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] std::span<const Edge> contact_edges() const { return contact_edges_; }
     [[nodiscard]] std::span<const Edge> joint_edges() const { return joint_edges_; }
     [[nodiscard]] std::span<const std::uint32_t> joints() const { return joints_; }
+    [[nodiscard]] std::span<Contact* const> capped_contacts() const { return capped_contacts_; }
     [[nodiscard]] const BodyMotion& motion(const RigidBody& body) const { return motions_[row_of(body)]; }
 
 private:
@@ -53,6 +54,7 @@ private:
 
     /// Those of bodies with joints, which are solved along with the joints.
     std::vector<Contact*> jointed_contacts_;
+    std::vector<Contact*> capped_contacts_;
 
     /// In order of colour. Only the first `batch_count_` are in use.
     std::vector<ContactBatch> batches_;
