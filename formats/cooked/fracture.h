@@ -1,0 +1,81 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What a destructible has beyond a prop. Every piece lies where it does in the whole object.
+
+namespace formats {
+
+/// Stands for the material of a triangle that the source gave none, and of one that a break lays bare.
+inline constexpr std::int32_t kNoArtMaterial = -1;
+inline constexpr std::int32_t kInteriorMaterial = -2;
+
+/// What is drawn for a piece.
+struct PieceMesh {
+    /// From `CookedAsset::origin`.
+    std::vector<physcore::Vec3> positions;
+
+    /// Each is empty, or holds a value per position. UVs start at the image's top left corner, as in glTF. Colours
+    /// are red, green, blue and alpha.
+    std::vector<physcore::Vec3> normals;
+    std::vector<std::array<float, 2>> uvs;
+    std::vector<std::array<float, 4>> colors;
+
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+
+    /// One per triangle: an index into `CookedFracture::art_materials`, or one of the two constants above.
+    std::vector<std::int32_t> materials;
+};
+
+/// A node of the fracture tree.
+struct CookedPiece {
+    /// -1 for the root, which is the first piece. A parent comes before its children.
+    std::int32_t parent = -1;
+
+    /// Convex. At least one, but for the root, which collides as `CookedAsset::shapes` when it has none.
+    std::vector<CookedShape> shapes;
+
+    /// That of a parent is the sum of its children's.
+    CookedMass mass;
+
+    /// Every leaf has one. A piece without is drawn as its children.
+    PieceMesh mesh;
+};
+
+/// Glue between two leaves of the tree, or an anchor between a leaf and the world.
+struct CookedBond {
+    /// In `CookedFracture::pieces`. `b` is -1 for an anchor.
+    std::int32_t a = 0;
+    std::int32_t b = -1;
+
+    /// Of the shared face, in m2. Above 0.
+    float area = 0;
+
+    /// The pull that it bears, in newtons. Above 0.
+    float strength = 0;
+
+    /// The face's centre, from `CookedAsset::origin`, and its unit normal from `a` to `b`.
+    physcore::Vec3 center;
+    physcore::Vec3 normal{0, 1, 0};
+};
+
+struct CookedFracture {
+    std::vector<CookedPiece> pieces;
+    std::vector<CookedBond> bonds;
+
+    /// The names of all the source's materials, in its order.
+    std::vector<std::string> art_materials;
+
+    /// The name for the faces that a break lays bare. Exports use the source's material of that name, if it has one.
+    std::string interior_material = "interior";
+};
+
+/// The pieces that have no children, in order.
+[[nodiscard]] std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture);
+
+}  // namespace formats
