@@ -2,11 +2,10 @@
 #include "formats/export/common/losses.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
+#include "formats/export/json_sections.h"
 #include "formats/export/writers.h"
 
 #include <fmt/core.h>
-
-// The form is stated in physics.schema.json. Long lists are flat, since Unity's JsonUtility reads no nested arrays.
 
 namespace formats::exporting {
 namespace {
@@ -51,25 +50,6 @@ Json geometry_json(const physcore::Shape& shape) {
     return shape.hull() != nullptr ? hull_json(shape) : triangles_json(*shape.mesh());
 }
 
-Json shape_json(const CookedShape& shape) {
-    Json json = {{"type", shape_word(shape.shape)},
-                 {"node", shape.node},
-                 {"material", shape.material},
-                 {"position", json_of(shape.transform.position)},
-                 {"rotation", json_of(body_pose(shape).rotation)}};
-    json.update(geometry_json(shape.shape));
-    return json;
-}
-
-Json mass_json(const CookedMass& mass, physcore::DVec3 origin) {
-    return {{"kg", mass.mass},
-            {"volume", mass.volume},
-            {"center", json_of(mass.center - origin)},
-            {"inertia", {json_of(mass.inertia.x), json_of(mass.inertia.y), json_of(mass.inertia.z)}},
-            {"principal_moments", json_of(mass.principal_moments)},
-            {"principal_axes", json_of(mass.principal_axes)}};
-}
-
 Json body_json(const CookedAsset& asset) {
     Json body = {{"name", short_name(asset)},
                  {"position", json_of(asset.origin)},
@@ -101,7 +81,39 @@ Json source_json(const CookedSource& source) {
             {"nodes", source.nodes}, {"pivot", json_of(source.pivot)}};
 }
 
+/// Each adds one key to the file.
+void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused]] Json& json) {
+    // Levels.
+
+    // Destructibles.
+
+    // Characters.
+
+    // Vehicles.
+
+    // Cloth.
+}
+
 }  // namespace
+
+Json shape_json(const CookedShape& shape) {
+    Json json = {{"type", shape_word(shape.shape)},
+                 {"node", shape.node},
+                 {"material", shape.material},
+                 {"position", json_of(shape.transform.position)},
+                 {"rotation", json_of(body_pose(shape).rotation)}};
+    json.update(geometry_json(shape.shape));
+    return json;
+}
+
+Json mass_json(const CookedMass& mass, physcore::DVec3 origin) {
+    return {{"kg", mass.mass},
+            {"volume", mass.volume},
+            {"center", json_of(mass.center - origin)},
+            {"inertia", {json_of(mass.inertia.x), json_of(mass.inertia.y), json_of(mass.inertia.z)}},
+            {"principal_moments", json_of(mass.principal_moments)},
+            {"principal_axes", json_of(mass.principal_axes)}};
+}
 
 physcore::Result<Export> write_json(const CookedAsset& asset, const ExportDef& def) {
     Json json = {{"format", "physcook-physics"},
@@ -112,6 +124,7 @@ physcore::Result<Export> write_json(const CookedAsset& asset, const ExportDef& d
                  {"bounds", {{"min", json_of(asset.bounds.low)}, {"max", json_of(asset.bounds.high)}}}};
     for (const CookedMaterial& material : asset.materials) json["materials"].push_back(material_json(material));
     json["bodies"].push_back(body_json(asset));
+    add_kind_sections(asset, json);
     return Export{.files = {{def.file_name, pretty_json(json)}}};
 }
 

@@ -1,0 +1,15 @@
+#include "formats/export/assembly/assembly.h"
+
+namespace formats::exporting {
+
+std::optional<Assembly> assembly_of([[maybe_unused]] const CookedAsset& asset) {
+    // Destructibles.
+
+    // Characters.
+
+    // Vehicles.
+
+    return std::nullopt;
+}
+
+}  // namespace formats::exporting

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+#include "formats/export/common/json_values.h"
+
+// The parts of the JSON export that kinds of asset share, and each kind's own section. physics.schema.json states the
+// form of all. Long lists are flat, since Unity's JsonUtility reads no nested arrays.
+
+namespace formats::exporting {
+
+[[nodiscard]] Json shape_json(const CookedShape& shape);
+
+/// With its centre from `origin`.
+[[nodiscard]] Json mass_json(const CookedMass& mass, physcore::DVec3 origin = {});
+
+// Levels.
+
+// Destructibles.
+
+// Characters.
+
+// Vehicles.
+
+// Cloth.
+
+}  // namespace formats::exporting
