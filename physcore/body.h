@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physcore/filter.h"
+#include "physcore/handles.h"
 #include "physcore/math/transform.h"
 #include "physcore/shapes/mass_properties.h"
 #include "physcore/shapes/shape.h"
@@ -77,6 +78,10 @@ struct BodyDef {
     /// Whether the body looks ahead along its path. Without this it meets only what it touches when a tick begins, and
     /// at speed can pass through thin things. Of two dynamic bodies, one that looks ahead is enough.
     bool continuous = true;
+
+    /// What this body is part of, as a wheel is of its chassis. The two never touch, and a query that ignores the owner
+    /// ignores this body too.
+    BodyId owner;
 
     /// For a body that gives way: the most impulse, in N s, that a contact at this point of the shape's frame passes
     /// along its normal in one tick. Its contacts are reported, and those that reach the cap are marked. The two bodies

@@ -68,6 +68,9 @@ public:
 
     Result<> set_gravity(Vec3 gravity);
 
+    /// With the gravity that it has now.
+    [[nodiscard]] const WorldDef& definition() const;
+
     /// Of every body's pose and velocity. The same calls give the same hash on any machine.
     [[nodiscard]] std::uint64_t state_hash() const;
 
@@ -131,6 +134,10 @@ public:
 
     [[nodiscard]] Result<std::optional<QueryHit>> sweep(const Shape& shape, const SweepQuery& query) const;
     Result<> sweep(const Shape& shape, const SweepQuery& query, HitCallback on_hit) const;
+
+    /// For physcore's own use.
+    [[nodiscard]] dynamics::WorldState& data() { return *state_; }
+    [[nodiscard]] const dynamics::WorldState& data() const { return *state_; }
 
 private:
     explicit World(std::unique_ptr<dynamics::WorldState> state);

@@ -71,6 +71,10 @@ void unlink(WorldState& world, std::uint32_t body, std::uint32_t link) {
 }  // namespace
 
 bool may_collide(const WorldState& world, std::uint32_t body_a, std::uint32_t body_b) {
+    if (world.bodies[body_a].def.owner == world.bodies.id(body_b) ||
+        world.bodies[body_b].def.owner == world.bodies.id(body_a)) {
+        return false;
+    }
     if (world.bodies[body_a].joints.size() > world.bodies[body_b].joints.size()) std::swap(body_a, body_b);
     for (const std::uint32_t index : world.bodies[body_a].joints) {
         const Joint& joint = world.joints[index];

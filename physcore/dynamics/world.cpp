@@ -41,6 +41,8 @@ Result<> World::set_gravity(Vec3 gravity) {
     });
 }
 
+const WorldDef& World::definition() const { return state_->def; }
+
 std::uint64_t World::state_hash() const {
     std::uint64_t hash = 0;
     const auto add = [&](double value) {

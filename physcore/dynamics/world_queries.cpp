@@ -30,6 +30,7 @@ public:
         const RigidBody& body = world_.bodies[index];
         const BodyId id = world_.bodies.id(index);
         if (id == filter_.ignore || (body.def.trigger && !filter_.triggers)) return true;
+        if (filter_.ignore && body.def.owner == filter_.ignore) return true;
         if (filter_.word && world_.def.filter && !world_.def.filter(*filter_.word, body.def.filter)) return true;
         return test(body, [&](const collision::Hit& hit) {
             const float distance = is_overlap ? -hit.depth : hit.distance;
