@@ -17,6 +17,13 @@ struct MaterialRule {
     std::optional<double> restitution;
 };
 
+/// A ladder or a teleport, between two foot positions.
+struct LinkSetting {
+    physcore::DVec3 from;
+    physcore::DVec3 to;
+    bool two_way = true;
+};
+
 /// The settings in effect for one asset or node. The table in table.cpp gives each its key, default, range and meaning;
 /// a choice is held as its word. Get one from `resolve_settings`.
 struct Settings {
@@ -51,6 +58,17 @@ struct Settings {
     int collision_max_vertices = 0;
     std::string collision_midphase;
     bool collision_keep_mesh = false;
+
+    double controller_radius = 0;
+    double controller_height = 0;
+    double controller_step = 0;
+    double controller_slope = 0;
+    double controller_jump = 0;
+
+    std::optional<physcore::DVec3> level_spawn;
+    std::vector<physcore::DVec3> level_goals;
+    std::vector<LinkSetting> level_links;
+    double level_simplify_m = 0;
 
     double sim_hz = 0;
     double sim_throw_speed = 0;

@@ -12,7 +12,8 @@ namespace formats {
 using SettingField =
     std::variant<bool Settings::*, std::optional<bool> Settings::*, int Settings::*, double Settings::*,
                  std::optional<double> Settings::*, std::string Settings::*, std::vector<std::string> Settings::*,
-                 std::optional<physcore::DVec3> Settings::*, std::vector<MaterialRule> Settings::*>;
+                 std::optional<physcore::DVec3> Settings::*, std::vector<MaterialRule> Settings::*,
+                 std::vector<physcore::DVec3> Settings::*, std::vector<LinkSetting> Settings::*>;
 
 /// One row of the table that feeds defaults, checking, `explain` and the manual.
 struct SettingSpec {

@@ -78,6 +78,32 @@ Result<> read(const SettingSpec& spec, const Json& value, physcore::DVec3& out) 
     return {};
 }
 
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<physcore::DVec3>& out) {
+    if (!value.is_array()) return refuse(spec, value);
+    if (!value.empty() && value[0].is_number()) return read(spec, value, out.emplace_back());
+    for (const Json& item : value) {
+        if (auto done = read(spec, item, out.emplace_back()); !done) return done;
+    }
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<LinkSetting>& out) {
+    for (const Json& item : value.is_array() ? value : Json::array({value})) {
+        if (!item.is_object()) return refuse(spec, item);
+        constexpr std::string_view kKeys[] = {"from", "to", "two_way"};
+        for (const auto& [key, entry] : item.items()) {
+            if (std::ranges::find(kKeys, key) == std::end(kKeys))
+                return fail(fmt::format("{}: unknown key \"{}\"{}", spec.key, key, suggest(key, kKeys)));
+        }
+        LinkSetting& link = out.emplace_back();
+        if (!read(spec, item.value("from", Json()), link.from) || !read(spec, item.value("to", Json()), link.to))
+            return refuse(spec, item);
+        if (!read(spec, item.value("two_way", Json(true)), link.two_way))
+            return fail(fmt::format("{}: two_way must be true or false", spec.key));
+    }
+    return {};
+}
+
 Result<> read_preset(const Json& name, MaterialRule& rule) {
     const std::string wanted = name.is_string() ? to_lower(name.get<std::string>()) : name.dump();
     std::vector<std::string_view> names;
