@@ -13,7 +13,18 @@ set(public_headers
     physcore/mesh/triangle_mesh.h
     physcore/shapes/convex_hull.h physcore/shapes/mass_properties.h physcore/shapes/primitives.h
     physcore/shapes/shape.h physcore/shapes/surface_material.h
-    physcore/simd/level.h)
+    physcore/simd/level.h
+
+    formats/cooked/level.h
+
+    formats/cooked/fracture.h
+
+    formats/cooked/ragdoll.h
+
+    formats/cooked/vehicle.h
+
+    formats/cooked/cloth.h
+)
 
 # Below a folder of our own, since "formats" is too common a name for the system's.
 set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/physcook)
@@ -29,8 +40,8 @@ install(EXPORT physcook-targets NAMESPACE physcook:: DESTINATION ${config_dir})
 write_basic_package_version_file(physcook-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/physcook-config.cmake ${PROJECT_BINARY_DIR}/physcook-config-version.cmake DESTINATION ${config_dir})
 
-file(GLOB_RECURSE schemas CONFIGURE_DEPENDS docs/*.schema.json formats/*.schema.json)
-install(FILES formats/cooked/phys.fbs ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/physcook)
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS docs/*.schema.json formats/*.schema.json formats/cooked/*.fbs)
+install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/physcook)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
 
 if(NOT PHYSCOOK_TOOL)

@@ -3,10 +3,13 @@ find_program(FLATC flatc REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-set(schema_header ${CMAKE_CURRENT_BINARY_DIR}/phys_generated.h)
-add_custom_command(OUTPUT ${schema_header} DEPENDS phys.fbs
-    COMMAND ${FLATC} --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/phys.fbs)
-add_custom_target(phys_schema DEPENDS ${schema_header})
+foreach(schema phys shapes level fracture ragdoll vehicle cloth)
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/${schema}_generated.h)
+    add_custom_command(OUTPUT ${header} DEPENDS ${schema}.fbs shapes.fbs
+        COMMAND ${FLATC} --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${schema}.fbs)
+    list(APPEND schema_headers ${header})
+endforeach()
+add_custom_target(phys_schema DEPENDS ${schema_headers})
 add_dependencies(generated_sources phys_schema)
 
 physcook_library(physcook_cooked .)

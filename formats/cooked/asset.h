@@ -6,6 +6,7 @@
 #include "physcore/shapes/shape.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -81,6 +82,13 @@ struct CookedFilter {
     std::vector<std::string> not_collide_with;
 };
 
+// Each is defined in the header named for it.
+struct CookedLevel;
+struct CookedFracture;
+struct CookedRagdoll;
+struct CookedVehicle;
+struct CookedCloth;
+
 /// The content of a `.phys` file.
 struct CookedAsset {
     /// Its identity: the source's path, then `#` and a node's name for a part of a kit.
@@ -105,7 +113,7 @@ struct CookedAsset {
     /// Every dynamic asset has it.
     std::optional<CookedMass> mass;
 
-    /// At least one of each.
+    /// At least one material, and at least one shape unless a part below holds the collision.
     std::vector<CookedMaterial> materials;
     std::vector<CookedShape> shapes;
 
@@ -115,6 +123,13 @@ struct CookedAsset {
     /// The art's own triangles as a mesh shape at `origin`, for exact rays. Empty when it was not kept, or when the
     /// collision is already that mesh.
     physcore::Shape art_mesh;
+
+    /// Each is null but for its own kind of asset.
+    std::shared_ptr<const CookedLevel> level;
+    std::shared_ptr<const CookedFracture> fracture;
+    std::shared_ptr<const CookedRagdoll> ragdoll;
+    std::shared_ptr<const CookedVehicle> vehicle;
+    std::shared_ptr<const CookedCloth> cloth;
 };
 
 /// The shape of a mesh whose triangles index `materials`.

@@ -1,3 +1,4 @@
+#include "formats/cooked/codec.h"
 #include "formats/cooked/phys_file.h"
 #include "physcore/mesh/triangle_mesh.h"
 
@@ -11,70 +12,14 @@ namespace formats {
 namespace {
 
 using namespace physcore;
-using flatbuffers::GetString;
+using namespace codec;
 
 constexpr std::size_t kChecksumBytes = 8;
-
-/// By bytes, since the verifier does not check how the elements of a vector are aligned.
-template <class Value, class Stored>
-Value loaded(const Stored* stored) {
-    static_assert(sizeof(Value) == sizeof(Stored));
-    Value value;
-    std::memcpy(static_cast<void*>(&value), static_cast<const void*>(stored), sizeof(Value));
-    return value;
-}
-
-template <class Value, class Stored>
-std::vector<Value> read_vector(const flatbuffers::Vector<Stored>* stored) {
-    static_assert(sizeof(Value) == sizeof(std::remove_pointer_t<Stored>));
-    std::vector<Value> values(stored != nullptr ? stored->size() : 0);
-    if (!values.empty()) std::memcpy(static_cast<void*>(values.data()), stored->Data(), values.size() * sizeof(Value));
-    return values;
-}
 
 std::vector<std::string> read_strings(const flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>* stored) {
     std::vector<std::string> strings;
     for (std::uint32_t k = 0; stored != nullptr && k < stored->size(); ++k) strings.push_back(stored->Get(k)->str());
     return strings;
-}
-
-template <class Enum>
-bool is_known(Enum value) {
-    return value <= Enum::MAX;
-}
-
-Result<Shape> read_mesh(const phys::Mesh& mesh, const std::vector<CookedMaterial>& materials) {
-    if (!is_known(mesh.midphase())) return fail("a mesh has an unknown mid phase");
-    const MeshGeometry geometry{read_vector<Vec3>(mesh.vertices()),
-                                read_vector<std::array<std::uint32_t, 3>>(mesh.triangles()),
-                                read_vector<std::uint16_t>(mesh.materials())};
-    for (const std::uint16_t material : geometry.materials) {
-        if (material >= materials.size()) return fail("a triangle names a material that the asset lacks");
-    }
-    const MeshAcceleration acceleration{static_cast<Midphase>(mesh.midphase()), mesh.acceleration_version(),
-                                        read_vector<std::uint8_t>(mesh.acceleration())};
-    return TriangleMesh::restore(geometry, acceleration).and_then([&](const TriangleMesh& restored) {
-        return make_mesh_shape(restored, materials);
-    });
-}
-
-Result<Shape> read_geometry(const phys::Shape& shape, const std::vector<CookedMaterial>& materials) {
-    if (const auto* sphere = shape.geometry_as_Sphere()) return make_shape(Sphere{sphere->radius()});
-    if (const auto* box = shape.geometry_as_Box()) return make_shape(Box{loaded<Vec3>(box->half_extents())});
-    if (const auto* capsule = shape.geometry_as_Capsule())
-        return make_shape(Capsule{capsule->radius(), capsule->half_height()});
-    if (const auto* hull = shape.geometry_as_Hull()) {
-        return make_shape(ConvexHull{read_vector<Vec3>(hull->vertices()), read_vector<Plane>(hull->planes()),
-                                     read_vector<std::uint16_t>(hull->corners()),
-                                     read_vector<std::uint16_t>(hull->face_starts())});
-    }
-    if (const auto* mesh = shape.geometry_as_Mesh()) return read_mesh(*mesh, materials);
-    return fail("a shape is of an unknown type");
-}
-
-template <class T>
-bool is_rotation(Quaternion<T> q) {
-    return std::abs(dot(q, q) - 1) < T(1e-3);
 }
 
 Result<> read_materials(const phys::Asset& stored, CookedAsset& asset) {
@@ -88,35 +33,30 @@ Result<> read_materials(const phys::Asset& stored, CookedAsset& asset) {
         if (auto sound = check_material(surface); !sound) return sound;
         asset.materials.push_back({GetString(material->name()), surface});
     }
-    return {};
+    return asset.materials.empty() ? fail("it has no materials") : Result<>{};
 }
 
-Result<> read_shapes(const phys::Asset& stored, CookedAsset& asset) {
-    for (const phys::Shape* shape : *stored.shapes()) {
-        const Transform transform{loaded<Vec3>(shape->position()), loaded<Quat>(shape->rotation())};
-        if (!is_finite(transform.position) || !is_rotation(transform.rotation)) return fail("a shape has a bad pose");
-        if (shape->material() >= asset.materials.size()) return fail("a shape names a material that the asset lacks");
-        const Result<Shape> geometry = read_geometry(*shape, asset.materials);
-        if (!geometry) return fail(geometry.error());
-        asset.shapes.push_back({*geometry, transform, shape->material(), GetString(shape->node())});
-    }
-    if (asset.shapes.empty()) return fail("it has no shapes");
+Result<> read_collision(const phys::Asset& stored, CookedAsset& asset) {
+    Result<std::vector<CookedShape>> shapes = read_shapes(*stored.shapes(), asset.materials);
+    if (!shapes) return fail(shapes.error());
+    asset.shapes = std::move(*shapes);
     if (stored.art_mesh() == nullptr) return {};
     return read_mesh(*stored.art_mesh(), asset.materials).map([&](const Shape& mesh) { asset.art_mesh = mesh; });
 }
 
-Result<> read_mass(const phys::Asset& stored, CookedAsset& asset) {
-    const phys::Mass* mass = stored.mass();
-    if (mass == nullptr) return asset.motion == Motion::kDynamic ? fail("a dynamic asset has no mass") : Result<>{};
-    const std::vector<DVec3> columns = read_vector<DVec3>(mass->inertia());
-    if (columns.size() != 3) return fail("its inertia does not have three columns");
-    const CookedMass& read = asset.mass.emplace(CookedMass{
-        mass->mass(), mass->volume(), loaded<DVec3>(mass->center()), DMat3{columns[0], columns[1], columns[2]},
-        loaded<DVec3>(mass->principal_moments()), loaded<DQuat>(mass->principal_axes())});
-    const bool sound = read.mass > 0 && std::isfinite(read.mass + read.volume) && is_finite(read.center) &&
-                       is_finite(read.inertia) && is_finite(read.principal_moments) &&
-                       min_component(read.principal_moments) > 0 && is_rotation(read.principal_axes);
-    return sound ? Result<>{} : fail("its mass properties are not physical");
+Result<> read_whole_mass(const phys::Asset& stored, CookedAsset& asset) {
+    if (stored.mass() == nullptr)
+        return asset.motion == Motion::kDynamic ? fail("a dynamic asset has no mass") : Result<>{};
+    return read_mass(*stored.mass()).map([&](const CookedMass& mass) { asset.mass = mass; });
+}
+
+Result<> read_kind(const phys::Asset& stored, CookedAsset& asset) {
+    if (stored.level() != nullptr) return read_level(*stored.level(), asset);
+    if (stored.fracture() != nullptr) return read_fracture(*stored.fracture(), asset);
+    if (stored.ragdoll() != nullptr) return read_ragdoll(*stored.ragdoll(), asset);
+    if (stored.vehicle() != nullptr) return read_vehicle(*stored.vehicle(), asset);
+    if (stored.cloth() != nullptr) return read_cloth(*stored.cloth(), asset);
+    return asset.shapes.empty() ? fail("it has no shapes") : Result<>{};
 }
 
 Result<CookedAsset> read_asset(const phys::Asset& stored) {
@@ -138,7 +78,7 @@ Result<CookedAsset> read_asset(const phys::Asset& stored) {
         !(source.scale() > 0 && std::isfinite(source.scale())) || source.up_axis() > 2) {
         return fail("its frame is not valid");
     }
-    for (const auto read : {read_materials, read_shapes, read_mass}) {
+    for (const auto read : {read_materials, read_collision, read_whole_mass, read_kind}) {
         if (auto done = read(stored, asset); !done) return fail(done.error());
     }
     return asset;

@@ -17,11 +17,11 @@ PlacedMesh place_rigid(const SceneMesh& mesh, const Affine& world) {
 }
 
 /// Linear blend skinning. A vertex without weights stays with the node.
-PlacedMesh place_skinned(const Scene& scene, const SceneNode& node) {
+PlacedMesh place_skinned(const Scene& scene, const SceneNode& node, const Affine& world, const ScenePose& pose) {
     const SceneMesh& mesh = scene.meshes[node.mesh];
     const SceneSkin& skin = scene.skins[node.skin];
     std::vector<Affine> poses(skin.joints.size());
-    for (std::size_t k = 0; k < poses.size(); ++k) poses[k] = scene.nodes[skin.joints[k]].world * skin.inverse_binds[k];
+    for (std::size_t k = 0; k < poses.size(); ++k) poses[k] = pose[skin.joints[k]] * skin.inverse_binds[k];
 
     PlacedMesh placed{mesh.positions, mesh.triangles};
     std::vector<bool> mirrored(mesh.positions.size());
@@ -34,8 +34,8 @@ PlacedMesh place_skinned(const Scene& scene, const SceneNode& node) {
             total += weights[k].weight;
         }
         // The weights sum to 1 only within float rounding, which would show far from the origin.
-        placed.positions[vertex] = total > 0 ? sum / total : node.world * mesh.positions[vertex];
-        mirrored[vertex] = mirrors(total > 0 ? poses[weights[0].joint] : node.world);
+        placed.positions[vertex] = total > 0 ? sum / total : world * mesh.positions[vertex];
+        mirrored[vertex] = mirrors(total > 0 ? poses[weights[0].joint] : world);
     }
     for (SceneTriangle& t : placed.triangles) {
         if (int{mirrored[t[0]]} + int{mirrored[t[1]]} + int{mirrored[t[2]]} >= 2) std::swap(t[1], t[2]);
@@ -47,7 +47,15 @@ PlacedMesh place_skinned(const Scene& scene, const SceneNode& node) {
 
 PlacedMesh place_mesh(const Scene& scene, const SceneNode& node) {
     if (node.mesh < 0) return {};
-    return node.skin >= 0 ? place_skinned(scene, node) : place_rigid(scene.meshes[node.mesh], node.world);
+    return node.skin >= 0 ? place_skinned(scene, node, node.world, saved_pose(scene))
+                          : place_rigid(scene.meshes[node.mesh], node.world);
+}
+
+PlacedMesh place_mesh(const Scene& scene, int node, const ScenePose& pose) {
+    const SceneNode& shown = scene.nodes[node];
+    if (shown.mesh < 0) return {};
+    return shown.skin >= 0 ? place_skinned(scene, shown, pose[node], pose)
+                           : place_rigid(scene.meshes[shown.mesh], pose[node]);
 }
 
 PlacedMesh place_mesh(const Scene& scene, const SceneCollider& collider) {

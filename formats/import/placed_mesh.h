@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/import/pose.h"
 #include "formats/import/scene.h"
 
 #include <vector>
@@ -17,6 +18,9 @@ struct PlacedMesh {
 
 /// A node's mesh as a game shows it: a skinned one is in the saved pose. Empty when the node has none.
 [[nodiscard]] PlacedMesh place_mesh(const Scene& scene, const SceneNode& node);
+
+/// The same in another pose.
+[[nodiscard]] PlacedMesh place_mesh(const Scene& scene, int node, const ScenePose& pose);
 
 /// A collider's mesh. Empty when it has none.
 [[nodiscard]] PlacedMesh place_mesh(const Scene& scene, const SceneCollider& collider);

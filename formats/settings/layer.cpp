@@ -42,11 +42,6 @@ Result<> read_blocks(const std::string& key, const Json& value, Scope scope, std
 }
 
 std::string unknown_key(const std::string& key) {
-    for (const std::string_view group : {"controller.", "level.", "fracture.", "ragdoll.", "vehicle.", "cloth."}) {
-        if (key.starts_with(group))
-            return fmt::format("unknown setting \"{}\": this release simulates only props, and has no {}* settings",
-                               key, group);
-    }
     std::vector<std::string_view> keys = {"assets", "nodes"};
     for (const SettingSpec& spec : setting_table()) keys.push_back(spec.key);
     return fmt::format("unknown setting \"{}\"{}", key, suggest(key, keys));
@@ -78,10 +73,26 @@ Settings make_defaults() {
     for (const SettingSpec& spec : setting_table())
         parse_value(spec, Json::parse(spec.default_value)).value()(settings);
     settings.stated.clear();
+    settings.history.clear();
     return settings;
 }
 
 }  // namespace
+
+const Settings& default_settings() {
+    static const Settings kDefaults = make_defaults();
+    return kDefaults;
+}
+
+Result<Settings> replay_settings(std::span<const std::string> history) {
+    std::vector<SettingsLayer> layers;
+    for (const std::string& text : history) {
+        Result<SettingsLayer> layer = parse_assignment(text);
+        if (!layer) return fail(layer.error());
+        layers.push_back(std::move(*layer));
+    }
+    return resolve_settings(layers);
+}
 
 Result<SettingsLayer> parse_settings(std::string_view bytes, std::string_view origin) {
     SettingsLayer layer;
@@ -113,8 +124,7 @@ void add_layers_for(const SettingsLayer& layer, std::string_view path, std::vect
 }
 
 Settings resolve_settings(std::span<const SettingsLayer> layers, std::span<const std::string> node_path) {
-    static const Settings kDefaults = make_defaults();
-    Settings settings = kDefaults;
+    Settings settings = default_settings();
     for (const SettingsLayer& layer : layers) {
         for (const Assignment& assign : layer.assignments) assign(settings);
         for (const std::string& name : node_path) {

@@ -25,6 +25,9 @@ struct SettingsLayer {
 /// Reads `KEY=VALUE`. The value is JSON, or else a string.
 [[nodiscard]] physcore::Result<SettingsLayer> parse_assignment(std::string_view text);
 
+/// The defaults, then each `KEY=VALUE` in turn.
+[[nodiscard]] physcore::Result<Settings> replay_settings(std::span<const std::string> history);
+
 /// Appends the layer, then those of its `assets` blocks that match the path.
 void add_layers_for(const SettingsLayer& layer, std::string_view path, std::vector<SettingsLayer>& layers);
 

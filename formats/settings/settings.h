@@ -59,16 +59,30 @@ struct Settings {
     std::string collision_midphase;
     bool collision_keep_mesh = false;
 
+    // The character controller.
     double controller_radius = 0;
     double controller_height = 0;
     double controller_step = 0;
     double controller_slope = 0;
     double controller_jump = 0;
 
+    // Levels.
     std::optional<physcore::DVec3> level_spawn;
     std::vector<physcore::DVec3> level_goals;
     std::vector<LinkSetting> level_links;
     double level_simplify_m = 0;
+
+    // The level sweep.
+
+    // Cutting a destructible.
+
+    // Breaking a destructible.
+
+    // Ragdolls.
+
+    // Vehicles.
+
+    // Cloth.
 
     double sim_hz = 0;
     double sim_throw_speed = 0;
@@ -81,6 +95,11 @@ struct Settings {
 
     /// The keys that somebody set. A value stated in the art beats our default, but not one of these.
     std::set<std::string, std::less<>> stated;
+
+    /// What was set, in order, each as `KEY=JSON`. `replay_settings` makes the same settings from it.
+    std::vector<std::string> history;
 };
+
+[[nodiscard]] const Settings& default_settings();
 
 }  // namespace formats

@@ -59,6 +59,8 @@ std::vector<SettingSpec> make_table() {
                "The tree over a triangle mesh."),
         {"collision.keep_mesh", &S::collision_keep_mesh, "true",
          "Also store the art's triangles in the `.phys`, for exact rays."},
+
+        // The character controller.
         {"controller.radius", &S::controller_radius, "0.3", "Of the capsule that walks levels and doorways, in metres.",
          0.01, 100},
         {"controller.height", &S::controller_height, "1.8", "From foot to crown, in metres. At least twice the radius.",
@@ -68,6 +70,8 @@ std::vector<SettingSpec> make_table() {
         {"controller.slope", &S::controller_slope, "45", "The steepest ground that it stands on, in degrees.", 0, 85},
         {"controller.jump", &S::controller_jump, "1", "How far a jump lifts it, in metres. 0 turns jumping off.", 0,
          100},
+
+        // Levels.
         {"level.spawn", &S::level_spawn, "null",
          "Where the player's foot starts. Unset, it is at a node named so, else on the largest walkable area."},
         {"level.goals", &S::level_goals, "[]",
@@ -76,6 +80,19 @@ std::vector<SettingSpec> make_table() {
          "Ladders and teleports. Each works both ways, unless its `two_way` is false."},
         {"level.simplify_m", &S::level_simplify_m, "0",
          "How far a level's collision may stray from the art to save triangles, in metres. 0 keeps them all.", 0, 100},
+
+        // The level sweep.
+
+        // Cutting a destructible.
+
+        // Breaking a destructible.
+
+        // Ragdolls.
+
+        // Vehicles.
+
+        // Cloth.
+
         {"sim.hz", &S::sim_hz, "60", "Ticks a second in the scenarios.", 10, 1000},
         {"sim.throw_speed", &S::sim_throw_speed, "20", "At which a prop is thrown at a thin wall, in m/s.", 0.1, 1000},
         choice("export.targets", &S::export_targets, R"(["gltf"])",

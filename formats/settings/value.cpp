@@ -167,9 +167,10 @@ Result<Assignment> parse_value(const SettingSpec& spec, const Json& value) {
     const auto parse = [&]<class T>(T Settings::* field) -> Result<Assignment> {
         T parsed{};
         if (auto done = read(spec, value, parsed); !done) return fail(done.error());
-        return [field, parsed, key = spec.key](Settings& settings) {
+        return [field, parsed, key = spec.key, text = compact_json(value)](Settings& settings) {
             store(settings.*field, parsed);
             settings.stated.emplace(key);
+            settings.history.push_back(fmt::format("{}={}", key, text));
             if (key == "collision.tolerance") settings.collision_tolerance_m.reset();
         };
     };

@@ -52,10 +52,10 @@ NamedOpening json_opening(const Json& json) {
 
 Result<CookRecord> json_record(const Json& json) {
     try {
-        CookRecord record{.validation = {json.at("hertz"), json.at("throw_speed")},
+        CookRecord record{.settings = json.at("settings"),
                           .source_path = json.at("source_path"),
                           .side_file_root = json.at("side_file_root")};
-        for (const Json& opening : json.at("openings")) record.validation.openings.push_back(json_opening(opening));
+        for (const Json& opening : json.at("openings")) record.openings.push_back(json_opening(opening));
         return formats::read_asset_json(json.at("report")).map([&](const formats::AssetReport& report) {
             record.report = report;
             return record;
@@ -95,17 +95,24 @@ Result<> write_record(const fs::path& path, const CookRecord& record) {
     Json json = {{"schema", 1},
                  {"source_path", record.source_path},
                  {"side_file_root", record.side_file_root},
-                 {"hertz", record.validation.hertz},
-                 {"throw_speed", record.validation.throw_speed},
+                 {"settings", record.settings},
                  {"openings", Json::array()},
                  {"report", formats::asset_json(record.report)}};
-    for (const NamedOpening& opening : record.validation.openings) json["openings"].push_back(opening_json(opening));
+    for (const NamedOpening& opening : record.openings) json["openings"].push_back(opening_json(opening));
     return formats::write_file(path, formats::pretty_json(json));
 }
 
 Result<CookRecord> read_record(const fs::path& path) {
     return formats::read_file(path).and_then(
         [&](const std::string& bytes) { return naming(path, formats::parse_json(bytes).and_then(json_record)); });
+}
+
+fs::path preview_path(const fs::path& phys) { return fs::path(phys).replace_extension(".preview"); }
+
+Result<formats::Preview> load_preview(const fs::path& path) {
+    return formats::read_file(path, std::numeric_limits<std::uintmax_t>::max()).and_then([&](const std::string& bytes) {
+        return naming(path, formats::read_preview(bytes));
+    });
 }
 
 Result<> write_export(const fs::path& folder, const formats::Export& exported) {

@@ -17,7 +17,10 @@ namespace pipelines {
 /// on this machine.
 struct CookRecord {
     formats::AssetReport report;
-    ValidateDef validation;
+
+    /// As `Settings::history`.
+    std::vector<std::string> settings;
+    std::vector<NamedOpening> openings;
     std::string source_path;
     std::string side_file_root;
 };
@@ -26,6 +29,10 @@ struct CookRecord {
 [[nodiscard]] std::filesystem::path record_path(const std::filesystem::path& phys);
 [[nodiscard]] physcore::Result<> write_record(const std::filesystem::path& path, const CookRecord& record);
 [[nodiscard]] physcore::Result<CookRecord> read_record(const std::filesystem::path& path);
+
+/// The same for its preview.
+[[nodiscard]] std::filesystem::path preview_path(const std::filesystem::path& phys);
+[[nodiscard]] physcore::Result<formats::Preview> load_preview(const std::filesystem::path& path);
 
 /// Writes the main file last, so that it never names side files that are not there.
 [[nodiscard]] physcore::Result<> write_export(const std::filesystem::path& folder, const formats::Export& exported);

@@ -80,13 +80,23 @@ public:
         adopt(formats::resolve_settings(project->assignments()));
         Result<CookRecord> record = read_record(record_path(job_.input));
         if (!record) return give_up("import.unreadable", record.error().message);
-        if (settings_.stated.contains("sim.hz")) record->validation.hertz = settings_.sim_hz;
-        if (settings_.stated.contains("sim.throw_speed")) record->validation.throw_speed = settings_.sim_throw_speed;
         report_ = record->report;
-        guarded([&] { simulate(job_.input, record->validation, "import.unreadable"); });
+        record->settings.insert(record->settings.end(), settings_.history.begin(), settings_.history.end());
+        guarded([&] {
+            Result<formats::Settings> settings = formats::replay_settings(record->settings);
+            Result<formats::Preview> preview = load_preview(preview_path(job_.input));
+            if (!settings || !preview)
+                return give_up("import.unreadable", (settings ? preview.error() : settings.error()).message);
+            simulate(job_.input, {std::move(*settings), std::move(*preview), record->openings}, "import.unreadable");
+        });
     }
 
 private:
+    physcore::Executor* executor() {
+        if (job_.threads > 1 && !executor_) executor_ = make_executor(job_.threads);
+        return executor_.get();
+    }
+
     void adopt(formats::Settings settings) {
         settings_ = std::move(settings);
         platform::limit_own_memory(static_cast<std::uint64_t>(settings_.limits_memory_mb) << 20);
@@ -139,8 +149,7 @@ private:
 
     void cook(Source& source, const NodeGroup& group, const SourceSettings& settings) {
         begin("cook");
-        if (job_.threads > 1 && !executor_) executor_ = make_executor(job_.threads);
-        Result<Cooked> cooked = cook_asset(source, group, settings, executor_.get());
+        Result<Cooked> cooked = cook_asset(source, group, settings, executor());
         if (!cooked) return give_up("internal.fault", "Cooking failed: " + cooked.error().message);
         report_ = cooked->report;
         if (const auto misnamed = check_sidecar_name(job_.input)) report_.add_check("settings", {*misnamed});
@@ -154,11 +163,14 @@ private:
             return give_up("output.unwritable", done.error().message);
         report_.cooked = name;
 
-        if (job_.task == Task::kRun) export_all(*cooked->asset, cooked->settings.export_targets, phys.parent_path());
+        ValidateDef& def = cooked->validation;
+        if (job_.task == Task::kRun) export_all(*cooked->asset, def.settings.export_targets, phys.parent_path());
         const Result<> recorded =
-            write_record(record_path(phys), {report_, cooked->validation, path_text(job_.input), side_file_root_});
+            write_record(record_path(phys),
+                         {report_, def.settings.history, def.openings, path_text(job_.input), side_file_root_})
+                .and_then([&] { return formats::write_file(preview_path(phys), formats::write_preview(def.preview)); });
         if (!recorded) return give_up("output.unwritable", recorded.error().message);
-        if (job_.task == Task::kRun) return simulate(phys, cooked->validation, "internal.fault");
+        if (job_.task == Task::kRun) return simulate(phys, std::move(def), "internal.fault");
         skip_validation(report_, "It was only cooked; `physcook validate` simulates it.");
         send_(report_);
     }
@@ -192,18 +204,19 @@ private:
     }
 
     /// On the file as read back, so that what is proved is what ships.
-    void simulate(const fs::path& phys, const ValidateDef& def, const std::string& rule_if_unreadable) {
+    void simulate(const fs::path& phys, ValidateDef def, const std::string& rule_if_unreadable) {
         begin("validate");
+        def.executor = executor();
         const Result<formats::CookedAsset> asset = formats::load_phys(phys.string());
         if (!asset) {
             report_.cooked.clear();
             return give_up(rule_if_unreadable, asset.error().message);
         }
-        const Result<std::vector<formats::Replay>> replays = validate(*asset, def, report_);
-        if (!replays) return give_up("internal.fault", "Simulation failed: " + replays.error().message);
-        if (!replays->empty()) {
+        const Result<Evidence> evidence = validate(*asset, def, report_);
+        if (!evidence) return give_up("internal.fault", "Simulation failed: " + evidence.error().message);
+        if (!evidence->replays.empty()) {
             const Result<> done = formats::write_file(fs::path(phys).replace_extension(".replays.json"),
-                                                      formats::write_replays_json(*replays));
+                                                      formats::write_replays_json(evidence->replays));
             if (!done) return give_up("output.unwritable", done.error().message);
             report_.replays = output_stem(report_) + ".replays.json";
         }

@@ -4,11 +4,36 @@
 #include "pipelines/cook/kind.h"
 #include "pipelines/cook/workpiece.h"
 
+#include <algorithm>
+
 namespace pipelines {
 
 using formats::NodeRole;
 
 namespace {
+
+struct Recipe {
+    std::string_view kind;
+    bool needs_solid = true;
+    std::vector<physcore::Result<> (*)(Workpiece&)> stages;
+};
+
+const Recipe& recipe_for(std::string_view kind) {
+    static const Recipe kRecipes[] = {
+        {"prop", true, {cook_mass, cook_collision}},
+
+        {"level", false, {cook_mass, cook_collision}},
+
+        {"destructible", true, {cook_mass, cook_collision}},
+
+        {"character", true, {cook_mass, cook_collision}},
+
+        {"vehicle", true, {cook_mass, cook_collision}},
+
+        {"cloth", true, {cook_mass, cook_collision}},
+    };
+    return *std::ranges::find(kRecipes, kind, &Recipe::kind);
+}
 
 int up_axis(const formats::Settings& settings) { return settings.import_up[0] - 'x'; }
 
@@ -29,8 +54,9 @@ void apply_roles(formats::Scene& scene, const SourceSettings& settings) {
     }
 }
 
-ValidateDef plan_validation(const Workpiece& work) {
-    ValidateDef def{work.settings.sim_hz, work.settings.sim_throw_speed};
+ValidateDef plan_validation(Workpiece& work) {
+    ValidateDef def{work.settings,
+                    {preview_scene(work.scene, work.group.nodes, work.asset.source.pivot), std::move(work.exhibits)}};
     if (work.asset.kind != "prop") return def;
     // Collision within its tolerance must never block a probe.
     const double clearance = 1.75 * std::max(work.tolerance(), 0.015 * work.solid->bounds.diagonal());
@@ -61,15 +87,15 @@ std::string asset_name(const Source& source, const NodeGroup& group) {
 
 physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, const SourceSettings& source_settings,
                                     physcore::Executor* executor) {
-    Cooked cooked{.settings = source_settings.for_asset(group.nodes, group.tops.empty() ? -1 : group.tops[0])};
-    const formats::Settings& settings = cooked.settings;
+    Cooked cooked;
+    const formats::Settings settings = source_settings.for_asset(group.nodes, group.tops.empty() ? -1 : group.tops[0]);
     set_frame(source.scene, settings);
     const KindChoice kind = settings.kind == "auto"
                                 ? choose_kind(source.root_name + "/" + source.path, source.scene, group.nodes)
                                 : KindChoice{settings.kind, "the setting says so"};
     cooked.report = {asset_name(source, group), source.path, kind.kind, kind.reason};
 
-    Workpiece work{source.scene, source_settings, settings, executor, cooked.report};
+    Workpiece work{source.scene, source_settings, settings, executor, cooked.report, group};
     work.asset = {
         cooked.report.source, kind.kind, {source.path, source.hash, settings.import_scale, up_axis(settings)}};
     if (!group.name.empty()) {
@@ -79,9 +105,11 @@ physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, cons
     for (const int node : group.nodes) {
         if (source.scene.nodes[node].role == NodeRole::kCollider) work.asset.source.proxies.push_back(node);
     }
-    if (!prepare(work, group)) return cooked;
-    for (const auto stage : {cook_mass, cook_collision}) {
+    const Recipe& recipe = recipe_for(kind.kind);
+    if (!prepare(work, recipe.needs_solid)) return cooked;
+    for (const auto stage : recipe.stages) {
         if (const physcore::Result<> done = stage(work); !done) return physcore::fail(done.error());
+        if (work.refused) return cooked;
     }
     cooked.validation = plan_validation(work);
     cooked.asset = std::move(work.asset);

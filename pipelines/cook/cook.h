@@ -31,7 +31,6 @@ struct Cooked {
     /// Absent when it could not be cooked; the report then says why.
     std::optional<formats::CookedAsset> asset;
 
-    formats::Settings settings;
     ValidateDef validation;
 };
 

@@ -145,7 +145,6 @@ Refusal check_cookable(const Workpiece& work) {
 }
 
 Refusal find_solid(Workpiece& work) {
-    if (work.asset.kind == "level") return {};
     physcore::Result<Solid> solid =
         build_solid(work.art.mesh, {.sheet_thickness = work.settings.mass_thickness_m.value_or(0)});
     if (!solid) return raise({.rule = "import.unreadable", .message = formats::sentence(solid.error().message)});
@@ -155,7 +154,8 @@ Refusal find_solid(Workpiece& work) {
 
 }  // namespace
 
-bool prepare(Workpiece& work, const NodeGroup& group) {
+bool prepare(Workpiece& work, bool needs_solid) {
+    const NodeGroup& group = work.group;
     Findings findings = describe_notes(work.scene, group.nodes);
     work.art = gather_art(work.scene, group.nodes, work.source_settings);
     work.report.metrics.push_back({"triangles", static_cast<std::int64_t>(work.art.drawn_triangles)});
@@ -164,7 +164,7 @@ bool prepare(Workpiece& work, const NodeGroup& group) {
     Refusal refusal = choose_motion(work);
     if (!refusal) refusal = localise(work);
     if (!refusal) refusal = check_cookable(work);
-    if (!refusal) refusal = find_solid(work);
+    if (!refusal && needs_solid) refusal = find_solid(work);
     if (refusal) {
         findings.push_back(*refusal);
         work.report.add_check("import", std::move(findings));

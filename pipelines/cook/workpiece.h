@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/cooked/asset.h"
+#include "formats/report/exhibits.h"
 #include "formats/report/report.h"
 #include "physcore/executor.h"
 #include "pipelines/cook/art.h"
@@ -21,10 +22,18 @@ struct Workpiece {
     physcore::Executor* executor = nullptr;
     formats::AssetReport& report;
 
+    /// The asset's nodes.
+    const NodeGroup& group;
+
     formats::CookedAsset asset;
+    formats::Exhibits exhibits;
+
+    /// Set by a stage that finds the asset cannot be cooked, and has said why in the report.
+    bool refused = false;
+
     Art art;
 
-    /// Absent for a level.
+    /// Absent for the kinds that need none.
     std::optional<Solid> solid;
 
     /// The hand-made colliders in use, as indices into `scene.colliders`.
@@ -44,9 +53,10 @@ struct Workpiece {
 
 /// Gathers the art and the hand-made collision, and finds the solid. False when the asset cannot be cooked, which the
 /// report then explains.
-[[nodiscard]] bool prepare(Workpiece& work, const NodeGroup& group);
+[[nodiscard]] bool prepare(Workpiece& work, bool needs_solid);
 
-/// The stages, in order. Each adds its part of the asset, and its check to the report.
+/// The stages, which the table in cook.cpp lists for each kind. Each adds its part of the asset, and its check to the
+/// report.
 [[nodiscard]] physcore::Result<> cook_mass(Workpiece& work);
 [[nodiscard]] physcore::Result<> cook_collision(Workpiece& work);
 

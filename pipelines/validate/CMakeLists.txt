@@ -1,2 +1,2 @@
 physcook_library(physcook_validate .)
-target_link_libraries(physcook_validate PUBLIC physcook_cooked physcook_geometry physcook_report)
+target_link_libraries(physcook_validate PUBLIC physcook_cooked physcook_geometry physcook_preview physcook_report physcook_settings)

@@ -56,7 +56,7 @@ Result<ScenarioResult> drop_prop(const formats::CookedAsset& asset, const Valida
         prop->place_over_floor(rotation_between(normalize(down), DVec3{0, -1, 0}),
                                std::max(prop->size / 2, kLeastHeight));
         const std::string id = fmt::format("drop-{}", ++number);
-        Result<PropTrial> trial = PropTrial::on_floor(*prop, def.hertz, id);
+        Result<PropTrial> trial = PropTrial::on_floor(*prop, def.settings.sim_hz, id);
         if (!trial) return fail(trial.error());
         const Result<bool> rested = trial->settle(kSecondsToRest * prop->slowness, 0);
         if (!rested) return fail(rested.error());

@@ -56,7 +56,7 @@ Result<Attempt> send_probe(const BodyDef& collision, const Opening& opening, con
 
     const auto offset = [&] { return world->state(*probe)->pose.position - start; };
     Recorder recorder(*world, id, kHertz);
-    recorder.track("prop", *prop, {-origin});
+    recorder.track("prop", *prop, {-origin}).moves_asset = true;
     recorder.track(opening.kind == OpeningKind::kContainer ? "ball" : "capsule", *probe);
     recorder.measure("travel", "m", [&] { return dot(offset(), opening.direction); });
 

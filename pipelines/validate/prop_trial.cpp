@@ -82,7 +82,7 @@ Result<PropTrial> PropTrial::make(const Prop& prop, BodyDef obstacle, WorldDef w
     if (!body) return fail(body.error());
 
     Recorder recorder(*world, id, world_def.hertz);
-    recorder.track("prop", *body, prop.asset_frame);
+    recorder.track("prop", *body, prop.asset_frame).moves_asset = true;
     const auto state = [world = world.get(), body = *body] { return *world->state(body); };
     recorder.measure("height", "m", [state] { return state().center_of_mass.y; });
     recorder.measure("speed", "m/s", [state] { return length(state().linear_velocity); });

@@ -85,6 +85,19 @@ constexpr Rule kRules[] = {
     {"prop.tunnels", kError, "The prop passes through walls",
      "Thrown at a wall 1 cm thick, or dropped on the floor, it comes out on the other side.",
      "Turn body.continuous on, or make the collision thicker."},
+
+    // Levels.
+
+    // Cutting a destructible.
+
+    // Breaking a destructible.
+
+    // Ragdolls.
+
+    // Vehicles.
+
+    // Cloth.
+
     {"export.lossy", kInfo, "An export cannot hold everything", "The target's format has no way to say this.",
      "Set it by hand in the engine, or read it from the json export."},
     {"export.failed", kError, "An export was not written",

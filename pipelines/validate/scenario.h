@@ -1,8 +1,11 @@
 #pragma once
 
 #include "formats/cooked/asset.h"
+#include "formats/preview/preview.h"
 #include "formats/report/replay.h"
 #include "formats/report/report.h"
+#include "formats/settings/settings.h"
+#include "physcore/executor.h"
 #include "pipelines/geometry/openings/openings.h"
 
 #include <string>
@@ -20,13 +23,12 @@ struct NamedOpening {
 
 /// What the scenarios need beside the `.phys`. Cooking works it out.
 struct ValidateDef {
-    /// Ticks a second.
-    double hertz = 60;
-
-    /// m/s.
-    double throw_speed = 20;
-
+    formats::Settings settings = formats::default_settings();
+    formats::Preview preview;
     std::vector<NamedOpening> openings;
+
+    /// Null for one thread. Results do not depend on it.
+    physcore::Executor* executor = nullptr;
 };
 
 struct ScenarioResult {
@@ -36,6 +38,7 @@ struct ScenarioResult {
     std::vector<formats::Finding> findings;
     std::vector<formats::Metric> metrics;
     std::vector<formats::Replay> replays;
+    formats::Exhibits exhibits;
 };
 
 /// Fails only when the core refuses a call, which is our own fault.

@@ -31,7 +31,7 @@ Result<ScenarioResult> stand_prop(const formats::CookedAsset& asset, const Valid
     const DVec3 spin = kNudge / prop->slowness;
     prop->body.angular_velocity = to_float(spin);
     prop->body.linear_velocity = to_float(cross(spin, prop->body.pose * to_double(prop->body.mass->center)));
-    Result<PropTrial> trial = PropTrial::on_floor(*prop, def.hertz, "stand");
+    Result<PropTrial> trial = PropTrial::on_floor(*prop, def.settings.sim_hz, "stand");
     if (!trial) return fail(trial.error());
     const double start_height = trial->state().center_of_mass.y;
     // What is nearly balanced takes a while to show that it falls.

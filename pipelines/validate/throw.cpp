@@ -30,17 +30,17 @@ constexpr Throw kThrows[] = {{{1, 0, 0}, 2.05},  {{0, 1, 0}, 2.05},  {{0, 0, 1},
 
 /// The wall stands across X, with its near face at 0.
 Result<PropTrial> aim(Prop prop, const Throw& toss, const ValidateDef& def, const std::string& id) {
-    const double step = def.throw_speed / def.hertz;
+    const double step = def.settings.sim_throw_speed / def.settings.sim_hz;
     const DQuat rotation = rotation_between(toss.forward, DVec3{1, 0, 0});
     const DVec3 center = rotate(rotation, to_double(prop.body.mass->center));
     prop.body.pose = {{-reach_along(prop.body.shape, toss.forward) - toss.lead * step, -center.y, -center.z}, rotation};
-    prop.body.linear_velocity = to_float(DVec3{def.throw_speed, 0, 0});
+    prop.body.linear_velocity = to_float(DVec3{def.settings.sim_throw_speed, 0, 0});
 
     const double half_width = std::min<double>(2 * prop.size + kTicks * step, kMaxShapeSize);
     return make_shape(Box{to_float(DVec3{kWallThickness / 2, half_width, half_width})})
         .and_then([&](const Shape& wall) {
             return PropTrial::make(prop, {.shape = wall, .pose = {{kWallThickness / 2, 0, 0}}},
-                                   {.gravity = {}, .hertz = static_cast<float>(def.hertz)}, id);
+                                   {.gravity = {}, .hertz = static_cast<float>(def.settings.sim_hz)}, id);
         });
 }
 
@@ -69,8 +69,8 @@ Result<ScenarioResult> throw_prop(const formats::CookedAsset& asset, const Valid
         result.findings.push_back(
             raise({.rule = "prop.tunnels",
                    .message = fmt::format("Thrown at {} m/s, it moves {} in a tick and goes through a wall {} thick.",
-                                          formats::number_text(def.throw_speed),
-                                          formats::length_text(def.throw_speed / def.hertz),
+                                          formats::number_text(def.settings.sim_throw_speed),
+                                          formats::length_text(def.settings.sim_throw_speed / def.settings.sim_hz),
                                           formats::length_text(kWallThickness)),
                    .position = asset.mass->center,
                    .measured = middle - kWallThickness,

@@ -18,10 +18,19 @@ struct ScenarioEntry {
 };
 
 constexpr ScenarioEntry kScenarios[] = {
-    {"prop", "prop.stand", stand_prop, true}, {"prop", "prop.drop", drop_prop, true},
-    {"prop", "prop.throw", throw_prop, true}, {"prop", "collision.openings", probe_openings},
-    {"level", "level.sweep", nullptr},        {"destructible", "fracture.impacts", nullptr},
-    {"character", "ragdoll.drop", nullptr},   {"vehicle", "vehicle.track", nullptr},
+    {"prop", "prop.stand", stand_prop, true},
+    {"prop", "prop.drop", drop_prop, true},
+    {"prop", "prop.throw", throw_prop, true},
+    {"prop", "collision.openings", probe_openings},
+
+    {"level", "level.sweep", nullptr},
+
+    {"destructible", "fracture.impacts", nullptr},
+
+    {"character", "ragdoll.drop", nullptr},
+
+    {"vehicle", "vehicle.track", nullptr},
+
     {"cloth", "cloth.drape", nullptr},
 };
 
@@ -35,9 +44,9 @@ std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsse
 
 }  // namespace
 
-physcore::Result<std::vector<formats::Replay>> validate(const formats::CookedAsset& asset, const ValidateDef& def,
-                                                        formats::AssetReport& report) {
-    std::vector<formats::Replay> replays;
+physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const ValidateDef& def,
+                                    formats::AssetReport& report) {
+    Evidence evidence;
     for (const ScenarioEntry& entry : kScenarios) {
         if (entry.kind != asset.kind) continue;
         const std::string reason = reason_to_skip(entry, asset);
@@ -49,9 +58,12 @@ physcore::Result<std::vector<formats::Replay>> validate(const formats::CookedAss
         }
         report.add_check(std::string(entry.check), std::move(result->findings));
         std::ranges::move(result->metrics, std::back_inserter(report.metrics));
-        std::ranges::move(result->replays, std::back_inserter(replays));
+        std::ranges::move(result->replays, std::back_inserter(evidence.replays));
+        std::ranges::move(result->exhibits.layers, std::back_inserter(evidence.exhibits.layers));
+        std::ranges::move(result->exhibits.plots, std::back_inserter(evidence.exhibits.plots));
+        std::ranges::move(result->exhibits.sheets, std::back_inserter(evidence.exhibits.sheets));
     }
-    return replays;
+    return evidence;
 }
 
 void skip_validation(formats::AssetReport& report, const std::string& reason) {

@@ -4,10 +4,15 @@
 
 namespace pipelines {
 
-/// Runs the scenarios for the asset's kind, adds their checks, findings and metrics to `report`, and gives the replays.
-[[nodiscard]] physcore::Result<std::vector<formats::Replay>> validate(const formats::CookedAsset& asset,
-                                                                      const ValidateDef& def,
-                                                                      formats::AssetReport& report);
+/// What the scenarios leave for the report to show.
+struct Evidence {
+    std::vector<formats::Replay> replays;
+    formats::Exhibits exhibits;
+};
+
+/// Runs the scenarios for the asset's kind, and adds their checks, findings and metrics to `report`.
+[[nodiscard]] physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const ValidateDef& def,
+                                                  formats::AssetReport& report);
 
 /// Adds the same checks as skipped, for an asset that was only cooked.
 void skip_validation(formats::AssetReport& report, const std::string& reason);

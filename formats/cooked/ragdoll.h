@@ -1,0 +1,9 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+
+namespace formats {
+
+struct CookedRagdoll {};
+
+}  // namespace formats

@@ -1,0 +1,2 @@
+physcook_library(physcook_preview .)
+target_link_libraries(physcook_preview PUBLIC physcook_import physcook_cooked PRIVATE physcook_export)

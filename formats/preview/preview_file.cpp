@@ -1,0 +1,128 @@
+#include "formats/cooked/phys_file.h"
+#include "formats/preview/preview.h"
+
+#include <cstring>
+#include <tuple>
+
+// A preview is made again by every cook, so its file is only the values in order, a tag before them and a checksum
+// after.
+
+namespace formats {
+namespace {
+
+/// Its number goes up when a list of fields changes.
+constexpr std::string_view kPreviewTag = "physcook preview 1\n";
+
+template <class T, class Wanted>
+concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
+
+auto fields(Is<SceneNode> auto& v) {
+    return std::tie(v.name, v.parent, v.children, v.local, v.world, v.mesh, v.skin, v.role);
+}
+auto fields(Is<SceneMesh> auto& v) {
+    return std::tie(v.name, v.positions, v.normals, v.uv_sets, v.colors, v.weights, v.weights_per_vertex, v.triangles,
+                    v.triangle_materials, v.polygon_sizes, v.polygon_corners);
+}
+auto fields(Is<SceneImage> auto& v) { return std::tie(v.name, v.mime_type, v.bytes); }
+auto fields(Is<SceneMaterial> auto& v) {
+    return std::tie(v.name, v.base_color, v.metallic, v.roughness, v.emissive, v.alpha_mode, v.alpha_cutoff,
+                    v.double_sided, v.base_color_image);
+}
+auto fields(Is<SceneSkin> auto& v) { return std::tie(v.name, v.joints, v.inverse_binds); }
+auto fields(Is<ClipChannel> auto& v) { return std::tie(v.node, v.target, v.interpolation, v.times, v.values); }
+auto fields(Is<SceneClip> auto& v) { return std::tie(v.name, v.duration, v.channels); }
+auto fields(Is<Scene> auto& v) {
+    return std::tie(v.format, v.root, v.nodes, v.meshes, v.materials, v.images, v.skins, v.clips);
+}
+auto fields(Is<Part> auto& v) {
+    return std::tie(v.name, v.paint, v.category, v.pose, v.positions, v.triangles, v.lines, v.normals, v.uvs, v.values,
+                    v.materials, v.track, v.explode);
+}
+auto fields(Is<ValueScale> auto& v) { return std::tie(v.label, v.unit, v.low, v.high); }
+auto fields(Is<Layer> auto& v) {
+    return std::tie(v.id, v.title, v.group, v.visible, v.replaces_art, v.scale, v.categories, v.parts);
+}
+auto fields(Is<PlotCurve> auto& v) { return std::tie(v.name, v.points); }
+auto fields(Is<Plot> auto& v) {
+    return std::tie(v.title, v.x_label, v.y_label, v.logarithmic_x, v.equal_axes, v.curves);
+}
+auto fields(Is<Sheet> auto& v) { return std::tie(v.title, v.columns, v.rows); }
+auto fields(Is<Exhibits> auto& v) { return std::tie(v.layers, v.plots, v.sheets); }
+auto fields(Is<Preview> auto& v) { return std::tie(v.scene, v.exhibits); }
+
+/// Stored as it lies in memory. None that is used here has padding.
+template <class T>
+concept Flat = std::is_trivially_copyable_v<T>;
+
+template <class T>
+concept Sequence = requires(T& value) { value.resize(0); };
+
+template <class T>
+void put(std::string& bytes, const T& value) {
+    if constexpr (Flat<T>) {
+        bytes.append(reinterpret_cast<const char*>(&value), sizeof(T));
+    } else if constexpr (Sequence<T>) {
+        put(bytes, std::uint64_t{value.size()});
+        if constexpr (Flat<typename T::value_type>) {
+            if (!value.empty())
+                bytes.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof(value[0]));
+        } else {
+            for (const auto& element : value) put(bytes, element);
+        }
+    } else {
+        std::apply([&](const auto&... field) { (put(bytes, field), ...); }, fields(value));
+    }
+}
+
+bool take_bytes(std::string_view& bytes, void* to, std::size_t size) {
+    if (size > bytes.size()) return false;
+    if (size > 0) std::memcpy(to, bytes.data(), size);
+    bytes.remove_prefix(size);
+    return true;
+}
+
+template <class T>
+bool take(std::string_view& bytes, T& value) {
+    if constexpr (Flat<T>) {
+        return take_bytes(bytes, &value, sizeof(T));
+    } else if constexpr (Sequence<T>) {
+        std::uint64_t size = 0;
+        if (!take(bytes, size) || size > bytes.size()) return false;
+        value.resize(size);
+        if constexpr (Flat<typename T::value_type>) {
+            return take_bytes(bytes, value.data(), size * sizeof(value[0]));
+        } else {
+            for (auto& element : value) {
+                if (!take(bytes, element)) return false;
+            }
+            return true;
+        }
+    } else {
+        return std::apply([&](auto&... field) { return (take(bytes, field) && ...); }, fields(value));
+    }
+}
+
+}  // namespace
+
+std::string write_preview(const Preview& preview) {
+    std::string bytes(kPreviewTag);
+    put(bytes, preview);
+    put(bytes, content_hash(bytes));
+    return bytes;
+}
+
+physcore::Result<Preview> read_preview(std::string_view bytes) {
+    std::uint64_t checksum = 0;
+    if (!bytes.starts_with(kPreviewTag) || bytes.size() < kPreviewTag.size() + sizeof(checksum)) {
+        return physcore::fail("this is not a preview of this release");
+    }
+    std::string_view tail = bytes.substr(bytes.size() - sizeof(checksum));
+    bytes.remove_suffix(tail.size());
+    const bool whole = take(tail, checksum) && checksum == content_hash(bytes);
+    bytes.remove_prefix(kPreviewTag.size());
+    Preview preview;
+    if (!whole || !take(bytes, preview) || !bytes.empty()) return physcore::fail("the file is damaged or cut short");
+    return preview;
+}
+
+}  // namespace formats
