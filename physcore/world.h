@@ -105,6 +105,12 @@ public:
 
     Result<> wake(BodyId body);
 
+    /// False lets two bodies pass through each other, whatever the filter says. True leaves it to the filter again.
+    Result<> set_collides(BodyId body_a, BodyId body_b, bool collides);
+
+    /// The length of a tick. Seconds.
+    [[nodiscard]] float tick_seconds() const;
+
     // Forces add up, act through the next tick, and are then cleared. Impulses act at once. All are in the world's
     // frame, act at the centre of mass unless given a point, and do nothing to a body that is not dynamic.
 

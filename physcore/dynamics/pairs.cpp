@@ -80,6 +80,8 @@ bool may_collide(const WorldState& world, std::uint32_t body_a, std::uint32_t bo
         const Joint& joint = world.joints[index];
         if (!joint.collide && joint.other_body(body_a) == body_b) return false;
     }
+    const std::vector<BodyId>& ignored = world.bodies[body_a].ignored;
+    if (std::ranges::find(ignored, world.bodies.id(body_b)) != ignored.end()) return false;
     return !world.def.filter || world.def.filter(world.bodies[body_a].def.filter, world.bodies[body_b].def.filter);
 }
 

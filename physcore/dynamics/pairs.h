@@ -7,7 +7,7 @@
 /// Keeps a contact for each pair of bodies that are near each other and may collide.
 namespace physcore::dynamics {
 
-/// Asks the filter and the joints.
+/// Asks the joints, the ignored pairs and the filter.
 [[nodiscard]] bool may_collide(const WorldState& world, std::uint32_t body_a, std::uint32_t body_b);
 
 /// Before a tick: predicts how the awake bodies will move, and adds the contacts that this calls for.

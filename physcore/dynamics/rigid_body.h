@@ -2,6 +2,7 @@
 
 #include "physcore/body.h"
 #include "physcore/dynamics/slots.h"
+#include "physcore/handles.h"
 #include "physcore/math/aabb.h"
 #include "physcore/math/mat3.h"
 
@@ -88,6 +89,9 @@ struct alignas(64) RigidBody {
 
     std::vector<ContactLink> contacts;
     std::vector<std::uint32_t> joints;
+
+    /// The bodies that it passes through, some of which may have been removed.
+    std::vector<BodyId> ignored;
 
     /// With `mass` filled in for a dynamic body. The pose and velocities are those it started with.
     BodyDef def;

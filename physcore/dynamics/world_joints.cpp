@@ -122,4 +122,21 @@ Result<> World::set_joint(JointId joint, const JointKind& kind) {
         });
 }
 
+Result<> World::set_collides(BodyId body_a, BodyId body_b, bool collides) {
+    if (body_a == body_b) return fail("a pair needs two different bodies");
+    return all_of({check_changeable(*state_, body_a), check_handle(*state_, body_b)}).map([&] {
+        for (const auto& [body, other] : {std::array{body_a, body_b}, std::array{body_b, body_a}}) {
+            std::vector<BodyId>& ignored = state_->bodies[body.index].ignored;
+            std::erase_if(ignored, [&, named = other](BodyId known) { return known == named || !contains(known); });
+            if (!collides) ignored.push_back(other);
+            if (collides) state_->broad_phase->refresh(body.index);
+            wake_island(*state_, body.index);
+        }
+        const std::uint32_t contact = find_contact(*state_, body_a.index, body_b.index);
+        if (!collides && contact != kNone) remove_contact(*state_, contact);
+    });
+}
+
+float World::tick_seconds() const { return state_->times.tick; }
+
 }  // namespace physcore
