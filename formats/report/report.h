@@ -95,6 +95,12 @@ struct AssetReport {
     std::vector<Check> checks;
     std::vector<Finding> findings;
 
+    /// What report.html draws, below the output folder. Empty when that file was not written.
+    std::string view;
+
+    /// Makes this entry again, when run in the root.
+    std::string command;
+
     /// An error when it was not cooked; else by its worst finding.
     [[nodiscard]] Status status() const;
 
