@@ -73,6 +73,8 @@ struct Settings {
     double level_simplify_m = 0;
 
     // The level sweep.
+    double level_run_speed = 0;
+    int level_max_findings = 0;
 
     // Cutting a destructible.
 

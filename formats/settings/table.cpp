@@ -82,6 +82,11 @@ std::vector<SettingSpec> make_table() {
          "How far a level's collision may stray from the art to save triangles, in metres. 0 keeps them all.", 0, 100},
 
         // The level sweep.
+        {"level.run_speed", &S::level_run_speed, "4",
+         "How fast the sweep's character runs, in m/s. With controller.jump, it sets how wide a gap can be jumped.",
+         0.1, 100},
+        {"level.max_findings", &S::level_max_findings, "50",
+         "Past this many findings of the sweep, the smallest are summed up in one for each rule.", 12, 100000},
 
         // Cutting a destructible.
 

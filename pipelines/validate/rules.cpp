@@ -87,6 +87,44 @@ constexpr Rule kRules[] = {
      "Turn body.continuous on, or make the collision thicker."},
 
     // Levels.
+    {"level.hole", kError, "The player goes through a floor or a wall",
+     "The art shows a floor or a wall that is large enough to stop the player, and no collision backs it.",
+     "Extend the collision over it. If it is meant to be passed through, give its node the role visual."},
+    {"level.crack", kWarning, "A floor has a crack",
+     "Rays and small objects fall through a gap of 1 mm or more, which the player walks over.",
+     "Snap the pieces together, overlap them, or put collision under the gap."},
+    {"level.invisible-wall", kWarning, "There is collision where nothing is drawn",
+     "The player is stopped by it, or stands on it, more than a radius from any art. It is only a note for a blocker "
+     "that guards the edge of the world.",
+     "Fit the collision to the art, remove it, or draw something there."},
+    {"level.snag", kWarning, "Ground that looks flat stops or bumps the player",
+     "The collision has a lip that the art has not, or two pieces of one floor miss each other's height by a little.",
+     "Make the collision flush with the floor around it."},
+    {"level.trap", kError, "The player can get in, and never out",
+     "No walk or jump leads out of a small area. A one-way drop to a large area is only a note.",
+     "Add a way out, fence it off, or put a kill volume in it. List ladders and teleports in level.links."},
+    {"level.leak", kError, "The player can fall out of the world",
+     "A walk or a jump ends below all collision, and meets no kill volume. A terrain's open rim is one finding.",
+     "Close the gap, wall off the edge, or put a kill volume below: a node with the role kill."},
+    {"level.step-too-high", kWarning, "A step is just too high",
+     "It is within about a third of controller.step, and cuts off an area or forces a long detour. It is only a note "
+     "when a jump gets up it.",
+     "Lower the step, split it in two, or give it a ramp for collision."},
+    {"level.too-narrow", kWarning, "A gap is just too narrow",
+     "It is within about a third of the capsule's width, and cuts off an area or forces a long detour.",
+     "Widen it, or close it so that it does not look like a way."},
+    {"level.low-ceiling", kWarning, "A ceiling is just too low",
+     "It is within about a third of controller.height, and cuts off an area or forces a long detour.",
+     "Raise it, or close it so that it does not look like a way."},
+    {"level.too-steep", kWarning, "A slope is just too steep",
+     "It is within about a third of controller.slope, and cuts off an area or forces a long detour. It is only a note "
+     "when a jump gets up it.",
+     "Flatten the slope, or steepen it so that it does not look like a way."},
+    {"level.unreachable", kError, "A goal cannot be reached", "No walk, drop, jump or link leads there from the spawn.",
+     "Open a way to it, or move it. List ladders and teleports in level.links, and give doors the role visual."},
+    {"level.bad-spawn", kError, "The player cannot start at the spawn",
+     "It is in a solid or a kill volume, or over nothing. The sweep starts on the largest walkable area instead.",
+     "Move the spawn onto a floor with room to stand."},
 
     // Cutting a destructible.
 

@@ -59,8 +59,8 @@ void add_keep_gallery(Model& model, const Material& stone, const Material& wood)
 
 void add_storeroom(Model& model, const Material& wood) {
     const Material plaster{"plaster", {0.75, 0.68, 0.55}};
-    const Mesh front = merged({slab({17, 0, 0}, {17.3, 3, 3}), slab({17, 0, 3.52}, {17.3, 3, 6}),
-                               slab({17, 2.2, 3}, {17.3, 3, 3.52})});
+    const Mesh front = merged(
+        {slab({17, 0, 0}, {17.3, 3, 3}), slab({17, 0, 3.52}, {17.3, 3, 6}), slab({17, 2.2, 3}, {17.3, 3, 3.52})});
     model.push_back({"Storeroom_Front", front, plaster});
     model.push_back({"Storeroom_Side", slab({17, 0, 6}, {kKeepLength, 3, 6.3}), plaster});
     model.push_back({"Crate_1", slab({4, 0, 0}, {5, 0.8, 1}), wood});
