@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/settings/bone_rule.h"
 #include "physcore/math/vec3.h"
 
 #include <optional>
@@ -81,6 +82,14 @@ struct Settings {
     // Breaking a destructible.
 
     // Ragdolls.
+    std::string ragdoll_type;
+    std::optional<physcore::DVec3> ragdoll_forward;
+    int ragdoll_max_bodies = 0;
+    double ragdoll_density = 0;
+    double ragdoll_max_mass_ratio = 0;
+    double ragdoll_joint_friction = 0;
+    double ragdoll_drag = 0;
+    std::vector<BoneRule> ragdoll_bones;
 
     // Vehicles.
 

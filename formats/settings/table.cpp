@@ -93,6 +93,21 @@ std::vector<SettingSpec> make_table() {
         // Breaking a destructible.
 
         // Ragdolls.
+        choice(
+            "ragdoll.type", &S::ragdoll_type, R"("auto")", {"auto", "humanoid", "creature"},
+            "A `humanoid` gets a person's joints, and a `creature` limits from its clips. `auto` goes by structure."),
+        {"ragdoll.forward", &S::ragdoll_forward, "null",
+         "The way that a humanoid faces in its bind pose. Unset, its feet, knees and clips tell."},
+        {"ragdoll.max_bodies", &S::ragdoll_max_bodies, "32",
+         "The most bodies that are chosen. Unless this is set, a humanoid gets at most 20.", 1, 128},
+        {"ragdoll.density", &S::ragdoll_density, "1000",
+         "Of a character, in kg/m3, unless `mass.density` or `mass.kg` is set.", 1e-3, 1e6},
+        {"ragdoll.max_mass_ratio", &S::ragdoll_max_mass_ratio, "4",
+         "How many times heavier a body may be than one that it is joined to.", 1, 1e6},
+        {"ragdoll.joint_friction", &S::ragdoll_joint_friction, "0.06",
+         "Each joint's friction, as a share of the torque that holds its limb out level.", 0, 10},
+        {"ragdoll.drag", &S::ragdoll_drag, "0.05", "Each body's linear and angular drag, in 1/s.", 0, 100},
+        {"ragdoll.bones", &S::ragdoll_bones, "{}", "Bodies, shapes, masses and limits by the names of bones."},
 
         // Vehicles.
 
@@ -132,6 +147,7 @@ std::string accepted_values(const SettingSpec& spec) {
     if (is(std::optional<physcore::DVec3>{})) return "three numbers, [x, y, z]";
     if (is(std::vector<physcore::DVec3>{})) return "a list of positions, [[x, y, z], ...]";
     if (is(std::vector<LinkSetting>{})) return R"(a list of {"from": [x, y, z], "to": [x, y, z]})";
+    if (is(std::vector<BoneRule>{})) return "a table from bone-name globs to values";
     if (is(std::vector<MaterialRule>{})) return "a table from name globs to presets or values";
     return fmt::format("a number from {:g} to {:g}", spec.low, spec.high);
 }

@@ -1,5 +1,6 @@
 #include "formats/settings/value.h"
 
+#include "formats/settings/read_bone_rules.h"
 #include "formats/text/encoding.h"
 #include "formats/text/matching.h"
 
@@ -145,6 +146,11 @@ Result<> read(const SettingSpec& spec, const Json& value, std::vector<MaterialRu
     return {};
 }
 
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<BoneRule>& out) {
+    if (!value.is_object()) return refuse(spec, value);
+    return read_bone_rules(value).map([&](std::vector<BoneRule> rules) { out = std::move(rules); });
+}
+
 template <class T>
 Result<> read(const SettingSpec& spec, const Json& value, std::optional<T>& out) {
     if (value.is_null() || value == "auto") return {};
@@ -154,6 +160,10 @@ Result<> read(const SettingSpec& spec, const Json& value, std::optional<T>& out)
 template <class T>
 void store(T& field, const T& value) {
     field = value;
+}
+
+void store(std::vector<BoneRule>& field, const std::vector<BoneRule>& value) {
+    field.insert(field.end(), value.begin(), value.end());
 }
 
 /// A later table adds to the earlier ones, and wins where both match.
