@@ -19,7 +19,7 @@ set(public_headers
 
     formats/cooked/fracture.h
 
-    formats/cooked/ragdoll.h
+    formats/cooked/ragdoll.h physcore/ragdoll/ragdoll.h physcore/ragdoll/ragdoll_def.h physcore/ragdoll/skeleton_map.h
 
     formats/cooked/vehicle.h
 

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "formats/cooked/ragdoll.h"
+#include "formats/import/scene.h"
+#include "formats/report/report.h"
+#include "formats/settings/settings.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pipelines {
+
+struct RagdollCookDef {
+    /// Where the ragdoll's model frame lies in the scene, which has the same axes.
+    physcore::DVec3 origin;
+
+    /// Where the asset's frame lies in the scene. Settings and findings give positions from here.
+    physcore::DVec3 pivot;
+
+    /// Whether to fit only spheres and capsules, whatever the settings say.
+    bool round_only = false;
+
+    /// Nodes whose meshes are part of the body, however much they look like a weapon.
+    std::vector<int> worn_nodes;
+};
+
+/// The node and the material, or -1, of most of a body's skin.
+struct BodySkin {
+    int node = -1;
+    int material = -1;
+};
+
+struct RagdollCook {
+    /// Each body has the default surface, and the material index 0.
+    formats::CookedRagdoll ragdoll;
+    std::vector<BodySkin> skins;
+
+    /// Each body's part: "pelvis", "forearm", "limb" and so on.
+    std::vector<std::string> parts;
+
+    /// Cubic metres, with overlaps counted once.
+    double volume = 0;
+
+    /// The share of the skin that lies in or near a shape.
+    double coverage = 0;
+    std::vector<formats::Finding> findings;
+};
+
+/// Whether any solid mesh among the nodes has an area, and follows a bone. `nodes` is sorted.
+[[nodiscard]] bool has_rig(const formats::Scene& scene, std::span<const int> nodes);
+
+/// Makes a ragdoll for the solid meshes among the nodes. Fails when they have no rig, or the settings do not suit it.
+[[nodiscard]] physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::span<const int> nodes,
+                                                         const formats::Settings& settings,
+                                                         const RagdollCookDef& def = {});
+
+}  // namespace pipelines
