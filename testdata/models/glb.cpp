@@ -1,8 +1,12 @@
 #include "formats/text/json.h"
+#include "physcore/math/mat3.h"
+#include "physcore/math/transform.h"
+#include "testdata/models/character.h"
 #include "testdata/models/model.h"
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -17,6 +21,17 @@ void append_word(std::string& bytes, std::size_t word) {
 
 Json triple(DVec3 v) { return {v.x, v.y, v.z}; }
 
+Json quadruple(physcore::DQuat q) { return {q.x, q.y, q.z, q.w}; }
+
+/// A bone in its parent, in the file's unit.
+physcore::DTransform local_of(const Character& character, int index, const BoneKey& key = {}) {
+    const Bone& bone = character.bones[index];
+    const Bone parent = bone.parent < 0 ? Bone{} : character.bones[bone.parent];
+    const physcore::DQuat turn = axis_angle(normalize(key.turn), physcore::trig::radians(length(key.turn)));
+    return {unrotate(parent.rotation, bone.position + key.shift - parent.position) / character.unit,
+            conjugate(parent.rotation) * turn * bone.rotation};
+}
+
 class GlbWriter {
 public:
     void add(const Node& node) {
@@ -30,6 +45,18 @@ public:
         if (!node.extras.empty()) entry["extras"] = formats::parse_json(node.extras).value();
         const std::size_t index = push("nodes", entry);
         document_["scenes"][0]["nodes"].push_back(index);
+    }
+
+    /// Into an empty file: the armature is node 0, and its bones follow.
+    void add(const Character& character) {
+        push("nodes", {{"name", "Armature"},
+                       {"translation", triple(character.position)},
+                       {"rotation", quadruple(character.rotation)},
+                       {"scale", triple(character.scale * character.unit)}});
+        document_["scenes"][0]["nodes"].push_back(0);
+        for (int bone = 0; bone < std::ssize(character.bones); ++bone) add_bone(character, bone);
+        for (const CharacterPart& part : character.parts) add_part(character, part);
+        for (const Clip& clip : character.clips) add_clip(character, clip);
     }
 
     std::string finish() {
@@ -52,6 +79,7 @@ public:
 
 private:
     static constexpr int kFloat = 5126;
+    static constexpr int kUnsignedShort = 5123;
     static constexpr int kUnsignedInt = 5125;
     static constexpr int kVertexBuffer = 34962;
     static constexpr int kIndexBuffer = 34963;
@@ -59,6 +87,107 @@ private:
     std::size_t push(const char* list, const Json& item) {
         document_[list].push_back(item);
         return document_[list].size() - 1;
+    }
+
+    void add_child(int bone, const Json& node) {
+        const std::size_t index = push("nodes", node);
+        document_["nodes"][bone + 1]["children"].push_back(index);
+    }
+
+    void add_bone(const Character& character, int bone) {
+        BoneKey saved;
+        if (character.saved_in_clip) {
+            for (const BoneTrack& track : character.clips.at(0).tracks) {
+                if (track.bone == bone) saved = track.keys.at(0);
+            }
+        }
+        const physcore::DTransform local = local_of(character, bone, saved);
+        Json node = {{"translation", triple(local.position)}, {"rotation", quadruple(local.rotation)}};
+        if (!character.bones[bone].name.empty()) node["name"] = character.bones[bone].name;
+        add_child(character.bones[bone].parent, node);
+    }
+
+    void add_part(const Character& character, const CharacterPart& part) {
+        const Bone holder = part.bone < 0 ? Bone{} : character.bones[part.bone];
+        Mesh mesh = part.node.mesh;
+        for (DVec3& vertex : mesh.vertices)
+            vertex = unrotate(holder.rotation, vertex - holder.position) / character.unit;
+        Json primitive = {{"attributes", {{"POSITION", add_positions(mesh)}}}};
+        primitive["indices"] = add_indices(mesh);
+        if (!part.node.material.name.empty()) primitive["material"] = add_material(part.node.material);
+        Json node = {{"name", part.node.name}};
+        if (!part.weights.empty()) node["skin"] = add_skin(character, part, primitive["attributes"]);
+        if (!part.node.extras.empty()) node["extras"] = formats::parse_json(part.node.extras).value();
+        node["mesh"] = push("meshes", {{"name", part.node.name}, {"primitives", Json::array({primitive})}});
+        add_child(part.bone, node);
+    }
+
+    std::size_t add_skin(const Character& character, const CharacterPart& part, Json& attributes) {
+        std::vector<int> joints;
+        std::vector<double> weights;
+        const std::size_t start = binary_.size();
+        for (const auto& pair : part.weights) {
+            std::size_t word = 0;
+            for (int slot = 0; slot < 2; ++slot) {
+                if (pair[slot].weight == 0) continue;
+                const auto joint = std::ranges::find(joints, pair[slot].bone + 1) - joints.begin();
+                if (joint == std::ssize(joints)) joints.push_back(pair[slot].bone + 1);
+                word |= static_cast<std::size_t>(joint) << (16 * slot);
+            }
+            append_word(binary_, word);
+            append_word(binary_, 0);
+            weights.insert(weights.end(), {pair[0].weight, pair[1].weight, 0, 0});
+        }
+        attributes["JOINTS_0"] =
+            add_accessor({{"componentType", kUnsignedShort}, {"count", part.weights.size()}, {"type", "VEC4"}}, start,
+                         kVertexBuffer);
+        attributes["WEIGHTS_0"] = add_floats(weights, "VEC4", 4);
+        document_["bufferViews"].back()["target"] = kVertexBuffer;
+
+        std::vector<double> matrices;
+        for (const int joint : joints) {
+            const Bone& bone = character.bones[joint - 1];
+            const auto [t, rotation] = inverse(physcore::DTransform{bone.position / character.unit, bone.rotation});
+            const auto [x, y, z] = to_matrix(rotation);
+            matrices.insert(matrices.end(), {x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, t.x, t.y, t.z, 1});
+        }
+        const std::size_t inverse_binds = add_floats(matrices, "MAT4", 16);
+        return push("skins", {{"joints", joints}, {"inverseBindMatrices", inverse_binds}});
+    }
+
+    void add_clip(const Character& character, const Clip& clip) {
+        Json animation = {{"name", clip.name}};
+        for (const BoneTrack& track : clip.tracks) {
+            std::vector<double> times;
+            std::vector<double> translations;
+            std::vector<double> rotations;
+            for (const BoneKey& key : track.keys) {
+                const auto [t, q] = local_of(character, track.bone, key);
+                times.push_back(key.seconds);
+                translations.insert(translations.end(), {t.x, t.y, t.z});
+                rotations.insert(rotations.end(), {q.x, q.y, q.z, q.w});
+            }
+            const std::size_t input = add_floats(times, "SCALAR", 1);
+            document_["accessors"][input]["min"] = Json::array({static_cast<float>(times.front())});
+            document_["accessors"][input]["max"] = Json::array({static_cast<float>(times.back())});
+            for (const auto& [path, output] : {std::pair{"translation", add_floats(translations, "VEC3", 3)},
+                                               std::pair{"rotation", add_floats(rotations, "VEC4", 4)}}) {
+                animation["samplers"].push_back({{"input", input}, {"output", output}});
+                animation["channels"].push_back({{"sampler", animation["samplers"].size() - 1},
+                                                 {"target", {{"node", track.bone + 1}, {"path", path}}}});
+            }
+        }
+        push("animations", animation);
+    }
+
+    std::size_t add_floats(const std::vector<double>& values, const char* type, std::size_t width) {
+        const std::size_t start = binary_.size();
+        for (const double value : values) append_word(binary_, std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+        const std::size_t view =
+            push("bufferViews", {{"buffer", 0}, {"byteOffset", start}, {"byteLength", binary_.size() - start}});
+        return push(
+            "accessors",
+            {{"bufferView", view}, {"componentType", kFloat}, {"count", values.size() / width}, {"type", type}});
     }
 
     /// Over the bytes from `start` on.
@@ -114,6 +243,12 @@ private:
 std::string to_glb(const Model& model) {
     GlbWriter writer;
     for (const Node& node : model) writer.add(node);
+    return writer.finish();
+}
+
+std::string to_glb(const Character& character) {
+    GlbWriter writer;
+    writer.add(character);
     return writer.finish();
 }
 
