@@ -13,7 +13,7 @@ struct Line {
     [[nodiscard]] DVec3 at(double distance) const { return origin + direction * distance; }
 };
 
-struct Entry {
+struct RayEntry {
     double distance = 0;
     DVec3 normal;
 };
@@ -30,11 +30,11 @@ std::optional<double> enter_ball(DVec3 origin, DVec3 direction, double radius) {
     return std::max(0.0, nearest - std::sqrt(room / pace));
 }
 
-std::optional<Entry> enter_capsule(const Line& line, const Capsule& capsule) {
+std::optional<RayEntry> enter_capsule(const Line& line, const Capsule& capsule) {
     const double radius = capsule.radius;
     const DVec3 end{0, capsule.half_height, 0};
     const auto from_axis = [&](DVec3 point) { return point - closest_on_segment(point, -end, end); };
-    if (length_squared(from_axis(line.origin)) < radius * radius) return Entry{0, -line.direction};
+    if (length_squared(from_axis(line.origin)) < radius * radius) return RayEntry{0, -line.direction};
 
     const auto across = [](DVec3 v) { return DVec3{v.x, 0, v.z}; };
     std::optional<double> distance = 0.0;
@@ -47,11 +47,11 @@ std::optional<Entry> enter_capsule(const Line& line, const Capsule& capsule) {
         distance = enter_ball(line.origin - (height > 0 ? end : -end), line.direction, radius);
         if (!distance) return {};
     }
-    return Entry{*distance, normalize(from_axis(line.at(*distance)))};
+    return RayEntry{*distance, normalize(from_axis(line.at(*distance)))};
 }
 
-std::optional<Entry> enter_polytope(const Line& line, const Polytope& polytope, double limit) {
-    Entry entry{0, -line.direction};
+std::optional<RayEntry> enter_polytope(const Line& line, const Polytope& polytope, double limit) {
+    RayEntry entry{0, -line.direction};
     for (const Plane& plane : polytope.planes) {
         const DVec3 normal = to_double(plane.normal);
         const double height = dot(normal, line.origin) - plane.offset;
@@ -71,7 +71,7 @@ std::optional<Entry> enter_polytope(const Line& line, const Polytope& polytope, 
 void cast_at_leaf(const Line& ray, const Leaf& leaf, SearchRange& range) {
     const DQuat& rotation = leaf.pose.rotation;
     const Line line{unrotate(rotation, ray.origin - leaf.pose.position), unrotate(rotation, ray.direction)};
-    const auto report = [&](const Entry& entry, std::uint32_t triangle, const SurfaceMaterial* material) {
+    const auto report = [&](const RayEntry& entry, std::uint32_t triangle, const SurfaceMaterial* material) {
         range.report({.distance = static_cast<float>(entry.distance),
                       .position = ray.at(entry.distance),
                       .normal = to_float(rotate(rotation, entry.normal)),
@@ -80,9 +80,9 @@ void cast_at_leaf(const Line& ray, const Leaf& leaf, SearchRange& range) {
                       .material = material});
     };
     if (leaf.shape.is_convex()) {
-        const std::optional<Entry> entry = leaf.shape.is_round()
-                                               ? enter_capsule(line, leaf.shape.capsule)
-                                               : enter_polytope(line, leaf.shape.polytope(), range.limit());
+        const std::optional<RayEntry> entry = leaf.shape.is_round()
+                                                  ? enter_capsule(line, leaf.shape.capsule)
+                                                  : enter_polytope(line, leaf.shape.polytope(), range.limit());
         if (entry) report(*entry, kNoTriangle, leaf.material);
         return;
     }

@@ -4,7 +4,7 @@ namespace physcore::collision {
 namespace {
 
 /// A normal this close to a face's (about 8 degrees) lets a capsule lie on that face.
-constexpr double kNearlyFace = 0.99;
+constexpr double kNearlyFaceOn = 0.99;
 
 /// A capsule lies along an edge or another capsule when the squared sine of their angle is below this.
 constexpr double kNearlyParallel = 0.04;
@@ -76,7 +76,7 @@ Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec
 Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, float margin) {
     if (closest.count == 0 || round.is_sphere()) return closest;
     const int face = polytope.facing(-closest.normal);
-    if (dot(polytope.planes[face].normal, -closest.normal) > kNearlyFace) {
+    if (dot(polytope.planes[face].normal, -closest.normal) > kNearlyFaceOn) {
         const Patch ends = round_face_patch(round, polytope, face, margin);
         // An end below the closest point is over another part of the polytope's outline, not over the face.
         if (ends.count > 0 && ends.separation() >= closest.separation() - 1e-3f * round.radius) {

@@ -8,7 +8,7 @@ namespace physcore::collision {
 namespace {
 
 /// A normal within about 8 degrees of the face's may be that of a real bend too slight to be flagged.
-constexpr float kNearlyFace = 0.99f;
+constexpr float kNearlyFlat = 0.99f;
 
 /// The edges of the triangle that lead when it moves along `direction`: one edge, or the two at a corner.
 unsigned leading_edges(const Triangle& triangle, Vec3 direction) {
@@ -42,7 +42,7 @@ bool leads_with_active_edge(const Patch& patch, const Triangle& triangle) {
 }
 
 bool is_on_flat_edge(const Patch& patch, const Triangle& triangle) {
-    return std::abs(dot(patch.normal, triangle.normal)) <= kNearlyFace && !leads_with_active_edge(patch, triangle);
+    return std::abs(dot(patch.normal, triangle.normal)) <= kNearlyFlat && !leads_with_active_edge(patch, triangle);
 }
 
 Patch triangle_face_patch(const ShapeData& convex, const Triangle& triangle, int side, float margin) {

@@ -30,7 +30,8 @@ Result<> check_layout(const ConvexHull& hull) {
         }
     }
     if (std::ranges::max(hull.corners) >= hull.vertices.size()) return fail("a corner of the hull names no vertex");
-    if (!std::ranges::all_of(hull.vertices, is_finite<float>)) return fail("a vertex of the hull is not finite");
+    if (!std::ranges::all_of(hull.vertices, [](Vec3 vertex) { return is_finite(vertex); }))
+        return fail("a vertex of the hull is not finite");
     return {};
 }
 

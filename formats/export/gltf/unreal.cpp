@@ -132,7 +132,7 @@ void add_proxy(Glb& glb, const Host& host, const std::string& name, const Cooked
     glb.add_child(host.parent, std::move(node));
 }
 
-void add_physics(const CookedAsset& asset, BodyFile& file) {
+void add_proxies(const CookedAsset& asset, BodyFile& file) {
     Hosts hosts(asset, file);
     std::vector<std::string> triangle_proxies;
     bool collides_as_art = false;
@@ -167,7 +167,7 @@ void add_physics(const CookedAsset& asset, BodyFile& file) {
 
 physcore::Result<Export> write_unreal(const CookedAsset& asset, const ExportDef& def) {
     return write_body_file(asset, def,
-                           {CollisionConvention::kUnreal, {}, [&](BodyFile& file) { add_physics(asset, file); }});
+                           {CollisionConvention::kUnreal, {}, [&](BodyFile& file) { add_proxies(asset, file); }});
 }
 
 }  // namespace formats::exporting

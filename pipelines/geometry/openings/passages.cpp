@@ -11,7 +11,7 @@ namespace {
 namespace trig = physcore::trig;
 
 /// A share of the diagonal.
-constexpr double kCell = 1.0 / 256;
+constexpr double kPassageCell = 1.0 / 256;
 
 /// The probe slims to leave the clearance, down to this share of the walker's radius.
 constexpr double kSlimmest = 0.25;
@@ -48,7 +48,7 @@ struct Stance {
 class Outline {
 public:
     Outline(const Solid& solid, DVec3 heading, const OpeningsDef& def)
-        : map_(solid.surface, cross({0, 1, 0}, heading), {0, 1, 0}, kCell * solid.bounds.diagonal()),
+        : map_(solid.surface, cross({0, 1, 0}, heading), {0, 1, 0}, kPassageCell * solid.bounds.diagonal()),
           def_(def),
           axis_rows_(static_cast<int>(std::ceil(2 * half_height() / map_.cell()))) {}
 

@@ -9,8 +9,6 @@
 namespace tests {
 namespace {
 
-const WorldDef kNoSleep{.sleep = false};
-const WorldDef kSpace{.gravity = {}, .sleep = false};
 const DTransform kAboutZ = joint_frame({}, {0, 0, 1});
 
 /// 2 kg with an inertia of 0.5 about every axis.

@@ -10,8 +10,6 @@
 namespace tests {
 namespace {
 
-const WorldDef kSpace{.gravity = {}, .sleep = false};
-
 TEST(FreeFlight, ProjectileFollowsItsParabola) {
     Scene scene;
     const BodyId shot = scene.add({.shape = ball(0.1f), .linear_velocity = {10, 15, -4}});

@@ -12,8 +12,6 @@
 namespace tests {
 namespace {
 
-const WorldDef kNoSleep{.sleep = false};
-
 /// The exact bounds of a compound of boxes.
 Aabb extent(const Shape& compound, const DTransform& pose) {
     Aabb bounds;

@@ -16,6 +16,9 @@ inline constexpr double kTick = 1.0 / 60;
 inline constexpr double kSubstep = kTick / 6;
 inline constexpr double kPi = trig::kPi;
 
+inline const WorldDef kNoSleep{.sleep = false};
+inline const WorldDef kSpace{.gravity = {}, .sleep = false};
+
 inline constexpr SurfaceMaterial kIce{.friction = 0, .restitution = 0};
 
 /// The value, or an exception that fails the test with the error.
