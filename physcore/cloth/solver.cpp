@@ -1,0 +1,124 @@
+#include "physcore/cloth/solver.h"
+
+#include "physcore/cloth/limits.h"
+#include "physcore/simd/float8.h"
+
+#include <algorithm>
+
+namespace physcore::cloth {
+namespace {
+
+constexpr float kRoundsPerSecond = 60;
+
+/// A lead stops growing here, where a constraint cannot be met: a share of a spring's length, or radians.
+constexpr float kMostLead = 0.25f;
+
+/// A weight of 0.5 ties a particle to its target with a spring of this angular frequency. rad/s.
+constexpr float kFollowFrequency = 20;
+
+/// Of a flat plate across the flow.
+constexpr float kDragCoefficient = 1.2f;
+
+#define PHYSCORE_KERNEL "physcore/cloth/solver.inl"
+#include "physcore/simd/compile_kernel.inl"
+
+/// At least one, forgiving the rounding in a sixtieth of a second.
+int parts_of(float seconds, float per_second) {
+    return std::max(1, static_cast<int>(std::ceil(seconds * per_second - 0.01f)));
+}
+
+void start_particles(ClothState& state) {
+    for (std::uint32_t index = 0; index < state.positions.size(); ++index) {
+        ParticleBlock& block = state.blocks[index / kLanes];
+        const Mover& mover = state.movers[index];
+        const Vec3 force = state.forces.empty() ? Vec3{} : state.forces[index];
+        state.starts[index].offset = state.positions[index];
+        block.start.set(index % kLanes, state.positions[index]);
+        block.previous.set(index % kLanes, mover.offset - state.velocities[index] * state.substep_seconds);
+        block.acceleration.set(index % kLanes,
+                               mover.inverse_mass > 0 ? state.def.gravity + force * mover.inverse_mass : Vec3{});
+    }
+}
+
+void set_sails(ClothState& state) {
+    std::ranges::fill(state.area_vectors, Vec3{});
+    for (const auto& [a, b, c] : state.model.triangles) {
+        const Vec3 twice_area = cross(state.positions[b] - state.positions[a], state.positions[c] - state.positions[a]);
+        for (const std::uint32_t corner : {a, b, c}) state.area_vectors[corner] += twice_area;
+    }
+    for (std::uint32_t index = 0; index < state.positions.size(); ++index) {
+        ParticleBlock& block = state.blocks[index / kLanes];
+        const float size = length(state.area_vectors[index]) + 1e-20f;
+        block.normal.set(index % kLanes, state.area_vectors[index] * (1 / size));
+        // A particle has a third of each of its triangles.
+        block.sail[index % kLanes] =
+            0.5f * state.def.air_density * kDragCoefficient * (size / 6) * state.movers[index].inverse_mass;
+    }
+}
+
+/// For the round that spans these shares of the step.
+void aim_at_targets(ClothState& state, float before, float after) {
+    const auto start_from = [&](std::uint32_t target, std::uint32_t particle) {
+        return (state.last_targets[target] - state.positions[particle]) +
+               (state.next_targets[target] - state.last_targets[target]) * before;
+    };
+    const auto travel_of = [&](std::uint32_t target) {
+        return (state.next_targets[target] - state.last_targets[target]) * (after - before);
+    };
+    const float swing = kFollowFrequency * state.substep_seconds;
+    float farthest = 0;
+    for (const std::uint32_t index : state.led) {
+        ParticleBlock& block = state.blocks[index / kLanes];
+        const float weight = state.model.particles[index].weight;
+        block.target.set(index % kLanes, start_from(index, index));
+        block.target_travel.set(index % kLanes, travel_of(index));
+        block.follow[index % kLanes] = weight * swing * swing / (1 - weight + weight * swing * swing);
+        farthest = std::max(farthest, length_squared(travel_of(index)));
+    }
+    state.target_travel = std::sqrt(farthest);
+    for (const ClothTether& tether : state.model.tethers) {
+        ParticleBlock& block = state.blocks[tether.particle / kLanes];
+        block.pin.set(tether.particle % kLanes, start_from(tether.pin, tether.particle));
+        block.pin_travel.set(tether.particle % kLanes, travel_of(tether.pin));
+    }
+}
+
+void finish_particles(ClothState& state) {
+    const float per_second = 1 / state.substep_seconds;
+    for (std::uint32_t index = 0; index < state.positions.size(); ++index) {
+        Vec3 velocity = state.motion(index) * per_second;
+        if (!is_within(velocity, kTopSpeed)) velocity = normalize(velocity) * kTopSpeed;
+        state.velocities[index] = velocity;
+        // What the position is too coarse to take stays in the offset.
+        Vec3& offset = state.movers[index].offset;
+        const Vec3 moved = state.positions[index] + offset;
+        offset -= moved - state.positions[index];
+        state.positions[index] = moved;
+    }
+}
+
+}  // namespace
+
+void step_cloth(ClothState& state, float seconds) {
+    const int rounds = parts_of(seconds, kRoundsPerSecond);
+    state.round_seconds = seconds / static_cast<float>(rounds);
+    const int substeps = parts_of(state.round_seconds, state.model.substeps_per_second);
+    state.substep_seconds = state.round_seconds / static_cast<float>(substeps);
+    for (int round = 0; round < rounds; ++round) {
+        const float before = static_cast<float>(round) / static_cast<float>(rounds);
+        const float after = static_cast<float>(round + 1) / static_cast<float>(rounds);
+        start_particles(state);
+        if (state.def.air_density > 0) set_sails(state);
+        aim_at_targets(state, before, after);
+        find_obstacles(state, before, after);
+        if (state.model.self_collision) state.self.find_pairs(state);
+        PHYSCORE_DISPATCH(state.use_avx2, run_substeps(state, substeps));
+        finish_particles(state);
+    }
+    state.last_targets = state.next_targets;
+    for (std::size_t index = 0; index < state.colliders.size(); ++index)
+        state.last_poses[index] = state.colliders[index].pose;
+    state.forces.clear();
+}
+
+}  // namespace physcore::cloth
