@@ -94,6 +94,29 @@ struct Settings {
     // Vehicles.
 
     // Cloth.
+    std::vector<std::string> cloth_parts;
+    bool cloth_detect = false;
+    std::vector<std::string> cloth_rigid;
+    std::string cloth_preset;
+    double cloth_density = 0;
+    std::optional<double> cloth_stretch;
+    std::optional<double> cloth_shear;
+    std::optional<double> cloth_bend;
+    double cloth_damping = 0;
+    double cloth_drag = 0;
+    double cloth_margin_m = 0;
+    bool cloth_tethers = false;
+    bool cloth_self_collision = false;
+    std::optional<double> cloth_substep_hz;
+    std::string cloth_proxy;
+    int cloth_max_particles = 0;
+    std::string cloth_pins;
+    std::string cloth_pin_channel;
+    std::vector<std::string> cloth_pin_bones;
+    std::vector<physcore::DVec3> cloth_pin_region;
+    std::optional<double> cloth_fade_m;
+    double cloth_wind_speed = 0;
+    std::vector<std::string> cloth_clips;
 
     double sim_hz = 0;
     double sim_throw_speed = 0;

@@ -19,6 +19,12 @@ struct NodeGroup {
 
     /// Those and all below them, parents first.
     std::vector<int> nodes;
+
+    /// For cloth that is part of another asset: that asset's nodes, whose frame and rig it shares.
+    std::vector<int> host;
+
+    /// For such cloth: why it was taken for cloth.
+    std::string cloth_reason;
 };
 
 /// Its one top is the only top-level object, if there is only one.

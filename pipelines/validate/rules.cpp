@@ -135,6 +135,37 @@ constexpr Rule kRules[] = {
     // Vehicles.
 
     // Cloth.
+    {"cloth.unpinned", kWarning, "Nothing holds the cloth",
+     "A piece of it has no pinned particle, so it falls. A level sheet has no top edge to pin, and paint, bones or a "
+     "region may miss a piece.",
+     "Paint the pins in the red vertex colour, or set cloth.pin_region. For cloth that is meant to lie loose, set "
+     "cloth.pins to none."},
+    {"cloth.coarse", kWarning, "The mesh is too coarse to fold",
+     "An edge is longer than 30% of its piece's diagonal. physcook simulates a finer sheet and subdivides the drawn "
+     "mesh to follow it, so the game must draw that mesh and not the source's.",
+     "Subdivide the mesh evenly, to at least 8 cells each way."},
+    {"cloth.proxy", kInfo, "A proxy sheet is simulated",
+     "The mesh is too dense, has slivers, is double-sided or has thickness. The drawn mesh is bound to a single even "
+     "sheet.",
+     "Nothing. cloth.proxy and cloth.max_particles decide when a sheet is made."},
+    {"cloth.rigid", kInfo, "Some parts stay rigid",
+     "Rods, rings, nails and buttons are told by their shape or name. Those that hold the cloth stay put, and the rest "
+     "ride on it.",
+     "Nothing. List in cloth.rigid any that were missed."},
+    {"cloth.self-intersects", kWarning, "The cloth passes through itself",
+     "Its triangles cross as modelled, and self-collision leaves them so; or a scenario ends with over a tenth of them "
+     "newly crossed.",
+     "Pull the layers apart in the modelling tool. If it tangles only in motion, turn cloth.self_collision on."},
+    {"cloth.stretch", kWarning, "The cloth stretches",
+     "A structural spring is over 5% too long at rest, or over 25% for a tenth of a second in motion.",
+     "Turn cloth.tethers on, raise cloth.stretch or cloth.substep_hz, or lower cloth.density."},
+    {"cloth.penetration", kWarning, "The cloth sinks into a collider",
+     "Its drawn surface is over 5 mm inside a shape that it is draped over, or over 2 cm inside its character for a "
+     "tenth of a second.",
+     "Raise cloth.margin_m, make the mesh finer, or shorten cloth.fade_m so that the animation holds less of it."},
+    {"cloth.unsettled", kWarning, "The cloth does not come to rest",
+     "Left hanging or lying in still air, it still moves after 12 s; longer for cloth over 1 m.",
+     "Raise cloth.drag. If it jitters, look for layers that cross or pins that pull it taut."},
 
     {"export.lossy", kInfo, "An export cannot hold everything", "The target's format has no way to say this.",
      "Set it by hand in the engine, or read it from the json export."},
