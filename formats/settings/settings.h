@@ -3,6 +3,7 @@
 #include "formats/settings/bone_rule.h"
 #include "physcore/math/vec3.h"
 
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -92,6 +93,59 @@ struct Settings {
     std::vector<BoneRule> ragdoll_bones;
 
     // Vehicles.
+    std::string vehicle_forward;
+    std::vector<std::string> vehicle_wheels;
+    std::vector<std::string> vehicle_not_wheels;
+    std::vector<physcore::DVec3> vehicle_wheel_positions;
+    std::optional<double> vehicle_wheel_radius_m;
+    std::optional<double> vehicle_wheel_width_m;
+    std::optional<double> vehicle_wheel_mass_kg;
+    double vehicle_tire_friction = 0;
+    std::optional<double> vehicle_toe;
+    std::vector<std::array<double, 2>> vehicle_slip_long;
+    std::vector<std::array<double, 2>> vehicle_slip_lat;
+    std::vector<double> vehicle_cornering;
+    double vehicle_rolling_resistance = 0;
+    std::string vehicle_cast;
+    std::optional<double> vehicle_ride_hz;
+    double vehicle_damping_ratio = 0;
+    std::optional<double> vehicle_bump_m;
+    std::optional<double> vehicle_droop_m;
+    std::vector<double> vehicle_anti_roll;
+    double vehicle_force_height = 0;
+    std::vector<double> vehicle_steer;
+    double vehicle_ackermann = 0;
+    std::string vehicle_drive;
+    std::vector<double> vehicle_torque_split;
+    std::optional<double> vehicle_power_kw;
+    std::vector<std::array<double, 2>> vehicle_torque_curve;
+    std::optional<double> vehicle_idle_rpm;
+    std::optional<double> vehicle_max_rpm;
+    std::optional<double> vehicle_engine_inertia;
+    double vehicle_engine_braking = 0;
+    std::optional<double> vehicle_clutch_strength;
+    std::vector<double> vehicle_gears;
+    std::optional<double> vehicle_reverse_gear;
+    std::optional<double> vehicle_final_drive;
+    double vehicle_shift_s = 0;
+    std::optional<double> vehicle_shift_up_rpm;
+    std::optional<double> vehicle_shift_down_rpm;
+    std::optional<double> vehicle_brake_torque;
+    std::vector<double> vehicle_brake_split;
+    std::optional<double> vehicle_handbrake_torque;
+    bool vehicle_anti_lock = false;
+    bool vehicle_traction_control = false;
+    std::optional<double> vehicle_drag_area_m2;
+    std::optional<bool> vehicle_balance;
+    double vehicle_max_lean = 0;
+    double vehicle_test_slope = 0;
+    std::optional<double> vehicle_target_zero_to_100_s;
+    std::optional<double> vehicle_target_top_speed_kmh;
+    std::optional<double> vehicle_target_braking_100_m;
+    std::optional<double> vehicle_target_lateral_g;
+    std::string vehicle_route_level;
+    std::vector<physcore::DVec3> vehicle_route_waypoints;
+    double vehicle_route_speed_kmh = 0;
 
     // Cloth.
     std::vector<std::string> cloth_parts;

@@ -13,7 +13,8 @@ using SettingField = std::variant<bool Settings::*, std::optional<bool> Settings
                                   double Settings::*, std::optional<double> Settings::*, std::string Settings::*,
                                   std::vector<std::string> Settings::*, std::optional<physcore::DVec3> Settings::*,
                                   std::vector<MaterialRule> Settings::*, std::vector<BoneRule> Settings::*,
-                                  std::vector<physcore::DVec3> Settings::*, std::vector<LinkSetting> Settings::*>;
+                                  std::vector<physcore::DVec3> Settings::*, std::vector<LinkSetting> Settings::*,
+                                  std::vector<double> Settings::*, std::vector<std::array<double, 2>> Settings::*>;
 
 /// One row of the table that feeds defaults, checking, `explain` and the manual.
 struct SettingSpec {

@@ -105,6 +105,24 @@ Result<> read(const SettingSpec& spec, const Json& value, std::vector<LinkSettin
     return {};
 }
 
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<double>& out) {
+    for (const Json& item : value.is_array() ? value : Json::array({value})) {
+        if (!read(spec, item, out.emplace_back())) return refuse(spec, value);
+    }
+    return {};
+}
+
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<std::array<double, 2>>& out) {
+    if (!value.is_array()) return refuse(spec, value);
+    for (const Json& item : value) {
+        std::vector<double> point;
+        if (!read(spec, item, point) || point.size() != 2 || (!out.empty() && point[0] <= out.back()[0]))
+            return refuse(spec, value);
+        out.push_back({point[0], point[1]});
+    }
+    return {};
+}
+
 Result<> read_preset(const Json& name, MaterialRule& rule) {
     const std::string wanted = name.is_string() ? to_lower(name.get<std::string>()) : name.dump();
     std::vector<std::string_view> names;

@@ -8,6 +8,7 @@
 #include "physcore/executor.h"
 #include "pipelines/geometry/openings/openings.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct ValidateDef {
 
     /// Null for one thread. Results do not depend on it.
     physcore::Executor* executor = nullptr;
+
+    /// Gives another asset by its path from the root, such as the level of a route. It may be unset.
+    std::function<physcore::Result<formats::CookedAsset>(const std::string&)> load_asset;
 };
 
 struct ScenarioResult {
