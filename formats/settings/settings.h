@@ -79,6 +79,17 @@ struct Settings {
     int level_max_findings = 0;
 
     // Cutting a destructible.
+    std::vector<int> fracture_levels;
+    std::string fracture_pattern;
+    int fracture_seed = 0;
+    std::optional<physcore::DVec3> fracture_grain;
+    std::optional<physcore::DVec3> fracture_center;
+    double fracture_roughness = 0;
+    int fracture_max_triangles = 0;
+    int fracture_max_hulls = 0;
+    std::string fracture_interior_material;
+    double fracture_uv_scale = 0;
+    std::vector<std::string> fracture_anchors;
 
     // Breaking a destructible.
 

@@ -89,6 +89,26 @@ std::vector<SettingSpec> make_table() {
          "Past this many findings of the sweep, the smallest are summed up in one for each rule.", 12, 100000},
 
         // Cutting a destructible.
+        {"fracture.levels", &S::fracture_levels, "[4, 4]",
+         "Children per level of the tree. Their product is about the number of pieces, and at most 10,000.", 1, 1e4},
+        choice("fracture.pattern", &S::fracture_pattern, R"("balanced")",
+               {"balanced", "voronoi", "splinters", "radial"},
+               "Chunks of equal volume, cells, splinters along a grain, or shards about a point."),
+        {"fracture.seed", &S::fracture_seed, "0", "Another seed gives other cuts.", 0, 1e9},
+        {"fracture.grain", &S::fracture_grain, "null", "The direction of splinters. Unset, it is the longest axis."},
+        {"fracture.center", &S::fracture_center, "null",
+         "Where radial cracks meet, in metres in the asset's frame. Unset, it is the middle of the solid."},
+        {"fracture.roughness", &S::fracture_roughness, "0.05",
+         "How far a cut face strays from its plane, as a share of a piece's size. 0 is flat.", 0, 0.25},
+        {"fracture.max_triangles", &S::fracture_max_triangles, "100000",
+         "The most triangles that cutting may add to the art. Rough faces are coarsened to keep within it.", 0, 1e7},
+        {"fracture.max_hulls", &S::fracture_max_hulls, "8",
+         "The most hulls of a leaf. A piece that has children may have twice as many.", 1, 256},
+        {"fracture.interior_material", &S::fracture_interior_material, R"("interior")",
+         "The name of the material of cut faces."},
+        {"fracture.uv_scale", &S::fracture_uv_scale, "1", "Texture repeats per metre on cut faces.", 1e-6, 1e6},
+        choice("fracture.anchors", &S::fracture_anchors, "[]", {"bottom", "top", "left", "right", "back", "front"},
+               "The sides that are fixed to the world: -Y, +Y, -X, +X, -Z, +Z. Unset, a static body's bottom is."),
 
         // Breaking a destructible.
 
@@ -278,6 +298,7 @@ std::string accepted_values(const SettingSpec& spec) {
         return fmt::format("a number from {:g} to {:g}, or a list of them", spec.low, spec.high);
     if (is(std::vector<std::array<double, 2>>{}))
         return fmt::format("points that rise in x, [[x, y], ...], with numbers from {:g} to {:g}", spec.low, spec.high);
+    if (is(std::vector<int>{})) return fmt::format("a list of whole numbers from {:g} to {:g}", spec.low, spec.high);
     if (is(std::vector<MaterialRule>{})) return "a table from name globs to presets or values";
     return fmt::format("a number from {:g} to {:g}", spec.low, spec.high);
 }

@@ -9,12 +9,13 @@
 namespace formats {
 
 /// Where a setting is kept, which also gives its type. An optional one may be set to null or "auto".
-using SettingField = std::variant<bool Settings::*, std::optional<bool> Settings::*, int Settings::*,
-                                  double Settings::*, std::optional<double> Settings::*, std::string Settings::*,
-                                  std::vector<std::string> Settings::*, std::optional<physcore::DVec3> Settings::*,
-                                  std::vector<MaterialRule> Settings::*, std::vector<BoneRule> Settings::*,
-                                  std::vector<physcore::DVec3> Settings::*, std::vector<LinkSetting> Settings::*,
-                                  std::vector<double> Settings::*, std::vector<std::array<double, 2>> Settings::*>;
+using SettingField =
+    std::variant<bool Settings::*, std::optional<bool> Settings::*, int Settings::*, double Settings::*,
+                 std::optional<double> Settings::*, std::string Settings::*, std::vector<std::string> Settings::*,
+                 std::optional<physcore::DVec3> Settings::*, std::vector<MaterialRule> Settings::*,
+                 std::vector<BoneRule> Settings::*, std::vector<physcore::DVec3> Settings::*,
+                 std::vector<LinkSetting> Settings::*, std::vector<int> Settings::*, std::vector<double> Settings::*,
+                 std::vector<std::array<double, 2>> Settings::*>;
 
 /// One row of the table that feeds defaults, checking, `explain` and the manual.
 struct SettingSpec {

@@ -40,6 +40,14 @@ Result<> read(const SettingSpec& spec, const Json& value, int& out) {
     return {};
 }
 
+Result<> read(const SettingSpec& spec, const Json& value, std::vector<int>& out) {
+    if (!value.is_array()) return read(spec, value, out.emplace_back());
+    for (const Json& item : value) {
+        if (!read(spec, item, out.emplace_back())) return refuse(spec, value);
+    }
+    return value.empty() ? refuse(spec, value) : Result<>{};
+}
+
 Result<> read(const SettingSpec& spec, const Json& value, std::string& out) {
     // Layers are numbered in some engines.
     if (!value.is_string() && !(value.is_number_integer() && spec.choices.empty())) return refuse(spec, value);
