@@ -9,6 +9,7 @@ set(public_headers
     physcore/joints.h physcore/queries.h physcore/result.h physcore/world.h
     physcore/broad_phase/broad_phase_type.h
     formats/cooked/cloth.h physcore/cloth/cloth.h physcore/cloth/cloth_binding.h physcore/cloth/cloth_model.h
+    physcore/character/character.h formats/cooked/level.h
     physcore/math/aabb.h physcore/math/mat3.h physcore/math/quat.h physcore/math/transform.h physcore/math/trig.h
     physcore/math/vec3.h
     physcore/mesh/triangle_mesh.h

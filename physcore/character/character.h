@@ -88,7 +88,7 @@ struct CharacterMove {
     /// It began inside something, and was moved out.
     bool recovered = false;
 
-    /// It is inside something, with no free place within four of its heights, and did not move.
+    /// It is inside something, with no free place near, and did not move.
     bool stuck = false;
 
     /// How far the ground turned it about +Y, for turning the model and the camera too. Radians.

@@ -1,0 +1,2 @@
+physcook_test(character_test physcore)
+add_dependencies(thread_tests character_test)
