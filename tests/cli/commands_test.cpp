@@ -59,6 +59,29 @@ TEST_F(Commands, ResultsDependOnNeitherThreadsNorFolderNorSteps) {
     }
 }
 
+TEST_F(Commands, ValidateKeepsTheCooksSettingsAndTakesNewOnes) {
+    put("a.glb", model_of(block()));
+    ASSERT_EQ(physcook("cook art -o out --set sim.hz=120").status, 0);
+    ASSERT_EQ(physcook("validate out").status, 0);
+    EXPECT_NE(text_of("out/assets/a.glb.replays.json").find("\"hertz\": 120"), std::string::npos);
+    ASSERT_EQ(physcook("validate out --set sim.hz=90").status, 0);
+    EXPECT_NE(text_of("out/assets/a.glb.replays.json").find("\"hertz\": 90"), std::string::npos);
+}
+
+TEST_F(Commands, ADamagedPreviewIsNamed) {
+    put("a.glb", model_of(block()));
+    ASSERT_EQ(physcook("cook art -o out").status, 0);
+    const std::string whole = text_of("out/assets/a.glb.preview");
+    std::string altered = whole;
+    altered[whole.size() / 2] ^= 1;
+    for (const std::string& bytes : {whole.substr(0, whole.size() - 1), whole.substr(0, 5), altered}) {
+        folder_.write("out/assets/a.glb.preview", bytes);
+        const Outcome outcome = physcook("validate out");
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_TRUE(outcome.says("a.glb.preview")) << outcome.text;
+    }
+}
+
 TEST_F(Commands, OurOwnOutputsAreNotTakenForArt) {
     put("a.glb", model_of(block()));
     for (const std::string output : {"art/first", "art/second", "art"}) {
