@@ -121,6 +121,9 @@ struct Assembly {
     /// The source's material of this name, or else a plain one.
     std::string new_material;
 
+    /// JSON text of an object, or empty. The targets that write a GLB put its keys in the root node's extras.
+    std::string extras;
+
     /// What no assembly can hold, such as a gearbox. A sentence each, which every target repeats.
     std::vector<std::string> losses;
 };

@@ -38,6 +38,9 @@ struct ArtFile {
 /// In the scene's order, so that its material indices hold.
 void add_materials(const Scene& scene, ArtFile& file);
 
+/// Without its textures.
+[[nodiscard]] Json plain_material_json(const SceneMaterial& material);
+
 /// Positions are written less `offset`. A vertex without weights gets `spare_joint`; without one, no weights are
 /// written.
 [[nodiscard]] std::size_t add_art_mesh(Glb& glb, const Scene& scene, const SceneMesh& mesh, DVec3 offset,

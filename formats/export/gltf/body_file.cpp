@@ -1,6 +1,8 @@
 #include "formats/export/gltf/body_file.h"
 
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/names.h"
+#include "formats/export/gltf/body_nodes.h"
 #include "formats/export/gltf/node_transform.h"
 #include "formats/export/gltf/old_physics.h"
 #include "formats/export/gltf/prune.h"
@@ -51,13 +53,14 @@ void detach_tops(const SourceArt& art, ArtFile& file) {
 
 /// Hangs the tops of the art below the body, through a node that changes the unit, axes and origin where they differ.
 /// A part of a kit takes that change into its own transform, which leaves it at its pivot.
-void adopt_art(const SourceArt& art, ArtFile& file, std::size_t body, const Affine& to_body, bool is_part) {
+void adopt_art(const SourceArt& art, ArtFile& file, std::size_t body, const physcore::DTransform& pose, bool is_part,
+               const std::vector<int>& claims) {
     Glb& glb = file.glb;
-    detach_tops(art, file);
+    const Affine to_body = inverse(make_affine(pose.position, pose.rotation, {1, 1, 1}));
     std::map<int, std::size_t> holders;
     for (const int top : art.tops) {
         const std::optional<WrittenNode>& written = file.nodes[top];
-        if (!written) continue;
+        if (!written || claims[top] >= 0) continue;
         const SceneNode& node = art.scene.nodes[top];
         const Affine frame = to_body * art.parent_frame(top);
         if (is_part && !glb.json.contains("animations")) {
@@ -111,7 +114,9 @@ void show_body(const SourceArt& art, Glb& glb, std::size_t body) {
     glb.json["scene"] = shown;
 }
 
-std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
+/// `carriers` has the body that took each node, or -1. `art_body` has all the others.
+std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file, std::vector<int> carriers,
+                                          int art_body) {
     std::vector<std::vector<std::string>> names;
     names.reserve(art.scene.nodes.size());
     for (const SceneNode& node : art.scene.nodes) names.push_back({node.name});
@@ -122,10 +127,11 @@ std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file) {
     for (std::size_t index = 0; index < file.nodes.size(); ++index) {
         const SceneNode& node = art.scene.nodes[index];
         const std::optional<WrittenNode>& written = file.nodes[index];
+        if (carriers[index] < 0) carriers[index] = node.parent < 0 ? art_body : carriers[node.parent];
         if (!written || !art.included[index] || !is_art(node.role) || node.mesh < 0 || node.skin >= 0) continue;
         if (!file.glb.node(written->shown).contains("mesh") || determinant(node.world.linear) == 0) continue;
-        found.push_back(
-            {written->shown, names[index], art.to_asset * node.world * Affine{.translation = written->mesh_offset}});
+        found.push_back({written->shown, names[index],
+                         art.to_asset * node.world * Affine{.translation = written->mesh_offset}, carriers[index]});
     }
     return found;
 }
@@ -142,33 +148,59 @@ void prune(BodyFile& file) {
     const auto renumber = [&](std::size_t& index) { index = nodes[index].value_or(index); };
     renumber(file.body);
     for (RenderNode& node : file.render_nodes) renumber(node.index);
+    std::ranges::for_each(file.bodies, renumber);
 }
 
-physcore::Result<Export> write(const CookedAsset& asset, const ExportDef& def, const GlbTarget& target) {
-    const auto art = load_source_art(asset, def);
+/// Hangs the bodies of an assembly, and the art, below the root, which stands at `pose`.
+void arrange_art(const SourceArt& art, ArtFile& source, const GlbTarget& target, const physcore::DTransform& pose,
+                 bool is_part, BodyFile& file) {
+    detach_tops(art, source);
+    std::vector<int> claims(art.scene.nodes.size(), -1);
+    int art_body = -1;
+    if (target.assembly) {
+        claims = add_body_nodes(art, source, target, file);
+        art_body = target.assembly->art_body;
+        if (auto extras = parse_json(target.assembly->extras))
+            source.glb.node(file.body)["extras"] = std::move(*extras);
+        if (target.assembly->replaces_art) return;
+    }
+    adopt_art(art, source, art_body < 0 ? file.body : file.bodies[art_body],
+              art_body < 0 ? pose : target.body_poses[art_body], is_part, claims);
+    std::ranges::move(find_render_nodes(art, source, claims, art_body), std::back_inserter(file.render_nodes));
+}
+
+physcore::Result<Export> write(const CookedAsset& asset, const ExportDef& def, GlbTarget& target) {
+    auto art = load_source_art(asset, def);
     if (!art) return physcore::fail(art.error());
+    if (target.assembly) {
+        if (auto fits = fit_to_source(*target.assembly, art->scene); !fits) return physcore::fail(fits.error());
+        for (std::size_t body = target.body_poses.size(); body < target.assembly->bodies.size(); ++body)
+            target.body_poses.push_back(target.assembly->bodies[body].pose);
+    }
+    const bool replaces_art = target.assembly && target.assembly->replaces_art;
     const bool is_gltf = art->scene.format == "gltf";
     const bool is_part = !asset.source.nodes.empty();
     auto source = is_gltf ? repack_gltf(art->scene, def) : rewrite_scene(art->scene);
     if (!source) return physcore::fail(source.error());
 
-    const bool keeps_own = asset.handmade && !is_part && has_mechanism(*art, source->glb, target.convention);
-    if (!keeps_own) remove_old_physics(*art, *source, target.convention, /*keep_triggers=*/!is_part);
+    const bool keeps_own =
+        asset.handmade && !is_part && !target.assembly && has_mechanism(*art, source->glb, target.convention);
+    if (!keeps_own) remove_old_physics(*art, *source, target.convention, /*keep_triggers=*/!is_part && !replaces_art);
     forget_all_import_settings(source->glb.json);
 
     const physcore::DTransform pose = keeps_own ? physcore::DTransform{} : target.body_pose;
     Json body = {{"name", root_name(asset)}};
     set_transform(body, {pose.position, pose.rotation});
     BodyFile file{.body = source->glb.add("nodes", std::move(body))};
-    adopt_art(*art, *source, file.body, inverse(make_affine(pose.position, pose.rotation, {1, 1, 1})), is_part);
-    file.render_nodes = find_render_nodes(*art, *source);
+    arrange_art(*art, *source, target, pose, is_part, file);
     file.glb = std::move(source->glb);
     file.losses = std::move(source->losses);
-    if (is_gltf && !is_part) {
+    if (is_gltf && !is_part && !replaces_art) {
         show_body(*art, file.glb, file.body);
     } else {
         prune(file);
     }
+    if (replaces_art) forget_compression(file.glb);
 
     if (keeps_own) {
         file.losses.emplace_back(
@@ -187,7 +219,7 @@ physcore::Result<Export> write(const CookedAsset& asset, const ExportDef& def, c
 
 }  // namespace
 
-physcore::Result<Export> write_body_file(const CookedAsset& asset, const ExportDef& def, const GlbTarget& target) {
+physcore::Result<Export> write_body_file(const CookedAsset& asset, const ExportDef& def, GlbTarget target) {
     try {
         return write(asset, def, target);
     } catch (const Json::exception& error) {

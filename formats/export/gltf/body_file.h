@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/export/assembly/assembly.h"
 #include "formats/export/common/losses.h"
 #include "formats/export/export.h"
 #include "formats/export/gltf/glb.h"
@@ -18,6 +19,9 @@ struct RenderNode {
 
     /// From the mesh's frame to the asset's.
     Affine to_asset;
+
+    /// The body of an assembly that carries it, or -1.
+    int body = -1;
 };
 
 /// An asset's art in a GLB, below one node that has no physics yet.
@@ -28,6 +32,9 @@ struct BodyFile {
     std::size_t body = 0;
     std::vector<RenderNode> render_nodes;
     Losses losses;
+
+    /// The node of each body of an assembly.
+    std::vector<std::size_t> bodies;
 };
 
 struct GlbTarget {
@@ -36,10 +43,18 @@ struct GlbTarget {
     /// Of the body's node in the asset's frame. The art is placed so that it stays where it was.
     physcore::DTransform body_pose;
     std::function<void(BodyFile&)> add_physics;
+
+    /// For an asset of several bodies, which go below that node: them, and the pose of each one's node, where
+    /// that is not the body's own.
+    std::optional<Assembly> assembly;
+    std::vector<physcore::DTransform> body_poses;
+
+    /// Whether a body's node may stand within a skeleton.
+    bool moves_bones = false;
 };
 
 /// What the targets that write a GLB share: reads the source, and hangs its art below a body.
 [[nodiscard]] physcore::Result<Export> write_body_file(const CookedAsset& asset, const ExportDef& def,
-                                                       const GlbTarget& target);
+                                                       GlbTarget target);
 
 }  // namespace formats::exporting

@@ -1,3 +1,4 @@
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
 #include "formats/export/gltf/node_transform.h"
@@ -71,11 +72,11 @@ void warn_of_suffixes(BodyFile& file) {
         quoted_list(names)));
 }
 
-void add_physics(const CookedAsset& asset, DQuat rotation, BodyFile& file) {
-    Glb& glb = file.glb;
+void add_omi_body(Glb& glb, std::size_t body, const CookedAsset& asset) {
+    const DQuat rotation = body_rotation(asset);
     glb.use_extension(kOmiBodies);
     glb.use_extension(kOmiShapes);
-    glb.node(file.body)["extensions"][kOmiBodies]["motion"] = motion_json(asset, rotation);
+    glb.node(body)["extensions"][kOmiBodies]["motion"] = motion_json(asset, rotation);
     for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
         const std::string name = shape_name(asset, index);
         const auto pose = physcore::DTransform{.rotation = conjugate(rotation)} * body_pose(asset.shapes[index]);
@@ -85,7 +86,19 @@ void add_physics(const CookedAsset& asset, DQuat rotation, BodyFile& file) {
         node["extensions"][kOmiBodies]["collider"]["shape"] =
             append(glb.json["extensions"][kOmiShapes]["shapes"], std::move(shape));
         // Any deeper, it would become a static body of its own.
-        glb.add_child(file.body, std::move(node));
+        glb.add_child(body, std::move(node));
+    }
+}
+
+void add_omi_physics(const CookedAsset& asset, const std::optional<Assembly>& assembly, BodyFile& file) {
+    if (assembly) {
+        for (std::size_t index = 0; index < assembly->bodies.size(); ++index) {
+            const AssemblyBody& body = assembly->bodies[index];
+            add_omi_body(file.glb, file.bodies[index], as_prop(asset, body, body.pose));
+        }
+        add_joint_losses(*assembly, {.target = "Godot's importer", .joints = false}, file.losses);
+    } else {
+        add_omi_body(file.glb, file.body, asset);
     }
     std::ranges::move(body_losses(asset, {.target = "Godot's importer"}), std::back_inserter(file.losses));
     warn_of_suffixes(file);
@@ -94,10 +107,17 @@ void add_physics(const CookedAsset& asset, DQuat rotation, BodyFile& file) {
 }  // namespace
 
 physcore::Result<Export> write_godot(const CookedAsset& asset, const ExportDef& def) {
-    const DQuat rotation = body_rotation(asset);
-    return write_body_file(asset, def, {CollisionConvention::kOmi, {asset.origin, rotation}, [&](BodyFile& file) {
-                                            add_physics(asset, rotation, file);
-                                        }});
+    const std::optional<Assembly> assembly = assembly_of(asset);
+    GlbTarget target{.convention = CollisionConvention::kOmi,
+                     .body_pose = {asset.origin, assembly ? DQuat{} : body_rotation(asset)},
+                     .add_physics = [&](BodyFile& file) { add_omi_physics(asset, assembly, file); },
+                     .assembly = assembly};
+    for (std::size_t index = 0; assembly && index < assembly->bodies.size(); ++index) {
+        const AssemblyBody& body = assembly->bodies[index];
+        target.body_poses.push_back(body.pose *
+                                    physcore::DTransform{.rotation = body_rotation(as_prop(asset, body, body.pose))});
+    }
+    return write_body_file(asset, def, std::move(target));
 }
 
 }  // namespace formats::exporting

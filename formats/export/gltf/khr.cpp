@@ -1,5 +1,7 @@
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
+#include "formats/export/gltf/khr_joints.h"
 #include "formats/export/gltf/node_transform.h"
 #include "formats/export/gltf/old_physics.h"
 #include "formats/export/writers.h"
@@ -83,16 +85,19 @@ Json motion_json(const CookedAsset& asset) {
     return motion;
 }
 
-void add_physics(const CookedAsset& asset, BodyFile& file) {
-    Glb& glb = file.glb;
-    std::vector<std::size_t> materials;
-    materials.reserve(asset.materials.size());
-    for (const CookedMaterial& material : asset.materials) {
-        materials.push_back(add_entry(glb, kKhrBodies, "physicsMaterials", material_json(material)));
-    }
-    const std::size_t filter = add_entry(glb, kKhrBodies, "collisionFilters", filter_json(asset.filter));
+/// Like filters share an entry.
+std::size_t add_filter(Glb& glb, const CookedFilter& filter) {
+    Json json = filter_json(filter);
+    const std::span<Json> known = items_of(glb.json, "extensions", kKhrBodies, "collisionFilters");
+    const auto found = std::ranges::find(known, json);
+    return found != known.end() ? static_cast<std::size_t>(found - known.begin())
+                                : add_entry(glb, kKhrBodies, "collisionFilters", std::move(json));
+}
+
+void add_khr_body(Glb& glb, std::size_t body, const CookedAsset& asset, const std::vector<std::size_t>& materials) {
+    const std::size_t filter = add_filter(glb, asset.filter);
     if (asset.motion != physcore::Motion::kStatic)
-        glb.node(file.body)["extensions"][kKhrBodies]["motion"] = motion_json(asset);
+        glb.node(body)["extensions"][kKhrBodies]["motion"] = motion_json(asset);
 
     for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
         const CookedShape& shape = asset.shapes[index];
@@ -104,8 +109,32 @@ void add_physics(const CookedAsset& asset, BodyFile& file) {
             node["extensions"][kKhrBodies]["collider"] = {{"geometry", std::move(geometry)},
                                                           {"physicsMaterial", materials[patch.material]},
                                                           {"collisionFilter", filter}};
-            glb.add_child(file.body, std::move(node));
+            glb.add_child(body, std::move(node));
         }
+    }
+}
+
+void add_khr_physics(const CookedAsset& asset, const std::optional<Assembly>& assembly, BodyFile& file) {
+    std::vector<std::size_t> materials;
+    materials.reserve(asset.materials.size());
+    for (const CookedMaterial& material : asset.materials) {
+        materials.push_back(add_entry(file.glb, kKhrBodies, "physicsMaterials", material_json(material)));
+    }
+    if (assembly) {
+        for (std::size_t index = 0; index < assembly->bodies.size(); ++index) {
+            const AssemblyBody& body = assembly->bodies[index];
+            add_khr_body(file.glb, file.bodies[index], as_prop(asset, body, body.pose), materials);
+        }
+        add_khr_joints(*assembly, {asset.origin}, file);
+        add_joint_losses(
+            *assembly,
+            {.target = "glTF",
+             .drives = true,
+             .ignored_pairs = true,
+             .instead_of_breaking = "they are fixed, and each has its breakForce and breakTorque in its node's extras"},
+            file.losses);
+    } else {
+        add_khr_body(file.glb, file.body, asset, materials);
     }
     const Carried carried{
         .target = "glTF", .friction = true, .restitution = true, .combine_rules = true, .filter = true};
@@ -115,8 +144,14 @@ void add_physics(const CookedAsset& asset, BodyFile& file) {
 }  // namespace
 
 physcore::Result<Export> write_gltf(const CookedAsset& asset, const ExportDef& def) {
-    return write_body_file(
-        asset, def, {CollisionConvention::kKhr, {asset.origin}, [&](BodyFile& file) { add_physics(asset, file); }});
+    std::optional<Assembly> assembly = assembly_of(asset);
+    if (assembly) add_hubs(*assembly);
+    return write_body_file(asset, def,
+                           {.convention = CollisionConvention::kKhr,
+                            .body_pose = {asset.origin},
+                            .add_physics = [&](BodyFile& file) { add_khr_physics(asset, assembly, file); },
+                            .assembly = assembly,
+                            .moves_bones = true});
 }
 
 }  // namespace formats::exporting

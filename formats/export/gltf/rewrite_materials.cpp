@@ -35,7 +35,7 @@ Json factors(std::span<const float> values) {
 
 Json material_json(const SceneMaterial& material, const Textures& textures) {
     const auto attach = [&](Json& holder, const char* slot, int image) {
-        if (image < 0) return;
+        if (image < 0 || image >= std::ssize(textures)) return;
         if (const std::optional<std::size_t>& texture = textures[image]) holder[slot]["index"] = *texture;
     };
     Json surface = {{"baseColorFactor", factors(material.base_color)},
@@ -57,6 +57,8 @@ Json material_json(const SceneMaterial& material, const Textures& textures) {
 }
 
 }  // namespace
+
+Json plain_material_json(const SceneMaterial& material) { return material_json(material, {}); }
 
 void add_materials(const Scene& scene, ArtFile& file) {
     Textures textures;

@@ -1,3 +1,4 @@
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
@@ -47,14 +48,16 @@ public:
         for (const Json& mesh : items_of(file.glb.json, "meshes")) ++mesh_names_[mesh.value("name", "")];
         for (const RenderNode& node : file.render_nodes) {
             for (const std::string& name : node.names) by_name_.try_emplace(name, &node);
+            by_body_.try_emplace(node.body, &node);
         }
     }
 
-    /// That of the node which the shape covers, or else the first.
-    Host& of(const CookedShape& shape) {
-        const auto named = by_name_.find(shape.node);
-        const RenderNode* first = file_.render_nodes.empty() ? nullptr : file_.render_nodes.data();
-        const RenderNode* render = named != by_name_.end() ? named->second : first;
+    /// That of the node which the shape covers, or else the first that its body carries, or else the first.
+    Host& of(const CookedShape& shape, int body) {
+        const RenderNode* render = file_.render_nodes.empty() ? nullptr : file_.render_nodes.data();
+        if (const auto carried = by_body_.find(body); carried != by_body_.end()) render = carried->second;
+        if (const auto named = by_name_.find(shape.node); named != by_name_.end() && named->second->body == body)
+            render = named->second;
         const auto [entry, is_new] = hosts_.try_emplace(render != nullptr ? render->index : file_.body);
         if (is_new) entry->second = render != nullptr ? beside(*render) : without_art();
         return entry->second;
@@ -115,14 +118,34 @@ private:
     std::map<std::string, int> node_names_;
     std::map<std::string, int> mesh_names_;
     std::map<std::string, const RenderNode*> by_name_;
+    std::map<int, const RenderNode*> by_body_;
     std::map<std::size_t, Host> hosts_;
     std::vector<std::string> renamed_;
 };
 
-void add_proxy(Glb& glb, const Host& host, const std::string& name, const CookedAsset& asset,
-               const CookedShape& shape) {
+/// A shape, where it lies in the asset's frame, and its body in an assembly.
+struct PosedShape {
+    const CookedShape& shape;
+    physcore::DTransform pose;
+    int body = -1;
+};
+
+std::vector<PosedShape> posed_shapes(const CookedAsset& asset, const std::optional<Assembly>& assembly) {
+    std::vector<PosedShape> shapes;
+    if (!assembly) {
+        for (const CookedShape& shape : asset.shapes) shapes.push_back({shape, asset_pose(asset, shape)});
+        return shapes;
+    }
+    for (int index = 0; index < std::ssize(assembly->bodies); ++index) {
+        const AssemblyBody& body = assembly->bodies[index];
+        for (const CookedShape& shape : body.shapes) shapes.push_back({shape, body.pose * body_pose(shape), index});
+    }
+    return shapes;
+}
+
+void add_proxy(Glb& glb, const Host& host, const std::string& name, const CookedShape& shape,
+               const physcore::DTransform& pose) {
     physcore::MeshGeometry mesh = shape_mesh(shape.shape, kRoundSegments);
-    const physcore::DTransform pose = asset_pose(asset, shape);
     for (physcore::Vec3& vertex : mesh.vertices) vertex = to_float(host.from_asset * (pose * to_double(vertex)));
     if (determinant(host.from_asset.linear) < 0) {
         for (auto& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
@@ -132,21 +155,21 @@ void add_proxy(Glb& glb, const Host& host, const std::string& name, const Cooked
     glb.add_child(host.parent, std::move(node));
 }
 
-void add_proxies(const CookedAsset& asset, BodyFile& file) {
+void add_proxies(const CookedAsset& asset, const std::optional<Assembly>& assembly, BodyFile& file) {
     Hosts hosts(asset, file);
     std::vector<std::string> triangle_proxies;
     bool collides_as_art = false;
-    for (const CookedShape& shape : asset.shapes) {
+    for (const auto& [shape, pose, body] : posed_shapes(asset, assembly)) {
         if (shape.shape.mesh() != nullptr && !asset.handmade) {
             collides_as_art = true;
             continue;
         }
-        Host& host = hosts.of(shape);
+        Host& host = hosts.of(shape, body);
         const int number = host.proxy_count++;
         std::string name = fmt::format("{}_{}_{:02}", prefix(shape.shape), host.name, number);
         if (shape.shape.mesh() != nullptr)
             name = triangle_proxies.emplace_back(fmt::format("{}_collision_{:02}", host.name, number));
-        add_proxy(file.glb, host, name, asset, shape);
+        add_proxy(file.glb, host, name, shape, pose);
     }
     if (collides_as_art) {
         file.losses.emplace_back(
@@ -159,6 +182,7 @@ void add_proxies(const CookedAsset& asset, BodyFile& file) {
             quoted_list(triangle_proxies)));
     }
     hosts.report_renaming();
+    if (assembly) add_joint_losses(*assembly, {.target = "Unreal's naming", .joints = false}, file.losses);
     std::ranges::move(body_losses(asset, {.target = "Unreal's naming", .motion = false}),
                       std::back_inserter(file.losses));
 }
@@ -166,8 +190,11 @@ void add_proxies(const CookedAsset& asset, BodyFile& file) {
 }  // namespace
 
 physcore::Result<Export> write_unreal(const CookedAsset& asset, const ExportDef& def) {
+    const std::optional<Assembly> assembly = assembly_of(asset);
     return write_body_file(asset, def,
-                           {CollisionConvention::kUnreal, {}, [&](BodyFile& file) { add_proxies(asset, file); }});
+                           {.convention = CollisionConvention::kUnreal,
+                            .add_physics = [&](BodyFile& file) { add_proxies(asset, assembly, file); },
+                            .assembly = assembly});
 }
 
 }  // namespace formats::exporting

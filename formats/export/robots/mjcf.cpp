@@ -1,6 +1,7 @@
 #include "formats/export/common/losses.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
+#include "formats/export/robots/bodies.h"
 #include "formats/export/robots/model.h"
 #include "formats/export/writers.h"
 #include "formats/text/json.h"
@@ -78,6 +79,16 @@ void add_geom(pugi::xml_node assets, pugi::xml_node body, const std::string& nam
 
 }  // namespace
 
+void fill_mjcf_body(pugi::xml_node assets, pugi::xml_node body, const CookedAsset& prop, const std::string& prefix,
+                    Losses& losses) {
+    if (prop.mass) add_inertial(body, *prop.mass, prop.origin, losses);
+    for (std::size_t index = 0; index < prop.shapes.size(); ++index) {
+        const CookedShape& shape = prop.shapes[index];
+        add_geom(assets, body, prefix + shape_name(prop, index), shape,
+                 prop.materials[shape.material].surface.friction);
+    }
+}
+
 physcore::Result<Export> write_mjcf(const CookedAsset& asset, const ExportDef& def) {
     Losses losses =
         body_losses(asset, {.target = "MJCF", .friction = true, .friction_rule = physcore::Combine::kMaximum});
@@ -86,21 +97,17 @@ physcore::Result<Export> write_mjcf(const CookedAsset& asset, const ExportDef& d
     const pugi::xml_node model = add_element(document, "mujoco", {{"model", name}});
     add_element(model, "compiler", {{"angle", "radian"}, {"inertiafromgeom", "false"}});
     const pugi::xml_node assets = add_element(model, "asset");
-    pugi::xml_node body = add_element(add_element(model, "worldbody"), "body",
-                                      {{"name", body_name(asset)}, {"pos", numbers(z_up(asset.origin))}});
-    if (asset.motion == physcore::Motion::kKinematic) body.append_attribute("mocap") = "true";
-    if (asset.motion == physcore::Motion::kDynamic) add_element(body, "freejoint");
-    if (asset.mass) add_inertial(body, *asset.mass, asset.origin, losses);
-
-    bool has_triangles = false;
-    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
-        const CookedShape& shape = asset.shapes[index];
+    if (const std::optional<Assembly> assembly = assembly_of(asset)) {
+        add_mjcf_assembly(model, asset, *assembly, losses);
+    } else {
+        pugi::xml_node body = add_element(add_element(model, "worldbody"), "body",
+                                          {{"name", body_name(asset)}, {"pos", numbers(z_up(asset.origin))}});
+        if (asset.motion == physcore::Motion::kKinematic) body.append_attribute("mocap") = "true";
+        if (asset.motion == physcore::Motion::kDynamic) add_element(body, "freejoint");
         // Prefixed, so that one scene can include several assets.
-        add_geom(assets, body, name + '_' + shape_name(asset, index), shape,
-                 asset.materials[shape.material].surface.friction);
-        has_triangles = has_triangles || shape.shape.mesh() != nullptr;
+        fill_mjcf_body(assets, body, asset, name + '_', losses);
     }
-    if (has_triangles) {
+    if (!assets.find_child_by_attribute("mesh", "inertia", "shell").empty()) {
         losses.emplace_back(
             "MuJoCo collides only convex meshes, so the triangle mesh is shown but does not collide: cook with "
             "collision.mode=decompose.");

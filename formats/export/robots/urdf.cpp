@@ -2,6 +2,7 @@
 #include "formats/export/common/names.h"
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
+#include "formats/export/robots/bodies.h"
 #include "formats/export/robots/model.h"
 #include "formats/export/writers.h"
 #include "formats/text/json.h"
@@ -14,16 +15,6 @@ namespace {
 using physcore::DMat3;
 using physcore::DTransform;
 using physcore::DVec3;
-
-/// About fixed X, then Y, then Z. The roll is taken from what the yaw leaves, so that it stays exact where the pitch
-/// is a right angle and the yaw is arbitrary.
-DVec3 roll_pitch_yaw(physcore::DQuat rotation) {
-    namespace trig = physcore::trig;
-    const DMat3 m = to_matrix(rotation);
-    const double yaw = trig::atan2(m.x.y, m.x.x);
-    const DMat3 rest = to_matrix(axis_angle(DVec3{0, 0, 1}, -yaw)) * m;
-    return {trig::atan2(-rest.z.y, rest.y.y), trig::atan2(-rest.x.z, rest.x.x), yaw};
-}
 
 void add_inertial(pugi::xml_node link, const CookedMass& mass) {
     const DMat3 turn{z_up(DVec3{1, 0, 0}), z_up(DVec3{0, 1, 0}), z_up(DVec3{0, 0, 1})};
@@ -43,8 +34,7 @@ void add_inertial(pugi::xml_node link, const CookedMass& mass) {
 /// Returns the element that takes the shape.
 pugi::xml_node add_collision(pugi::xml_node link, const std::string& name, const DTransform& pose) {
     const pugi::xml_node collision = add_element(link, "collision", {{"name", name}});
-    add_element(collision, "origin",
-                {{"xyz", numbers(pose.position)}, {"rpy", numbers(roll_pitch_yaw(pose.rotation))}});
+    add_element(collision, "origin", {{"xyz", numbers(pose.position)}, {"rpy", numbers(turns_of(pose.rotation))}});
     return add_element(collision, "geometry");
 }
 
@@ -63,9 +53,10 @@ void add_capsule(pugi::xml_node link, const std::string& name, const DTransform&
     add_sphere(link, name + "_bottom", pose * DVec3{0, 0, -half}, capsule.radius);
 }
 
-void add_shape(pugi::xml_node link, const CookedAsset& asset, std::size_t index, Export& result) {
+void add_shape(pugi::xml_node link, const CookedAsset& asset, std::size_t index, const std::string& prefix,
+               Export& result) {
     const physcore::Shape& shape = asset.shapes[index].shape;
-    const std::string name = shape_name(asset, index);
+    const std::string name = prefix + shape_name(asset, index);
     const DTransform pose = z_up(asset_pose(asset, asset.shapes[index]));
     if (const auto* sphere = shape.sphere()) return add_sphere(link, name, pose.position, sphere->radius);
     if (const auto* capsule = shape.capsule()) return add_capsule(link, name, pose, *capsule);
@@ -91,16 +82,23 @@ void fix_to_world(pugi::xml_node robot, const std::string& link) {
 
 }  // namespace
 
+void fill_urdf_link(pugi::xml_node link, const CookedAsset& prop, const std::string& prefix, Export& result) {
+    if (prop.mass) add_inertial(link, *prop.mass);
+    for (std::size_t index = 0; index < prop.shapes.size(); ++index) add_shape(link, prop, index, prefix, result);
+}
+
 physcore::Result<Export> write_urdf(const CookedAsset& asset, const ExportDef& def) {
     Export result{{{def.file_name}}, body_losses(asset, {.target = "URDF"})};
     pugi::xml_document document;
     const pugi::xml_node robot = add_element(document, "robot", {{"name", short_name(asset)}});
     // Other readers skip this. Without it MuJoCo merges the link into the world and drops its mass.
     add_element(add_element(robot, "mujoco"), "compiler", {{"fusestatic", "false"}, {"strippath", "false"}});
-    const pugi::xml_node link = add_element(robot, "link", {{"name", body_name(asset)}});
-    if (asset.mass) add_inertial(link, *asset.mass);
-    for (std::size_t index = 0; index < asset.shapes.size(); ++index) add_shape(link, asset, index, result);
-    if (asset.motion != physcore::Motion::kDynamic) fix_to_world(robot, body_name(asset));
+    if (const std::optional<Assembly> assembly = assembly_of(asset)) {
+        add_urdf_assembly(robot, asset, *assembly, result);
+    } else {
+        fill_urdf_link(add_element(robot, "link", {{"name", body_name(asset)}}), asset, "", result);
+        if (asset.motion != physcore::Motion::kDynamic) fix_to_world(robot, body_name(asset));
+    }
     result.files[0].bytes = xml_text(document);
 
     if (asset.motion == physcore::Motion::kKinematic) {

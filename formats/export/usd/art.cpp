@@ -1,5 +1,6 @@
 #include "formats/export/usd/art.h"
 
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/names.h"
 #include "formats/import/placed_mesh.h"
 
@@ -27,8 +28,9 @@ std::vector<bool> used_materials(const SourceArt& art) {
 
 class ArtWriter {
 public:
-    ArtWriter(UsdaText& text, const SourceArt& art, std::vector<std::string> materials)
-        : text_(text), art_(art), materials_(std::move(materials)) {}
+    ArtWriter(UsdaText& text, const SourceArt& art, std::vector<std::string> materials,
+              std::span<const int> claims = {})
+        : text_(text), art_(art), materials_(std::move(materials)), claims_(claims) {}
 
     /// The import has limited the depth.
     void write_node(int index, const Affine& local, UniqueNames& siblings) {
@@ -37,9 +39,15 @@ public:
         text_.open({"Xform", siblings.claim(identifier(node.name, "node")), node.name});
         write_transform(local);
         UniqueNames names;
-        for (const int child : node.children) write_node(child, art_.scene.nodes[child].local, names);
-        if (is_shown(art_, index)) write_mesh(node, names);
+        for (const int child : node.children) {
+            if (claims_.empty() || claims_[child] < 0) write_node(child, art_.scene.nodes[child].local, names);
+        }
+        if (is_shown(art_, index)) write_mesh(art_.scene.meshes[node.mesh], positions_of(node), node, names);
         text_.close();
+    }
+
+    void write_new_mesh(const SceneMesh& mesh, UniqueNames& siblings) {
+        write_mesh(mesh, mesh.positions, {}, siblings);
     }
 
 private:
@@ -58,10 +66,9 @@ private:
         return positions;
     }
 
-    void write_mesh(const SceneNode& node, UniqueNames& siblings) {
-        const SceneMesh& mesh = art_.scene.meshes[node.mesh];
+    void write_mesh(const SceneMesh& mesh, const std::vector<DVec3>& positions, const SceneNode& node,
+                    UniqueNames& siblings) {
         text_.open({"Mesh", siblings.claim(identifier(mesh.name, "mesh")), mesh.name, {"MaterialBindingAPI"}});
-        const std::vector<DVec3> positions = positions_of(node);
         const DVec3 offset = far_offset(positions);
         std::vector<physcore::Vec3> points;
         points.reserve(positions.size());
@@ -120,6 +127,9 @@ private:
     UsdaText& text_;
     const SourceArt& art_;
     std::vector<std::string> materials_;
+
+    /// Empty, or for each node the body that took it from its parent, or -1.
+    std::span<const int> claims_;
 };
 
 void add_art_losses(const SourceArt& art, Losses& losses) {
@@ -152,6 +162,43 @@ void write_usd_art(UsdaText& text, const SourceArt& art, DVec3 origin, Export& r
     }
     text.close();
     add_art_losses(art, result.losses);
+}
+
+UsdAssemblyArt::UsdAssemblyArt(UsdaText& text, const SourceArt& art, const Assembly& assembly, Export& result)
+    : text_(text), art_(art), assembly_(assembly), claims_(art_claims(assembly, art.scene)) {
+    std::vector<bool> used =
+        assembly.replaces_art ? std::vector<bool>(art.scene.materials.size()) : used_materials(art);
+    for (const AssemblyBody& body : assembly.bodies) {
+        for (const int material : body.mesh.triangle_materials) {
+            if (material >= 0) used[material] = true;
+        }
+    }
+    text.open({"Scope", "Looks"});
+    materials_ = write_usd_looks(text, art.scene, used, result);
+    text.close();
+    add_art_losses(art, result.losses);
+}
+
+void UsdAssemblyArt::write(int body) const {
+    std::vector<int> nodes;
+    for (const int top : art_.tops) {
+        if (body == assembly_.art_body && claims_[top] < 0 && !assembly_.replaces_art) nodes.push_back(top);
+    }
+    for (int node = 0; body >= 0 && node < std::ssize(claims_); ++node) {
+        if (claims_[node] == body && art_.included[node]) nodes.push_back(node);
+    }
+    const bool has_mesh = body >= 0 && !assembly_.bodies[body].mesh.triangles.empty();
+    if (nodes.empty() && !has_mesh) return;
+
+    const physcore::DTransform to_body = body < 0 ? physcore::DTransform{} : inverse(assembly_.bodies[body].pose);
+    const Affine frame = make_affine(to_body.position, to_body.rotation, {1, 1, 1});
+    ArtWriter writer(text_, art_, materials_, claims_);
+    UniqueNames names;
+    text_.open({"Xform", "Art"});
+    for (const int node : nodes)
+        writer.write_node(node, frame * art_.parent_frame(node) * art_.scene.nodes[node].local, names);
+    if (has_mesh) writer.write_new_mesh(assembly_.bodies[body].mesh, names);
+    text_.close();
 }
 
 }  // namespace formats::exporting

@@ -1,7 +1,9 @@
+#include "formats/export/assembly/parts.h"
 #include "formats/export/common/json_values.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/usd/art.h"
+#include "formats/export/usd/joints.h"
 #include "formats/export/writers.h"
 #include "formats/import/gltf_document.h"
 
@@ -28,14 +30,15 @@ std::vector<std::string> write_materials(UsdaText& text, const CookedAsset& asse
     return paths;
 }
 
-void open_body(UsdaText& text, const CookedAsset& asset) {
+void open_body(UsdaText& text, PrimDef prim, const CookedAsset& asset, const physcore::DTransform& pose) {
     const bool moves = asset.motion != physcore::Motion::kStatic;
-    PrimDef prim{"Xform", "Body"};
     if (moves) prim.schemas.emplace_back("PhysicsRigidBodyAPI");
     if (moves && asset.mass) prim.schemas.emplace_back("PhysicsMassAPI");
     text.open(prim);
-    text.line("double3 xformOp:translate = {}", usd_value(asset.origin));
-    text.line("uniform token[] xformOpOrder = [\"xformOp:translate\"]");
+    const bool is_turned = pose.rotation != DQuat{};
+    text.line("double3 xformOp:translate = {}", usd_value(pose.position));
+    if (is_turned) text.line("quatd xformOp:orient = {}", usd_value(pose.rotation));
+    text.line(R"(uniform token[] xformOpOrder = ["xformOp:translate"{}])", is_turned ? R"(, "xformOp:orient")" : "");
     if (asset.motion == physcore::Motion::kKinematic) text.line("bool physics:kinematicEnabled = true");
     if (!moves || !asset.mass) return;
     text.line("float physics:mass = {}", static_cast<float>(asset.mass->mass));
@@ -87,6 +90,43 @@ void write_colliders(UsdaText& text, const CookedAsset& asset, const std::vector
     }
 }
 
+void write_assembly(UsdaText& text, const CookedAsset& asset, const Assembly& assembly, const SourceArt& art,
+                    Export& result) {
+    const std::vector<std::string> materials = write_materials(text, asset);
+    const UsdAssemblyArt shown(text, art, assembly, result);
+    shown.write(-1);
+
+    text.open({"Scope", "Bodies"});
+    UniqueNames unique;
+    std::vector<std::string> names;
+    std::vector<std::string> paths;
+    for (const AssemblyBody& body : assembly.bodies) {
+        names.push_back(unique.claim(identifier(body.name, "body")));
+        paths.push_back(text.path() + '/' + names.back());
+    }
+    for (int index = 0; index < std::ssize(names); ++index) {
+        const AssemblyBody& body = assembly.bodies[index];
+        std::vector<std::string> ignored;
+        for (const auto& [a, b] : assembly.ignored_pairs) {
+            if (a == index) ignored.push_back('<' + paths[b] + '>');
+        }
+        PrimDef prim{"Xform", names[index], body.name};
+        if (!ignored.empty()) prim.schemas.emplace_back("PhysicsFilteredPairsAPI");
+        const CookedAsset prop = as_prop(asset, body, body.pose);
+        open_body(text, prim, prop, body.pose);
+        if (!ignored.empty()) text.line("rel physics:filteredPairs = {}", usd_array(ignored, std::identity{}));
+        write_colliders(text, prop, materials);
+        shown.write(index);
+        text.close();
+    }
+    text.close();
+
+    text.open({"Scope", "Joints"});
+    write_usd_joints(text, assembly, paths);
+    text.close();
+    add_joint_losses(assembly, {.target = "UsdPhysics", .drives = true, .ignored_pairs = true}, result.losses);
+}
+
 /// The art is written from the `Scene`, which holds less than glTF can.
 void add_gltf_losses(const ExportDef& def, Losses& losses) {
     const auto document = load_gltf(def.source_path, {.root = def.side_file_root, .images = false});
@@ -111,7 +151,7 @@ void add_gltf_losses(const ExportDef& def, Losses& losses) {
 }  // namespace
 
 physcore::Result<Export> write_usd(const CookedAsset& asset, const ExportDef& def) {
-    const auto art = load_source_art(asset, def);
+    auto art = load_source_art(asset, def);
     if (!art) return physcore::fail(art.error());
     Export result{{{def.file_name}},
                   body_losses(asset, {.target = "UsdPhysics", .friction = true, .restitution = true})};
@@ -121,11 +161,16 @@ physcore::Result<Export> write_usd(const CookedAsset& asset, const ExportDef& de
     text.line("#usda 1.0\n(\n    defaultPrim = \"{}\"", root);
     text.line("    upAxis = \"Y\"\n    metersPerUnit = 1\n    kilogramsPerUnit = 1\n)\n");
     text.open({"Xform", root, name});
-    const std::vector<std::string> materials = write_materials(text, asset);
-    open_body(text, asset);
-    write_colliders(text, asset, materials);
-    write_usd_art(text, *art, asset.origin, result);
-    text.close();
+    if (std::optional<Assembly> assembly = assembly_of(asset)) {
+        if (auto fits = fit_to_source(*assembly, art->scene); !fits) return physcore::fail(fits.error());
+        write_assembly(text, asset, *assembly, *art, result);
+    } else {
+        const std::vector<std::string> materials = write_materials(text, asset);
+        open_body(text, {"Xform", "Body"}, asset, {asset.origin});
+        write_colliders(text, asset, materials);
+        write_usd_art(text, *art, asset.origin, result);
+        text.close();
+    }
     text.close();
     result.files[0].bytes = text.take();
     if (art->scene.format == "gltf") add_gltf_losses(def, result.losses);
