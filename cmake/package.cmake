@@ -19,7 +19,7 @@ set(public_headers
 
     formats/cooked/level.h
 
-    formats/cooked/fracture.h
+    formats/cooked/fracture.h physcore/fracture/fracture_system.h physcore/fracture/fracture_tree.h
 
     formats/cooked/ragdoll.h physcore/ragdoll/ragdoll.h physcore/ragdoll/ragdoll_def.h physcore/ragdoll/skeleton_map.h
 

@@ -2,6 +2,26 @@
 
 namespace formats {
 
+using namespace physcore;
+
+namespace {
+
+/// Empty when there are no shapes.
+Result<Shape> join_shapes(const CookedAsset& asset, const std::vector<CookedShape>& shapes) {
+    if (shapes.empty()) return Shape{};
+    std::vector<CompoundChild> children;
+    for (const CookedShape& part : shapes) {
+        if (part.material >= asset.materials.size()) return fail("a shape names a material that the asset lacks");
+        children.push_back({part.shape, part.transform});
+        // A lone material is left to the body, where the caller can change it.
+        if (asset.materials.size() > 1) children.back().material = asset.materials[part.material].surface;
+    }
+    const bool single = children.size() == 1 && children[0].transform == Transform{} && !children[0].material;
+    return single ? children[0].shape : make_shape(std::move(children));
+}
+
+}  // namespace
+
 std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture) {
     std::vector<bool> is_parent(fracture.pieces.size());
     for (const CookedPiece& piece : fracture.pieces) {
@@ -12,6 +32,30 @@ std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture) {
         if (!is_parent[piece]) leaves.push_back(piece);
     }
     return leaves;
+}
+
+Result<FractureTree> make_fracture_tree(const CookedAsset& asset) {
+    if (!asset.fracture) return fail("the asset was not cooked as a destructible");
+    std::vector<FracturePiece> pieces;
+    for (const CookedPiece& piece : asset.fracture->pieces) {
+        const bool borrows = pieces.empty() && piece.shapes.empty();
+        Result<Shape> shape = join_shapes(asset, borrows ? asset.shapes : piece.shapes);
+        if (!shape) return fail(shape.error());
+        // Triangles cannot move, so the whole then collides as its children.
+        if (borrows && *shape && shape->has_mesh()) shape = Shape{};
+        const CookedMass& mass = piece.mass;
+        pieces.push_back(
+            {static_cast<std::uint32_t>(piece.parent),
+             *shape,
+             {static_cast<float>(mass.mass), to_float(mass.center - asset.origin), to_float(mass.inertia)}});
+    }
+    std::vector<FractureBond> bonds;
+    bonds.reserve(asset.fracture->bonds.size());
+    for (const CookedBond& bond : asset.fracture->bonds) {
+        bonds.push_back({static_cast<std::uint32_t>(bond.a), static_cast<std::uint32_t>(bond.b), bond.area,
+                         bond.strength, bond.center, bond.normal});
+    }
+    return FractureTree::create(std::move(pieces), std::move(bonds));
 }
 
 }  // namespace formats

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/cooked/asset.h"
+#include "physcore/fracture/fracture_tree.h"
 
 #include <array>
 #include <cstdint>
@@ -77,5 +78,8 @@ struct CookedFracture {
 
 /// The pieces that have no children, in order.
 [[nodiscard]] std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture);
+
+/// For `FractureSystem::add`, along with the body that `make_body` gives. Pieces and bonds keep their indices.
+[[nodiscard]] physcore::Result<physcore::FractureTree> make_fracture_tree(const CookedAsset& asset);
 
 }  // namespace formats

@@ -92,6 +92,8 @@ struct Settings {
     std::vector<std::string> fracture_anchors;
 
     // Breaking a destructible.
+    double fracture_break_speed = 0;
+    std::optional<double> fracture_strength;
 
     // Ragdolls.
     std::string ragdoll_type;

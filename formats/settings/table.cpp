@@ -111,6 +111,13 @@ std::vector<SettingSpec> make_table() {
                "The sides that are fixed to the world: -Y, +Y, -X, +X, -Z, +Z. Unset, a static body's bottom is."),
 
         // Breaking a destructible.
+        {"fracture.break_speed", &S::fracture_break_speed, "3",
+         "The speed, in m/s, at which hitting a wall knocks a typical piece off. It sets the bonds' strength.", 1e-3,
+         1e6},
+        {"fracture.strength", &S::fracture_strength, "null",
+         "The pull that bonds bear, in pascals. Unset, it follows from `fracture.break_speed`, and is raised wherever "
+         "the object could not stand.",
+         1e-3, 1e15},
 
         // Ragdolls.
         choice(

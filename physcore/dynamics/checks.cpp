@@ -43,11 +43,6 @@ Result<> check_inertia(const MassProperties& mass) {
     return check_range("the radius of gyration", std::sqrt(trace / 2), kMinShapeSize / 10, kMaxShapeSize * 10);
 }
 
-Result<> check_mass(const MassProperties& mass) {
-    return all_of({check_range("the mass", mass.mass, kMinMass, kMaxMass),
-                   check_length("the centre of mass", mass.center, kMaxShapeSize), check_inertia(mass)});
-}
-
 /// In float, a needle's least moment drowns in the rounding of its others once it is turned.
 MassProperties with_bounded_inertia(MassProperties mass) {
     constexpr double kLeastShare = 1e-5;
@@ -141,6 +136,11 @@ Result<> check_pose(std::string_view name, const DTransform& pose) {
 }
 
 DTransform normalized(const DTransform& pose) { return {pose.position, normalize(pose.rotation)}; }
+
+Result<> check_mass(const MassProperties& mass) {
+    return all_of({check_range("the mass", mass.mass, kMinMass, kMaxMass),
+                   check_length("the centre of mass", mass.center, kMaxShapeSize), check_inertia(mass)});
+}
 
 Result<> check_velocity(Vec3 linear, Vec3 angular) {
     // With room for rounding, so that a velocity which the world has capped can be given back to it.

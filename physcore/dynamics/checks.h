@@ -22,6 +22,7 @@ namespace physcore::dynamics {
 [[nodiscard]] Result<> check_pose(std::string_view name, const DTransform& pose);
 [[nodiscard]] DTransform normalized(const DTransform& pose);
 
+[[nodiscard]] Result<> check_mass(const MassProperties& mass);
 [[nodiscard]] Result<> check_velocity(Vec3 linear, Vec3 angular);
 [[nodiscard]] Result<> check_world_def(const WorldDef& def);
 [[nodiscard]] Result<> check_joint_kind(const JointKind& kind);

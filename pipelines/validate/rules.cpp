@@ -129,6 +129,16 @@ constexpr Rule kRules[] = {
     // Cutting a destructible.
 
     // Breaking a destructible.
+    {"fracture.collapses", kError, "The object breaks with nothing touching it",
+     "At rest on a floor, or on its anchors, its own weight breaks a bond.",
+     "Raise fracture.strength, or unset it to have it follow the weight. Or lower the mass, or add anchors."},
+    {"fracture.unbreakable", kWarning, "Nothing breaks the object",
+     "A ball as heavy as itself, at four times sim.throw_speed, leaves it in one piece.",
+     "Lower fracture.strength or fracture.break_speed, and see that fracture.levels makes more than one piece."},
+    {"fracture.explodes", kError, "The debris bursts apart or never settles",
+     "With every bond broken, the pieces gain more energy than would lift them by 1% of the object's size; or, as a "
+     "warning, they still move after 20 s, longer for objects over 1 m.",
+     "Try another fracture.seed or fewer pieces, lower material.restitution, or raise material.friction or sim.hz."},
 
     // Ragdolls.
 
