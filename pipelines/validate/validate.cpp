@@ -2,6 +2,7 @@
 
 #include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
+#include "pipelines/validate/sweep/sweep.h"
 
 #include <algorithm>
 
@@ -23,7 +24,7 @@ constexpr ScenarioEntry kScenarios[] = {
     {"prop", "prop.throw", throw_prop, true},
     {"prop", "collision.openings", probe_openings},
 
-    {"level", "level.sweep", nullptr},
+    {"level", "level.sweep", sweep_level},
 
     {"destructible", "fracture.impacts", nullptr},
 

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "pipelines/validate/sweep/mover.h"
+#include "pipelines/validate/sweep/plain_tiles.h"
+
+namespace pipelines::sweep {
+
+/// A place that the character has reached: one storey of a cell, or a plain tile.
+struct Spot {
+    /// As it first arrived.
+    CharacterState state;
+
+    /// The way by which it did, or `kNone` at a start.
+    std::uint32_t way = kNone;
+    std::uint32_t tile = kNone;
+
+    /// Seen from above. 0 where the character hangs over an edge, or another spot has counted that ground.
+    double area = 0;
+};
+
+/// Where a move begins: at a cell's spot as it is, or anywhere on a tile's.
+struct Departure {
+    std::uint32_t spot = kNone;
+    DVec3 foot;
+};
+
+/// A move that was really made.
+struct Way {
+    Departure from;
+    Move move;
+
+    /// The length of edge that it stands for. Metres.
+    float span = 0;
+
+    /// By one of the level's links, and not on foot.
+    bool is_link = false;
+
+    // What came of it.
+
+    /// `kNone` when the character did not survive.
+    std::uint32_t to = kNone;
+    DVec3 end;
+    Ending ending = Ending::kStands;
+    bool fell = false;
+
+    /// In `Atlas::touches`, or `kNone`. There is a brink only for a fall.
+    std::uint32_t brink = kNone;
+    std::uint32_t blocker = kNone;
+    std::uint32_t bump = kNone;
+};
+
+/// One move from a known state, which can be made again with the same result.
+struct Leg {
+    CharacterState start;
+    Move move;
+};
+
+/// Everywhere that the character has been, and how it got there.
+class Atlas {
+public:
+    Atlas(const Course& course, PlainTiles& tiles) : course_(course), tiles_(tiles) {}
+
+    std::vector<Spot> spots;
+    std::vector<Way> ways;
+    std::vector<Touch> touches;
+
+    [[nodiscard]] const Course& course() const { return course_; }
+    [[nodiscard]] PlainTiles& tiles() const { return tiles_; }
+
+    /// The spot that has this point of the ground, or `kNone`.
+    [[nodiscard]] std::uint32_t spot_at(DVec3 ground) const;
+
+    /// The spot of a character that came by `way`, which is added if there is none yet. With `apart`, it is added
+    /// anyway, and keeps this very state.
+    std::uint32_t arrive(const CharacterState& state, std::uint32_t way, bool apart = false);
+
+    /// Forgets all but the first so many spots and ways.
+    void truncate(std::size_t spot_count, std::size_t way_count);
+
+    /// The ground that a spot stands for.
+    [[nodiscard]] DAabb box_of(std::uint32_t spot) const;
+
+    /// Where on a spot to start from, to be as near as may be to `point`.
+    [[nodiscard]] Departure departure_near(std::uint32_t spot, DVec3 point) const;
+
+    [[nodiscard]] CharacterState state_at(const Departure& departure, Mover& mover) const;
+
+    /// The last few metres of the way from the spawn to a departure, and then `move`.
+    [[nodiscard]] std::vector<Leg> walk_to(const Departure& departure, const Move& move) const;
+
+    [[nodiscard]] double area() const;
+
+private:
+    [[nodiscard]] std::uint32_t cell_spot_at(DVec3 ground, double play) const;
+
+    const Course& course_;
+    PlainTiles& tiles_;
+
+    /// The latest spot of each cell, and for each spot the one before it there.
+    std::unordered_map<std::uint64_t, std::uint32_t> by_cell_;
+    std::vector<std::uint32_t> earlier_;
+    std::vector<std::uint32_t> by_tile_;
+};
+
+}  // namespace pipelines::sweep

@@ -1,0 +1,242 @@
+#include "formats/text/quantity.h"
+#include "physcore/math/trig.h"
+#include "pipelines/validate/sweep/checks.h"
+#include "pipelines/validate/sweep/shortcuts.h"
+
+#include <fmt/core.h>
+
+namespace pipelines::sweep {
+
+using namespace physcore;
+
+namespace {
+
+/// A miss by a third of the limit must still be found.
+constexpr float kNearMiss = 0.36f;
+
+/// One of the character's limits.
+struct Limit {
+    std::string_view rule;
+    float CharacterDef::* field;
+
+    /// 1 when more of it makes the character abler, and -1 when less does.
+    float sense;
+
+    /// From the field to what is reported.
+    double scale;
+    std::string_view unit;
+
+    /// Takes the measure, and by how much it misses.
+    std::string_view words;
+};
+
+constexpr Limit kLimits[] = {
+    {"level.step-too-high", &CharacterDef::step, 1, 1, "m", "A step of {} is {} too high"},
+    {"level.too-narrow", &CharacterDef::radius, -1, 2, "m", "A gap of {} is {} too narrow"},
+    {"level.low-ceiling", &CharacterDef::height, -1, 1, "m", "A ceiling at {} is {} too low"},
+    {"level.too-steep", &CharacterDef::slope, 1, trig::degrees(1), "degrees", "A slope of {} is {} too steep"},
+};
+
+/// `share` of the way from the real character to the ablest.
+CharacterDef eased(CharacterDef def, const Limit& limit, float share) {
+    def.*limit.field *= 1 + limit.sense * kNearMiss * share;
+    def.height = std::max(def.height, 2 * def.radius);
+    def.step = std::min(def.step, 0.99f * def.height);
+    def.slope = std::min(def.slope, 1.5f);
+    return def;
+}
+
+bool has_arrived(const Gauge& gauge, const Trip& trip, DVec3 ground) {
+    return trip.ending == Ending::kStands && plan_distance(trip.end.foot, ground) < 0.6 * gauge.cell &&
+           std::abs(ground_of(trip.end).y - ground.y) < 0.6 * std::max(gauge.step, gauge.radius);
+}
+
+struct Attempt {
+    std::vector<Leg> legs;
+    bool passed = false;
+
+    /// The legs up to the last that ended where it was meant to.
+    std::size_t good_legs = 0;
+};
+
+Attempt follow(const Course& course, const CharacterDef& def, const Shortcut& shortcut) {
+    constexpr std::size_t kMostBadLegs = 8;
+    Mover mover(course, def);
+    Attempt attempt;
+    CharacterState state = shortcut.start;
+    for (const DVec3 ground : shortcut.path) {
+        attempt.legs.push_back({state, {ground}});
+        const Trip trip = mover.go(state, {ground});
+        if (has_arrived(course.gauge, trip, ground)) attempt.good_legs = attempt.legs.size();
+        if (!trip.survived() || attempt.legs.size() > attempt.good_legs + kMostBadLegs) break;
+        state = trip.end;
+    }
+    attempt.passed = attempt.good_legs == shortcut.path.size();
+    return attempt;
+}
+
+struct Miss {
+    const Limit* limit = nullptr;
+    Shortcut shortcut;
+
+    /// What it takes to pass, as for `eased`; 0 when the real character does.
+    float share = 0;
+
+    /// The real character's try, and what stopped it.
+    std::vector<Leg> legs;
+    Touch obstacle;
+    bool can_be_jumped = false;
+};
+
+std::optional<Miss> examine(const Course& course, const Limit& limit, const Shortcut& shortcut) {
+    const CharacterDef& real = course.level.controller;
+    Attempt attempt = follow(course, real, shortcut);
+    Miss miss{&limit, shortcut, 0, std::move(attempt.legs)};
+    if (attempt.passed) return miss;
+    if (!follow(course, eased(real, limit, 1), shortcut).passed) return {};
+    miss.share = 1;
+    float too_little = 0;
+    for (int halving = 0; halving < 7; ++halving) {
+        const float middle = (too_little + miss.share) / 2;
+        (follow(course, eased(real, limit, middle), shortcut).passed ? miss.share : too_little) = middle;
+    }
+
+    // A second push from where it stopped meets the obstacle itself, and not a wall that it slid along.
+    miss.legs.resize(attempt.good_legs + 1);
+    Mover mover(course);
+    const Trip stopped = mover.go(miss.legs.back().start, miss.legs.back().move);
+    const DVec3 beyond = shortcut.path[std::min(attempt.good_legs + 2, shortcut.path.size() - 1)];
+    miss.obstacle =
+        mover.go(stopped.end, miss.legs.back().move).blocker.value_or(stopped.blocker.value_or(stopped.brink));
+    miss.can_be_jumped = real.jump > 0 && has_arrived(course.gauge, mover.go(stopped.end, {beyond, true}), beyond) &&
+                         (limit.field == &CharacterDef::step || beyond == shortcut.path.back());
+    return miss;
+}
+
+std::vector<Miss> collect_misses(Atlas& atlas, Routes& walking) {
+    const Course& course = atlas.course();
+    std::vector<Way> blocked;
+    for (const Way& way : atlas.ways) {
+        if (way.blocker != kNone && way.move.push != Vec3{}) blocked.push_back({way.from, way.move, way.span});
+    }
+    std::vector<Miss> misses;
+    for (const Limit& limit : kLimits) {
+        if (course.level.controller.*limit.field == 0) continue;
+
+        // A thinner character would find ways down cracks. A mountainside is not climbed to its top.
+        const ExplorerDef abler{.character = eased(course.level.controller, limit, 1),
+                                .falls = limit.field != &CharacterDef::radius,
+                                .max_spots = 2 * atlas.spots.size() + 20'000};
+        const std::vector<Shortcut> shortcuts = find_shortcuts(atlas, walking, abler, blocked);
+        const std::vector<Miss> found = gather<Miss>(course, shortcuts.size(), [&](std::uint32_t k, auto& out) {
+            if (std::optional<Miss> miss = examine(course, limit, shortcuts[k])) out.push_back(std::move(*miss));
+        });
+        misses.insert(misses.end(), found.begin(), found.end());
+    }
+    return misses;
+}
+
+/// Adds to the atlas the shortcuts that the real character can take, which the grid had hidden from it.
+bool take_open_shortcuts(Explorer& explorer, std::span<const Miss> misses) {
+    Atlas& atlas = explorer.atlas();
+    Mover mover(atlas.course());
+    std::set<std::uint32_t> starts;
+    for (const Miss& miss : misses) {
+        Departure from = miss.shortcut.from;
+        if (miss.share > 0 || from.spot == kNone || !starts.insert(from.spot).second) continue;
+        for (const Leg& leg : miss.legs) {
+            const Trip trip = mover.go(leg.start, leg.move);
+            explorer.note({from, leg.move, static_cast<float>(atlas.course().gauge.cell)}, trip,
+                          &leg != &miss.legs.back());
+            from = {atlas.ways.back().to, trip.end.foot};
+        }
+    }
+    return !starts.empty();
+}
+
+/// Nothing when, all things considered, it costs the player little.
+std::optional<Defect> describe_miss(const Atlas& atlas, Routes& walking, Routes& any, const Miss& miss) {
+    const Course& course = atlas.course();
+    const Shortcut& shortcut = miss.shortcut;
+    const Limit& limit = *miss.limit;
+    Defect defect{.area = shortcut.area};
+    std::string cost = "cuts off " + area_text(defect.area);
+    if (shortcut.to.spot != kNone) {
+        const double near = 2 * distance(shortcut.from.foot, shortcut.to.foot) + long_detour(course.gauge);
+        const bool jumps = miss.can_be_jumped || any.length_between(shortcut.from, shortcut.to, near) <= near;
+        const double round = walking.length_between(shortcut.from, shortcut.to, std::numeric_limits<double>::max());
+        if (std::isfinite(round)) {
+            if (jumps || round <= near) return {};
+            defect.area =
+                std::min(walking.area_within(shortcut.to, round / 2), walking.area_within(shortcut.from, round / 2));
+            cost = "forces a detour of about " + formats::length_text(round);
+        } else {
+            const std::uint32_t beyond = walking.region_of(shortcut.to.spot);
+            defect.area =
+                walking.area_of(beyond == walking.region_of(0) ? walking.region_of(shortcut.from.spot) : beyond);
+            if (jumps && (limit.sense < 0 || defect.area < largest_trap(course.gauge))) return {};
+            defect.is_note = jumps;
+            cost =
+                fmt::format("{} {}", jumps ? "takes a jump to reach" : "cuts off the walk to", area_text(defect.area));
+        }
+    }
+    const double needed = eased(course.level.controller, limit, miss.share).*limit.field * limit.scale;
+    const double allowed = std::round(course.level.controller.*limit.field * limit.scale * 1e4) / 1e4;
+    const auto text = [&](double value) {
+        return limit.unit == "m" ? formats::length_text(value) : fmt::format("{:.1f} degrees", value);
+    };
+    defect.finding = {
+        .rule = std::string(limit.rule),
+        .message = fmt::format(fmt::runtime(limit.words), text(needed), text(std::abs(needed - allowed))) + ", and " +
+                   cost + ".",
+        .node = course.node_of(miss.obstacle.shape),
+        .position = miss.obstacle.position,
+        .measured = needed,
+        .limit = allowed,
+        .unit = std::string(limit.unit)};
+    if (shortcut.from.spot != kNone) defect.walk = atlas.walk_to(shortcut.from, miss.legs[0].move);
+    defect.walk.insert(defect.walk.end(), miss.legs.begin() + (defect.walk.empty() ? 0 : 1), miss.legs.end());
+    return defect;
+}
+
+void report_misses(const Atlas& atlas, std::vector<Miss> misses, std::vector<Defect>& defects) {
+    Routes walking(atlas, Routes::Gait::kWalking);
+    Routes any(atlas, Routes::Gait::kAny);
+    std::erase_if(misses, [](const Miss& miss) { return miss.share == 0; });
+    std::ranges::stable_sort(misses, {}, &Miss::share);
+
+    // All the edges of one platform are one cause.
+    std::vector<DVec3> points;
+    std::vector<std::uint32_t> labels;
+    for (const Miss& miss : misses) {
+        const std::uint32_t to = miss.shortcut.to.spot;
+        const bool leads_up =
+            miss.limit->sense > 0 && to != kNone && walking.region_of(to) != walking.region_of(miss.shortcut.from.spot);
+        points.push_back(miss.obstacle.position);
+        labels.push_back(leads_up ? walking.region_of(to) : kNone);
+    }
+
+    // The nearest miss speaks for its group.
+    for (const std::vector<std::uint32_t>& group : group_near(points, 1.5 * atlas.course().gauge.height, labels)) {
+        if (std::optional<Defect> defect = describe_miss(atlas, walking, any, misses[group.front()]))
+            defects.push_back(std::move(*defect));
+    }
+}
+
+}  // namespace
+
+bool find_near_misses(Reach& reach, std::vector<Defect>& defects) {
+    constexpr int kMostRounds = 4;
+    Atlas& atlas = reach.explorer().atlas();
+    for (int round = 1;; ++round) {
+        Routes walking(atlas, Routes::Gait::kWalking);
+        std::vector<Miss> misses = collect_misses(atlas, walking);
+        const double area = atlas.area();
+        if (take_open_shortcuts(reach.explorer(), misses) && !reach.complete()) return false;
+        if (round < kMostRounds && atlas.area() >= area + least_cut_off(atlas.course().gauge)) continue;
+        report_misses(atlas, std::move(misses), defects);
+        return true;
+    }
+}
+
+}  // namespace pipelines::sweep

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "pipelines/validate/sweep/explorer.h"
+#include "pipelines/validate/sweep/routes.h"
+
+#include <set>
+
+namespace pipelines::sweep {
+
+/// The largest area that counts as a trap. Square metres.
+[[nodiscard]] inline double largest_trap(const Gauge& gauge) { return 10 * gauge.height * gauge.height; }
+
+/// Whether a character with its foot there has come to a goal or to the end of a link.
+[[nodiscard]] bool has_come_to(const Course& course, DVec3 foot, DVec3 place);
+
+/// Explores all that the level's own character can reach. It walks first, since that is cheap, and then jumps only
+/// where a jump would join what walking does not.
+class Reach {
+public:
+    explicit Reach(Atlas& atlas) : atlas_(atlas), explorer_(atlas, {atlas.course().level.controller}) {}
+
+    [[nodiscard]] Explorer& explorer() { return explorer_; }
+
+    /// From whatever is new in the atlas, until nothing is. False when the level is too large.
+    [[nodiscard]] bool complete();
+
+private:
+    void take_links();
+    [[nodiscard]] std::vector<Way> plan_jumps(const Routes& routes);
+    [[nodiscard]] std::vector<Way> plan_escapes(const Routes& routes);
+    [[nodiscard]] std::vector<Way> plan_goal_runs();
+
+    Atlas& atlas_;
+    Explorer explorer_;
+
+    /// How many ways have been searched for jumps, and how many spots for links and for runs at goals.
+    std::size_t jumped_ways_ = 0;
+    std::size_t linked_spots_ = 0;
+    std::size_t goal_spots_ = 0;
+
+    /// Twice a link's index, plus 1 for its way back.
+    std::set<std::size_t> taken_links_;
+
+    /// Spots of dead ends from which everything has been tried.
+    std::set<std::uint32_t> struggled_;
+};
+
+/// The jumps worth trying where a walk was blocked or fell. `is_new(spot)` says whether landing on a known spot would
+/// show anything.
+void plan_jumps_after(const Atlas& atlas, const Way& walk, physcore::FunctionRef<bool(std::uint32_t)> is_new,
+                      std::vector<Way>& plans);
+
+}  // namespace pipelines::sweep

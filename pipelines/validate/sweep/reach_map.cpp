@@ -1,0 +1,118 @@
+#include "pipelines/validate/sweep/checks.h"
+
+namespace pipelines::sweep {
+
+using namespace physcore;
+
+namespace {
+
+enum ReachCategory : std::uint8_t { kOnFoot, kByJumping, kNoWayBack, kTrapped };
+
+std::vector<ReachCategory> categorise(const Atlas& atlas, const Routes& routes, const std::vector<bool>& traps) {
+    std::vector<ReachCategory> categories(atlas.spots.size(), kByJumping);
+    categories[0] = kOnFoot;
+    for (std::vector<std::uint32_t> open{0}; !open.empty();) {
+        const std::uint32_t spot = open.back();
+        open.pop_back();
+        for (const std::uint32_t index : routes.ways_from(spot)) {
+            const Way& way = atlas.ways[index];
+            if (!way.move.jump && std::exchange(categories[way.to], kOnFoot) != kOnFoot) open.push_back(way.to);
+        }
+    }
+    for (std::uint32_t spot = 0; spot < categories.size(); ++spot) {
+        const std::uint32_t region = routes.region_of(spot);
+        if (region != routes.region_of(0)) categories[spot] = traps[region] ? kTrapped : kNoWayBack;
+    }
+    return categories;
+}
+
+void add_polygon(formats::Part& part, std::span<const DVec3> points, double lift) {
+    const auto first = static_cast<std::uint32_t>(part.positions.size());
+    for (const DVec3 point : points) part.positions.push_back(to_float(point + kUp * lift));
+    for (std::uint32_t k = 2; k < points.size(); ++k) part.triangles.push_back({first, first + k - 1, first + k});
+}
+
+/// The ground's own triangles, cut to the tile.
+void drape_tile(const Course& course, const DAabb& box, formats::Part& part, double lift) {
+    const DAabb around{box.low - kUp * (course.gauge.radius / 200), box.high + kUp * lift};
+    std::ignore = course.collision.any_in(around, [&](std::uint32_t triangle) {
+        const DVec3 normal = course.collision.normal(triangle);
+        Corners corners = course.collision.corners(triangle);
+        if (normal.y < 0) std::swap(corners[1], corners[2]);
+        Clipped piece(corners);
+        if (course.is_walkable(normal) && piece.cut_in_plan(box).plan_area() > 0)
+            add_polygon(part, piece.points(), lift);
+        return false;
+    });
+}
+
+/// A rectangle of the map, on the plane through `anchor`.
+struct Swatch {
+    ReachCategory category;
+    DAabb box;
+    DVec3 anchor;
+    DVec3 normal = kUp;
+};
+
+/// Joins level swatches that follow each other along an axis, which shrinks the map several times.
+void join_along(std::vector<Swatch>& swatches, int axis, double play) {
+    const int across = 2 - axis;
+    const auto row = [&](const Swatch& s) {
+        return std::tuple(s.category, s.normal == kUp, std::round(s.anchor.y / play),
+                          std::round(s.box.low[across] / play), std::round(s.box.high[across] / play));
+    };
+    std::ranges::stable_sort(swatches, {}, [&](const Swatch& s) { return std::pair(row(s), s.box.low[axis]); });
+    std::vector<Swatch> joined;
+    for (const Swatch& next : swatches) {
+        if (!joined.empty() && next.normal == kUp && row(next) == row(joined.back()) &&
+            std::abs(next.box.low[axis] - joined.back().box.high[axis]) < play) {
+            joined.back().box.add(next.box);
+        } else {
+            joined.push_back(next);
+        }
+    }
+    swatches = std::move(joined);
+}
+
+}  // namespace
+
+formats::Layer draw_reach(const Atlas& atlas, const Routes& routes, const std::vector<bool>& traps) {
+    const Course& course = atlas.course();
+    const double lift = course.gauge.radius / 10;
+    formats::Layer layer{.id = "reach",
+                         .title = "Reachable ground",
+                         .visible = true,
+                         .categories = {"On foot", "Only by jumping", "No way back", "Trap"}};
+    for (int category = 0; category < std::ssize(layer.categories); ++category)
+        layer.parts.push_back({layer.categories[category], formats::Paint::kCategory, category, {course.asset.origin}});
+
+    const std::vector<ReachCategory> categories = categorise(atlas, routes, traps);
+    std::vector<Swatch> swatches;
+    for (std::uint32_t k = 0; k < atlas.spots.size(); ++k) {
+        const Spot& spot = atlas.spots[k];
+        const DAabb box = atlas.box_of(k);
+        if (spot.area == 0 && categories[k] != kTrapped) continue;
+        if (spot.tile == kNone) {
+            const DVec3 normal = to_double(spot.state.ground.surface_normal);
+            const bool slopes = spot.area > 0 && normal.y < 0.9999 && normal.y >= course.gauge.flatness;
+            swatches.push_back(
+                {categories[k], box, slopes ? spot.state.ground.position : box.low, slopes ? normal : kUp});
+        } else if (box.size().y < lift / 4 && atlas.tiles()[spot.tile].brinks.empty()) {
+            swatches.push_back({categories[k], box, box.high});
+        } else {
+            drape_tile(course, box, layer.parts[categories[k]], lift);
+        }
+    }
+    join_along(swatches, 0, lift / 4);
+    join_along(swatches, 2, lift / 4);
+    for (const Swatch& swatch : swatches) {
+        const auto [low, high] = swatch.box;
+        std::array<DVec3, 4> points{{{low.x, 0, low.z}, {low.x, 0, high.z}, {high.x, 0, high.z}, {high.x, 0, low.z}}};
+        for (DVec3& point : points) point.y = dot(swatch.anchor - point, swatch.normal) / swatch.normal.y;
+        add_polygon(layer.parts[swatch.category], points, lift);
+    }
+    std::erase_if(layer.parts, [](const formats::Part& part) { return part.triangles.empty(); });
+    return layer;
+}
+
+}  // namespace pipelines::sweep

@@ -1,0 +1,143 @@
+#include "pipelines/validate/sweep/shortcuts.h"
+
+#include "pipelines/geometry/solid/topology.h"
+
+namespace pipelines::sweep {
+
+using namespace physcore;
+
+namespace {
+
+/// Reads what the abler character added to the atlas, after the first `known` spots and `known_ways` ways.
+class ShortcutReader {
+public:
+    ShortcutReader(const Atlas& atlas, std::size_t known, std::size_t known_ways)
+        : atlas_(atlas), gauge_(atlas.course().gauge), mover_(atlas.course()), known_(known), known_ways_(known_ways) {
+        for (std::size_t spot = known; spot < atlas.spots.size(); ++spot) {
+            const CharacterState& state = atlas.spots[spot].state;
+            const bool stands = state.footing == Footing::kGround && state.ground.surface_normal.y >= gauge_.flatness;
+            roomy_.push_back(atlas.spots[spot].tile != kNone ||
+                             (stands && !mover_.overlap(state.foot + kUp * (gauge_.radius / 2))));
+            roots_.push_back(root_of(parent_of(static_cast<std::uint32_t>(spot))));
+        }
+    }
+
+    /// To each area in which the real character could stand.
+    void read_new_areas(std::vector<Shortcut>& found) {
+        DisjointSets sets(roomy_.size());
+        for (std::size_t k = known_ways_; k < atlas_.ways.size(); ++k) {
+            const Way& way = atlas_.ways[k];
+            if (is_roomy(way.from.spot) && is_roomy(way.to)) sets.join(index_of(way.from.spot), index_of(way.to));
+        }
+
+        // The walk ends some way into the area, where there is no doubt that it has arrived.
+        std::vector<double> areas(roomy_.size());
+        std::vector<std::uint32_t> ends(roomy_.size(), kNone);
+        for (std::uint32_t k = 0; k < roomy_.size(); ++k) {
+            if (!roomy_[k]) continue;
+            const std::uint32_t set = sets.find(k);
+            if (areas[set] < least_cut_off(gauge_) / 2) ends[set] = static_cast<std::uint32_t>(known_ + k);
+            areas[set] += atlas_.spots[known_ + k].area;
+        }
+        for (std::uint32_t set = 0; set < roomy_.size(); ++set) {
+            if (areas[set] < least_cut_off(gauge_)) continue;
+            const auto is_start = [&](std::uint32_t spot) {
+                return is_roomy(spot) && sets.find(index_of(spot)) != set;
+            };
+            Shortcut shortcut = trace_back({ends[set], atlas_.spots[ends[set]].state.foot}, is_start);
+            shortcut.area = areas[set];
+            found.push_back(std::move(shortcut));
+        }
+    }
+
+    /// Between two known places that are a long walk apart.
+    void read_bridges(Routes& walking, std::vector<Shortcut>& found) {
+        std::set<std::pair<std::uint32_t, std::uint32_t>> tried;
+        for (std::size_t k = known_ways_; k < atlas_.ways.size(); ++k) {
+            const Way& way = atlas_.ways[k];
+            if (way.to == kNone) continue;
+            const Departure landing = atlas_.departure_near(way.to, way.end);
+            const Departure from = root_of(way.from);
+            const Departure to = root_of(landing);
+            if (from.spot == to.spot || !tried.emplace(from.spot, to.spot).second) continue;
+            const auto area_at = [&](const Departure& end) { return walking.area_of(walking.region_of(end.spot)); };
+            if (std::min(area_at(from), area_at(to)) < least_cut_off(gauge_)) continue;
+            const double limit = 2 * distance(from.foot, to.foot) + long_detour(gauge_);
+            if (walking.length_between(from, to, limit) <= limit) continue;
+
+            const auto never = [](std::uint32_t) { return false; };
+            Shortcut shortcut = trace_back(way.from, never);
+            shortcut.path.push_back({way.end.x, ground_at(landing).y, way.end.z});
+            const Shortcut rest = trace_back(landing, never);
+            shortcut.path.insert(shortcut.path.end(), rest.path.rbegin(), rest.path.rend());
+            shortcut.path.push_back(ground_at(to));
+            shortcut.to = to;
+            found.push_back(std::move(shortcut));
+        }
+    }
+
+private:
+    [[nodiscard]] bool is_new(std::uint32_t spot) const { return spot != kNone && spot >= known_; }
+    [[nodiscard]] std::uint32_t index_of(std::uint32_t spot) const { return static_cast<std::uint32_t>(spot - known_); }
+    [[nodiscard]] bool is_roomy(std::uint32_t spot) const { return is_new(spot) && roomy_[index_of(spot)]; }
+    [[nodiscard]] const Departure& parent_of(std::uint32_t spot) const {
+        return atlas_.ways[atlas_.spots[spot].way].from;
+    }
+
+    /// The known place from which the abler character came there.
+    [[nodiscard]] Departure root_of(const Departure& place) const {
+        return is_new(place.spot) ? roots_[index_of(place.spot)] : place;
+    }
+
+    [[nodiscard]] DVec3 ground_at(const Departure& place) const {
+        const Spot& spot = atlas_.spots[place.spot];
+        return spot.tile == kNone ? ground_of(spot.state) : place.foot;
+    }
+
+    /// The walk to `end` from the last place before it that is known, or for which `is_start` holds.
+    Shortcut trace_back(const Departure& end, FunctionRef<bool(std::uint32_t)> is_start) {
+        Shortcut shortcut{.from = end};
+        for (; is_new(shortcut.from.spot) && !is_start(shortcut.from.spot);
+             shortcut.from = parent_of(shortcut.from.spot)) {
+            const Spot& spot = atlas_.spots[shortcut.from.spot];
+            if (spot.tile != kNone) shortcut.path.push_back(shortcut.from.foot);
+            shortcut.path.push_back(ground_of(spot.state));
+        }
+        std::ranges::reverse(shortcut.path);
+        shortcut.start = atlas_.state_at(shortcut.from, mover_);
+        if (is_new(shortcut.from.spot)) shortcut.from.spot = kNone;
+        return shortcut;
+    }
+
+    const Atlas& atlas_;
+    const Gauge& gauge_;
+    Mover mover_;
+    std::size_t known_;
+    std::size_t known_ways_;
+
+    /// For each new spot: whether the real character could stand there, and its root.
+    std::vector<bool> roomy_;
+    std::vector<Departure> roots_;
+};
+
+}  // namespace
+
+std::vector<Shortcut> find_shortcuts(Atlas& atlas, Routes& walking, const ExplorerDef& abler,
+                                     std::span<const Way> blocked) {
+    const std::size_t known = atlas.spots.size();
+    const std::size_t known_ways = atlas.ways.size();
+    const std::size_t known_touches = atlas.touches.size();
+    Explorer explorer(atlas, abler);
+    explorer.attempt(blocked);
+    explorer.spread();
+
+    std::vector<Shortcut> found;
+    ShortcutReader reader(atlas, known, known_ways);
+    reader.read_new_areas(found);
+    reader.read_bridges(walking, found);
+    atlas.truncate(known, known_ways);
+    atlas.touches.resize(known_touches);
+    return found;
+}
+
+}  // namespace pipelines::sweep

@@ -1,0 +1,159 @@
+#include "pipelines/validate/sweep/sweep.h"
+
+#include "formats/preview/parts.h"
+#include "formats/text/quantity.h"
+#include "pipelines/validate/rules.h"
+#include "pipelines/validate/sweep/checks.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace pipelines {
+namespace sweep {
+namespace {
+
+using namespace physcore;
+
+/// Makes the walk again, and keeps every tick.
+formats::Replay record_walk(const Course& course, const Defect& defect, std::string id) {
+    Mover mover(course);
+    std::vector<DVec3> trace{defect.walk.front().start.foot};
+    for (const Leg& leg : defect.walk) std::ignore = mover.go(leg.start, leg.move, &trace);
+
+    formats::Replay replay{.id = std::move(id),
+                           .hertz = 1 / course.gauge.tick,
+                           .title = std::string(find_rule(defect.finding.rule)->title),
+                           .follow = "player"};
+    formats::ReplayTrack track{.name = "player"};
+    formats::ReplaySeries height{.name = "Height of the foot", .unit = "m"};
+    formats::ReplaySeries speed{.name = "Speed over the ground", .unit = "m/s"};
+    formats::Part path{.name = "Path", .paint = formats::Paint::kAccent, .pose = {course.asset.origin}};
+    const DVec3 place = *defect.finding.position;
+    std::size_t nearest = 0;
+    for (std::uint32_t k = 0; k < trace.size(); ++k) {
+        track.poses.push_back({trace[k] + course.asset.origin});
+        height.values.push_back(static_cast<float>(trace[k].y + course.asset.origin.y));
+        speed.values.push_back(static_cast<float>(plan_distance(trace[k], trace[k == 0 ? 0 : k - 1]) * replay.hertz));
+        path.positions.push_back(to_float(trace[k] + kUp * (course.gauge.radius / 5)));
+        if (k > 0) path.lines.push_back({k - 1, k});
+        if (distance(trace[k], place) < distance(trace[nearest], place)) nearest = k;
+    }
+    const CharacterDef& def = course.level.controller;
+    const Shape capsule = make_shape(Capsule{def.radius, std::max(0.0f, def.height / 2 - def.radius)}).value();
+    replay.scenery = {formats::shape_part(capsule, {kUp * (def.height / 2.0)}, formats::Paint::kAccent, "player"),
+                      path};
+    replay.markers = {{defect.finding.rule, nearest, place + course.asset.origin}};
+    replay.tracks = {std::move(track)};
+    replay.series = {std::move(height), std::move(speed)};
+    return replay;
+}
+
+/// Past `most`, the smallest of each rule become one finding, so that no rule and no severity drops out of sight.
+void fold_smallest(std::vector<Defect>& ranked, std::size_t most) {
+    const auto rules_from = [&](std::size_t first) {
+        std::set<std::string_view> rules;
+        for (std::size_t k = first; k < ranked.size(); ++k) rules.insert(ranked[k].finding.rule);
+        return rules.size();
+    };
+    if (ranked.size() <= most) return;
+    std::size_t kept = most;
+    while (kept > 0 && kept + rules_from(kept) > most) --kept;
+
+    std::map<std::string, std::size_t> counts;
+    std::vector<Defect> folded;
+    for (std::size_t k = kept; k < ranked.size(); ++k) {
+        if (counts[ranked[k].finding.rule]++ == 0) folded.push_back(ranked[k]);
+    }
+    ranked.resize(kept);
+    for (Defect& defect : folded) {
+        if (const std::size_t others = counts[defect.finding.rule] - 1; others > 0)
+            defect.finding.message += fmt::format(" This rule has {} besides; raise level.max_findings to list them.",
+                                                  formats::count_text(others, "smaller finding"));
+        ranked.push_back(std::move(defect));
+    }
+}
+
+void report_defects(const Course& course, std::vector<Defect> defects, std::size_t most, ScenarioResult& result) {
+    std::ranges::stable_sort(defects, {}, [](const Defect& defect) { return std::pair(defect.is_note, -defect.area); });
+    fold_smallest(defects, most);
+    for (Defect& defect : defects) {
+        defect.finding.replay = fmt::format("walk-{}", result.replays.size() + 1);
+        result.replays.push_back(record_walk(course, defect, defect.finding.replay));
+        *defect.finding.position += course.asset.origin;
+        result.findings.push_back(
+            raise(std::move(defect.finding), defect.is_note ? std::optional(formats::Severity::kInfo) : std::nullopt));
+    }
+}
+
+/// The checks that leave the atlas as it is. `misses` are kept where no other finding explains them.
+void inspect_atlas(const Atlas& atlas, std::vector<Defect> misses, std::vector<Defect>& defects,
+                   ScenarioResult& result) {
+    const double grain = atlas.course().gauge.cell;
+    const Vicinity vicinity(atlas);
+    const Routes routes(atlas, Routes::Gait::kAny);
+    Footprint holes(grain);
+    find_holes(vicinity, holes, defects);
+    find_leaks(atlas, holes, defects);
+    const std::vector<bool> traps = find_traps(vicinity, routes, holes, defects);
+    find_unreached_goals(vicinity, defects);
+
+    Footprint explained = holes;
+    find_cracks(vicinity, explained, defects);
+    find_invisible_walls(vicinity, explained, defects);
+    find_snags(atlas, explained, defects);
+
+    for (Defect& miss : misses) {
+        const std::uint32_t from = atlas.spot_at(ground_of(miss.walk.back().start));
+        const auto is_same_lip = [&](const Defect& other) {
+            return other.finding.rule == "level.snag" && miss.finding.rule == "level.step-too-high" &&
+                   other.finding.node == miss.finding.node &&
+                   std::abs(*other.finding.measured - *miss.finding.measured) < 0.02;
+        };
+        if ((from == kNone || !traps[routes.region_of(from)]) && std::ranges::none_of(defects, is_same_lip))
+            defects.push_back(std::move(miss));
+    }
+    result.exhibits.layers.push_back(draw_reach(atlas, routes, traps));
+}
+
+ScenarioResult sweep_course(const Course& course, std::size_t most_findings) {
+    ScenarioResult result;
+    std::vector<Defect> defects;
+    PlainTiles tiles(course);
+    Atlas atlas(course, tiles);
+    const std::optional<CharacterState> start = find_start(course, tiles, defects);
+    if (!start && defects.empty())
+        return {
+            "The level has nowhere for the character to stand. Check import.scale, import.up and the controller's "
+            "size."};
+    if (start) {
+        Reach reach(atlas);
+        atlas.arrive(*start, kNone);
+        std::vector<Defect> misses;
+        if (!reach.complete() || !find_near_misses(reach, misses)) {
+            return {
+                fmt::format("The level has over {} of detailed ground, which is more than a sweep takes. Check "
+                            "import.scale and controller.radius, or split the level.",
+                            area_text(kMaxSpots * course.gauge.cell * course.gauge.cell))};
+        }
+        inspect_atlas(atlas, std::move(misses), defects, result);
+        result.metrics.push_back({"spawn_m", start->foot + course.asset.origin});
+    }
+    result.metrics.push_back({"reachable_area_m2", atlas.area()});
+    result.metrics.push_back({"sweep_moves", static_cast<std::int64_t>(atlas.ways.size())});
+    report_defects(course, std::move(defects), most_findings, result);
+    return result;
+}
+
+}  // namespace
+}  // namespace sweep
+
+physcore::Result<ScenarioResult> sweep_level(const formats::CookedAsset& asset, const ValidateDef& def) {
+    if (!asset.level) return ScenarioResult{"It was not cooked as a level. Cook it again."};
+    if (asset.shapes.empty()) return ScenarioResult{"The level has no collision."};
+    return sweep::make_course(asset, def).map([&](const sweep::Course& course) {
+        return sweep::sweep_course(course, static_cast<std::size_t>(def.settings.level_max_findings));
+    });
+}
+
+}  // namespace pipelines
