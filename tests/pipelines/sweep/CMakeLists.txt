@@ -1,0 +1,1 @@
+physcook_test(sweep_test physcook_cook physcook_validate physcook_testdata)
