@@ -5,4 +5,4 @@ find_package(meshoptimizer REQUIRED)
 physcook_library(physcook_import .)
 target_link_libraries(physcook_import
     PUBLIC physcore physcook_text
-    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer pugixml::pugixml)
+    PRIVATE physcook_scene_file assimp::assimp draco::draco meshoptimizer::meshoptimizer pugixml::pugixml)

@@ -173,7 +173,8 @@ void finish_scene(Job& job) {
     mend_clips(job);
     set_frame(scene, job.def.scale, job.def.up);
     check_transforms(scene);
-    assign_roles(scene);
+    // Each piece of a layout has the roles that its own file gave it.
+    if (scene.format != "layout") assign_roles(scene);
     check_content(job);
     scene.side_files = job.files.side_files();
 }

@@ -33,6 +33,7 @@ void read_source(Job& job) {
                       : extension == ".obj"                       ? read_obj
                       : extension == ".ply"                       ? read_ply
                       : extension == ".stl"                       ? read_stl
+                      : is_layout_file(job.files.name())          ? read_layout
                                                                   : read_with_assimp;
     read(job, std::move(bytes));
 }
@@ -58,8 +59,10 @@ ImportResult<Scene> import_scene(const std::string& path, const ImportDef& def) 
 
 std::span<const std::string_view> model_extensions() { return kModelExtensions; }
 
+bool is_layout_file(std::string_view path) { return to_lower(path).ends_with(kLayoutSuffix); }
+
 bool is_model_file(std::string_view path) {
-    return std::ranges::binary_search(kModelExtensions, std::string_view(extension_of(path)));
+    return is_layout_file(path) || std::ranges::binary_search(kModelExtensions, std::string_view(extension_of(path)));
 }
 
 void set_frame(Scene& scene, double scale, UpAxis up) {

@@ -65,7 +65,12 @@ using ImportResult = tl::expected<T, ImportError>;
 /// The extensions that count as model files: sorted, in lower case, each with its dot.
 [[nodiscard]] std::span<const std::string_view> model_extensions();
 
-/// Whether the path ends in one of them, in any letter case.
+/// How the name of a layout ends: JSON that places other sources.
+inline constexpr std::string_view kLayoutSuffix = ".layout.json";
+
+[[nodiscard]] bool is_layout_file(std::string_view path);
+
+/// Whether the path ends in one of those extensions or is a layout's, in any letter case.
 [[nodiscard]] bool is_model_file(std::string_view path);
 
 /// Sets `Scene::root` and every node's `world` as an import with this scale and up axis does.

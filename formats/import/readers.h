@@ -12,6 +12,7 @@ void read_gltf(Job& job, std::string bytes);
 void read_obj(Job& job, std::string bytes);
 void read_ply(Job& job, std::string bytes);
 void read_stl(Job& job, std::string bytes);
+void read_layout(Job& job, std::string bytes);
 void read_with_assimp(Job& job, std::string bytes);
 
 /// Makes good the promises of scene.h, places the nodes and gives them their roles.

@@ -158,6 +158,13 @@ std::string SourceFiles::read(const std::string& path, std::uint64_t max_bytes) 
     return read_bytes(file, max_bytes_, max_bytes, fmt::format("\"{}\"", path_text(file.filename())));
 }
 
+void SourceFiles::add(const std::vector<SideFile>& files) {
+    for (const SideFile& file : files) {
+        SideFile& known = looked_for_.try_emplace(file.path, file).first->second;
+        known.image = known.image && file.image;
+    }
+}
+
 std::vector<SideFile> SourceFiles::side_files() const {
     std::vector<SideFile> files;
     files.reserve(looked_for_.size());

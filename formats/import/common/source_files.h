@@ -24,6 +24,12 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::string stem() const { return name_.substr(0, name_.rfind('.')); }
 
+    [[nodiscard]] const std::string& source_path() const { return source_; }
+    [[nodiscard]] const std::string& root() const { return root_; }
+
+    /// Records the files that another import, of a part of this source, looked for.
+    void add(const std::vector<SideFile>& files);
+
     /// Refuses a file that is absent, empty, too large or a Git LFS pointer.
     [[nodiscard]] std::string read_source() const;
 
