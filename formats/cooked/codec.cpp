@@ -2,6 +2,8 @@
 
 #include "physcore/mesh/triangle_mesh.h"
 
+#include <map>
+
 namespace formats::codec {
 
 using namespace physcore;
@@ -30,7 +32,6 @@ TaggedGeometry tagged(Offset<Table> table) {
 }
 
 Result<TaggedGeometry> write_geometry(FlatBufferBuilder& builder, const physcore::Shape& shape) {
-    if (!shape) return fail("a shape is empty");
     if (const auto* sphere = shape.sphere()) return tagged(phys::CreateSphere(builder, sphere->radius));
     if (const auto* capsule = shape.capsule())
         return tagged(phys::CreateCapsule(builder, capsule->radius, capsule->half_height));
@@ -43,8 +44,17 @@ Result<TaggedGeometry> write_geometry(FlatBufferBuilder& builder, const physcore
     return fail("a cooked shape cannot be a compound");
 }
 
-Result<Offset<phys::Shape>> write_shape(FlatBufferBuilder& builder, const CookedShape& shape) {
-    return write_geometry(builder, shape.shape).map([&](const TaggedGeometry& geometry) {
+/// Copies of one shape point to one table.
+using WrittenGeometry = std::map<const ShapeData*, Result<TaggedGeometry>>;
+
+Result<Offset<phys::Shape>> write_shape(FlatBufferBuilder& builder, const CookedShape& shape,
+                                        WrittenGeometry& written) {
+    if (!shape.shape) return fail("a shape is empty");
+    if (auto room = check_room(builder, shape.node.size()); !room) return fail(room.error());
+    auto known = written.find(&shape.shape.data());
+    if (known == written.end())
+        known = written.emplace(&shape.shape.data(), write_geometry(builder, shape.shape)).first;
+    return known->second.map([&](const TaggedGeometry& geometry) {
         const auto position = stored<phys::Vec3>(shape.transform.position);
         const auto rotation = stored<phys::Quat>(shape.transform.rotation);
         const auto node = builder.CreateString(shape.node);
@@ -103,8 +113,9 @@ Result<Shape> read_mesh(const phys::Mesh& mesh, const std::vector<CookedMaterial
 
 Result<Offset<Tables<phys::Shape>>> write_shapes(FlatBufferBuilder& builder, const std::vector<CookedShape>& shapes) {
     std::vector<Offset<phys::Shape>> tables;
+    WrittenGeometry geometry;
     for (const CookedShape& shape : shapes) {
-        const auto written = write_shape(builder, shape);
+        const auto written = write_shape(builder, shape, geometry);
         if (!written) return fail(written.error());
         tables.push_back(*written);
     }
@@ -114,12 +125,15 @@ Result<Offset<Tables<phys::Shape>>> write_shapes(FlatBufferBuilder& builder, con
 Result<std::vector<CookedShape>> read_shapes(const Tables<phys::Shape>& stored,
                                              const std::vector<CookedMaterial>& materials) {
     std::vector<CookedShape> shapes;
+    std::map<const void*, Shape> known;
     for (const phys::Shape* shape : stored) {
         const Transform transform{loaded<Vec3>(shape->position()), loaded<Quat>(shape->rotation())};
         if (!is_finite(transform.position) || !is_rotation(transform.rotation)) return fail("a shape has a bad pose");
         if (shape->material() >= materials.size()) return fail("a shape names a material that the asset lacks");
-        const Result<Shape> geometry = read_geometry(*shape, materials);
+        Shape& shared = known[shape->geometry()];
+        const Result<Shape> geometry = shared ? shared : read_geometry(*shape, materials);
         if (!geometry) return fail(geometry.error());
+        shared = *geometry;
         shapes.push_back({*geometry, transform, shape->material(), GetString(shape->node())});
     }
     return shapes;

@@ -74,28 +74,11 @@ void add_fit_metrics(Workpiece& work, const Fit& fit) {
         work.report.metrics.push_back({"fit_excess_at_m", fit.excess.position + work.asset.origin});
 }
 
-/// In a level, a `UCX_` mesh or a plain proxy stands only for the art that it names, and the rest collides as drawn.
-/// Under the other conventions, only what is marked collides.
-Result<> add_unmarked_level_art(Workpiece& work) {
-    std::vector<bool> replaced(work.scene.nodes.size());
-    for (const std::uint32_t index : work.colliders) {
-        const formats::SceneCollider& collider = work.scene.colliders[index];
-        using enum formats::CollisionConvention;
-        if (collider.convention != kUnreal && collider.convention != kPlain) return {};
-        if (collider.render_node >= 0) replaced[collider.render_node] = true;
-    }
-    return add_mesh(work, work.art.mesh, [&](std::uint32_t tag) {
-        const ArtSurface& surface = work.art.surfaces[tag];
-        return replaced[surface.node] ? std::nullopt : std::optional(surface);
-    });
-}
-
 Result<Findings> keep_handmade(Workpiece& work) {
     const auto of_collider = [&](std::uint32_t collider) { return work.collider_surface(collider); };
-    Result<> done = add_convex(work, work.handmade.shapes, of_collider).and_then([&] {
+    const Result<> done = add_convex(work, work.handmade.shapes, of_collider).and_then([&] {
         return add_mesh(work, work.handmade.triangles, of_collider);
     });
-    if (done && !work.solid) done = add_unmarked_level_art(work);
     if (!done) return fail(done.error());
 
     Findings findings = describe_handmade(work);

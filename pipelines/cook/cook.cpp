@@ -2,6 +2,7 @@
 
 #include "formats/import/import.h"
 #include "pipelines/cook/kind.h"
+#include "pipelines/cook/level/cook_level.h"
 #include "pipelines/cook/workpiece.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ const Recipe& recipe_for(std::string_view kind) {
     static const Recipe kRecipes[] = {
         {"prop", true, {cook_mass, cook_collision}},
 
-        {"level", false, {cook_mass, cook_collision}},
+        {"level", false, {cook_level}},
 
         {"destructible", true, {cook_mass, cook_collision}},
 
@@ -60,7 +61,10 @@ ValidateDef plan_validation(Workpiece& work) {
     if (work.asset.kind != "prop") return def;
     // Collision within its tolerance must never block a probe.
     const double clearance = 1.75 * std::max(work.tolerance(), 0.015 * work.solid->bounds.diagonal());
-    for (const Opening& opening : find_openings(*work.solid, {.clearance = clearance})) {
+    const formats::Settings& settings = work.settings;
+    const OpeningsDef walker{clearance, settings.controller_radius, settings.controller_height,
+                             settings.controller_step};
+    for (const Opening& opening : find_openings(*work.solid, walker)) {
         def.openings.push_back({opening, work.art.surfaces[opening.tag].node_name});
     }
     return def;

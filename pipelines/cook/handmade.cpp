@@ -126,7 +126,7 @@ public:
           first_fault_(collision.faults.size()) {}
 
     void run() {
-        if (collider_.trigger || frame_.linear == DMat3{}) return;
+        if ((collider_.trigger && !def_.triggers) || frame_.linear == DMat3{}) return;
         if (collider_.mesh >= 0) {
             add_drawn();
         } else {

@@ -22,6 +22,9 @@ struct HandmadeDef {
 
     /// For the hulls that stand in for cylinders and stretched round shapes. An artist's own hull is kept whole.
     int max_vertices = 32;
+
+    /// Whether triggers give shapes too.
+    bool triggers = false;
 };
 
 enum class HandmadeFaultKind : std::uint8_t {
@@ -55,7 +58,7 @@ struct HandmadeCollision {
     std::vector<HandmadeFault> faults;
 };
 
-/// Turns the colliders with these indices into shapes. Triggers, and shapes switched off by a scale of zero, give none.
+/// Turns the colliders with these indices into shapes. Those switched off by a scale of zero give none.
 [[nodiscard]] HandmadeCollision cook_handmade(const formats::Scene& scene, std::span<const std::uint32_t> colliders,
                                               const HandmadeDef& def = {});
 

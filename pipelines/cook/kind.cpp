@@ -1,5 +1,6 @@
 #include "pipelines/cook/kind.h"
 
+#include "formats/import/import.h"
 #include "formats/text/encoding.h"
 
 #include <fmt/core.h>
@@ -67,6 +68,7 @@ bool is_road_wheel(const formats::SceneNode& node) {
 }  // namespace
 
 KindChoice kind_by_name(std::string_view path) {
+    if (formats::is_layout_file(path)) return {"level", "it is a layout"};
     const std::string_view file = path.substr(path.rfind('/') + 1);
     std::string_view folders = path.substr(0, path.size() - file.size());
     while (!folders.empty()) {

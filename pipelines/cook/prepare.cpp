@@ -36,7 +36,9 @@ void choose_colliders(Workpiece& work, const NodeGroup& group, Findings& finding
     const auto note = [&](const std::string& message) {
         findings.push_back(raise({.rule = "import.ignored", .message = message}));
     };
-    if (triggers > 0)
+    // A level says for itself what became of its triggers and bodies.
+    const bool is_level = work.asset.kind == "level";
+    if (triggers > 0 && !is_level)
         note(fmt::format("Left out {}, as triggers stop nothing.", formats::count_text(triggers, "trigger")));
     work.asset.handmade =
         !work.colliders.empty() && (work.settings.collision_mode == "auto" || work.art.mesh.triangles.empty());
@@ -44,7 +46,7 @@ void choose_colliders(Workpiece& work, const NodeGroup& group, Findings& finding
         note(fmt::format("Its hand-made collision was not used, because collision.mode is {}.",
                          work.settings.collision_mode));
     }
-    if (const int bodies = authored_body(work.scene, work.colliders).body_count; bodies > 1) {
+    if (const int bodies = authored_body(work.scene, work.colliders).body_count; bodies > 1 && !is_level) {
         note(fmt::format("Its {} bodies were cooked as one. Set split to nodes to keep top-level ones apart.", bodies));
     }
 }
@@ -102,7 +104,8 @@ Refusal localise(Workpiece& work) {
     const DVec3 offset = -(asset.source.pivot + asset.origin);
     translate(work.art.mesh, offset);
     if (!work.colliders.empty()) work.authored = authored_body(work.scene, work.colliders, {.translation = offset});
-    if (asset.handmade) {
+    // A level makes its own shapes, and needs these only when there is no art to give it a size.
+    if (asset.handmade && (asset.kind != "level" || work.art.drawn_bounds.empty())) {
         work.handmade = cook_handmade(
             work.scene, work.colliders,
             {{.translation = offset}, asset.motion == Motion::kDynamic, work.settings.collision_max_vertices});
@@ -171,7 +174,8 @@ bool prepare(Workpiece& work, bool needs_solid) {
         return false;
     }
     // Colliders that all proved to be nothing leave the art to be fitted.
-    if (work.handmade.shapes.empty() && work.handmade.triangles.triangles.empty()) work.asset.handmade = false;
+    if (work.asset.kind != "level" && work.handmade.shapes.empty() && work.handmade.triangles.triangles.empty())
+        work.asset.handmade = false;
     work.report.metrics.push_back({"size_m", work.asset.bounds.size()});
     std::ranges::move(check_placement(work.asset), std::back_inserter(findings));
     std::ranges::move(check_node_settings(work), std::back_inserter(findings));

@@ -1,0 +1,106 @@
+#include "pipelines/cook/level/cook_level.h"
+
+#include "formats/text/quantity.h"
+#include "pipelines/cook/findings.h"
+#include "pipelines/cook/level/places.h"
+#include "pipelines/cook/level/shapes.h"
+#include "pipelines/validate/rules.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace pipelines {
+
+using formats::Finding;
+using physcore::Result;
+
+namespace {
+
+physcore::CharacterDef controller_from(const formats::Settings& settings) {
+    return {static_cast<float>(settings.controller_radius), static_cast<float>(settings.controller_height),
+            static_cast<float>(settings.controller_step),
+            static_cast<float>(physcore::trig::radians(settings.controller_slope)),
+            static_cast<float>(settings.controller_jump)};
+}
+
+void add_level_metrics(Workpiece& work, const formats::CookedLevel& level) {
+    std::set<const physcore::ShapeData*> distinct;
+    std::int64_t placed = 0;
+    std::int64_t stored = 0;
+    for (const formats::CookedShape& part : work.asset.shapes) {
+        const auto triangles =
+            static_cast<std::int64_t>(part.shape.mesh() != nullptr ? part.shape.mesh()->triangle_count() : 0);
+        placed += triangles;
+        if (distinct.insert(&part.shape.data()).second) stored += triangles;
+    }
+    work.report.metrics.insert(work.report.metrics.end(),
+                               {{"shapes", static_cast<std::int64_t>(work.asset.shapes.size())},
+                                {"distinct_shapes", static_cast<std::int64_t>(distinct.size())},
+                                {"collision_triangles", placed},
+                                {"stored_triangles", stored}});
+    if (work.settings.level_simplify_m > 0)
+        work.report.metrics.push_back({"simplification_error_m", level.simplification_error});
+}
+
+/// Gives the reason why the level cannot be cooked, if there is one.
+std::optional<Finding> make_level_shapes(Workpiece& work, const LevelParts& parts, formats::CookedLevel& level) {
+    const auto refusal = [&](const LevelPart& part, const physcore::Error& error) {
+        return raise({.rule = "import.too-large",
+                      .message = formats::sentence("This node's collision cannot be made: " + error.message),
+                      .node = level_node_name(work.scene, part.node),
+                      .fix = "Check the node's scale and position."});
+    };
+    LevelShapeMaker maker(work, parts.solid);
+    for (std::size_t index = 0; index < parts.solid.size(); ++index) {
+        if (const Result<> added = maker.add_solid(index); !added) return refusal(parts.solid[index], added.error());
+        level.shape_kinds.resize(work.asset.shapes.size(), parts.solid[index].kind);
+    }
+    if (work.asset.shapes.empty()) {
+        return raise({.rule = "import.settings",
+                      .message = "Nothing in it collides: no solid mesh or collider has any area.",
+                      .fix = "Give a node the role solid, or exclude the file."});
+    }
+    for (const LevelPart& part : parts.kill) {
+        const Result<std::vector<formats::CookedShape>> shapes = maker.make_kill_volume(part);
+        if (!shapes) return refusal(part, shapes.error());
+        for (const formats::CookedShape& shape : *shapes)
+            level.kill_volumes.push_back({shape.shape, shape.transform, level_node_name(work.scene, part.node)});
+    }
+    level.simplification_error = maker.error();
+    return {};
+}
+
+}  // namespace
+
+Result<> cook_level(Workpiece& work) {
+    const auto refuse = [&](Finding finding) {
+        work.report.add_check("collision", {std::move(finding)});
+        work.refused = true;
+        return Result<>{};
+    };
+    formats::CookedLevel level{.controller = controller_from(work.settings)};
+    if (const auto controller = physcore::CharacterController::create(level.controller); !controller) {
+        const formats::Settings& settings = work.settings;
+        return refuse(raise(
+            {.rule = "import.settings",
+             .message = fmt::format(
+                 "With a controller.radius of {:g}, a controller.height of {:g} and a controller.step of {:g}, {}.",
+                 settings.controller_radius, settings.controller_height, settings.controller_step,
+                 controller.error().message)}));
+    }
+    // Each node gets a shape of its own, so the art as one mesh is not needed.
+    work.art.mesh = {};
+    work.handmade = {};
+    LevelParts parts = choose_level_parts(work);
+    if (std::optional<Finding> refusal = make_level_shapes(work, parts, level)) return refuse(std::move(*refusal));
+    find_level_places(work, level);
+
+    std::ranges::move(describe_handmade(work), std::back_inserter(parts.findings));
+    work.report.add_check("collision", std::move(parts.findings));
+    add_level_metrics(work, level);
+    work.asset.level = std::make_shared<formats::CookedLevel>(std::move(level));
+    return {};
+}
+
+}  // namespace pipelines

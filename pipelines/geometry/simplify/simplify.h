@@ -1,0 +1,18 @@
+#pragma once
+
+#include "physcore/mesh/triangle_mesh.h"
+
+namespace pipelines {
+
+struct SimplifiedMesh {
+    physcore::MeshGeometry geometry;
+
+    /// How far either surface is from the other, at most. Metres.
+    double error = 0;
+};
+
+/// Removes triangles for as long as the measured error stays within `tolerance`. Open edges and the borders between
+/// materials stay where they are, so meshes that met still meet. A mesh that cannot be reduced is given back.
+[[nodiscard]] SimplifiedMesh simplify_within(const physcore::MeshGeometry& geometry, double tolerance);
+
+}  // namespace pipelines
