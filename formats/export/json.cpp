@@ -86,6 +86,7 @@ void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused
     // Levels.
 
     // Destructibles.
+    if (asset.fracture) json["fracture"] = fracture_json(asset);
 
     // Characters.
 

@@ -16,6 +16,7 @@ namespace formats::exporting {
 // Levels.
 
 // Destructibles.
+[[nodiscard]] Json fracture_json(const CookedAsset& asset);
 
 // Characters.
 

@@ -128,6 +128,9 @@ struct Assembly {
     std::vector<std::string> losses;
 };
 
+/// Each leaf a body, and each bond a joint that breaks.
+[[nodiscard]] Assembly destructible_assembly(const CookedAsset& asset);
+
 /// Absent for an asset that is one body.
 [[nodiscard]] std::optional<Assembly> assembly_of(const CookedAsset& asset);
 

@@ -4,6 +4,7 @@ namespace formats::exporting {
 
 std::optional<Assembly> assembly_of([[maybe_unused]] const CookedAsset& asset) {
     // Destructibles.
+    if (asset.fracture) return destructible_assembly(asset);
 
     // Characters.
 
