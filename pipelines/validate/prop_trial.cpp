@@ -40,6 +40,10 @@ Result<Shape> make_floor(double prop_size) {
 
 }  // namespace
 
+double trial_hertz(double hertz, double size) {
+    return std::max(hertz / std::sqrt(std::max(size / kLargestAtFullRate, 1.0)), 1.0);
+}
+
 double reach_along(const Shape& shape, DVec3 direction) {
     if (const Sphere* sphere = shape.sphere()) return sphere->radius;
     if (const Capsule* capsule = shape.capsule()) return capsule->radius + capsule->half_height * std::abs(direction.y);
@@ -91,8 +95,8 @@ Result<PropTrial> PropTrial::make(const Prop& prop, BodyDef obstacle, WorldDef w
 }
 
 Result<PropTrial> PropTrial::on_floor(const Prop& prop, double hertz, const std::string& id) {
-    const double slowed = hertz / std::sqrt(std::max(prop.size / kLargestAtFullRate, 1.0));
-    WorldDef world{.hertz = static_cast<float>(std::max(slowed, 1.0))};
+    const double slowed = trial_hertz(hertz, prop.size);
+    WorldDef world{.hertz = static_cast<float>(slowed)};
     world.restitution_threshold *= static_cast<float>(hertz / slowed);
     return make_floor(prop.size).and_then([&](const Shape& floor) { return make(prop, {floor}, world, id); });
 }

@@ -8,6 +8,9 @@
 
 namespace pipelines {
 
+/// The rate at which a thing of this size is ticked, when the setting is `hertz`.
+[[nodiscard]] double trial_hertz(double hertz, double size);
+
 /// How far a convex shape or a compound of them reaches along a unit vector, from its origin.
 [[nodiscard]] double reach_along(const physcore::Shape& shape, physcore::DVec3 direction);
 

@@ -1,5 +1,6 @@
 #include "pipelines/validate/validate.h"
 
+#include "pipelines/validate/fracture/fracture_scenarios.h"
 #include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
 #include "pipelines/validate/sweep/sweep.h"
@@ -26,7 +27,9 @@ constexpr ScenarioEntry kScenarios[] = {
 
     {"level", "level.sweep", sweep_level},
 
-    {"destructible", "fracture.impacts", nullptr},
+    {"destructible", "fracture.rest", rest_destructible},
+    {"destructible", "fracture.impacts", strike_destructible},
+    {"destructible", "fracture.debris", shatter_destructible},
 
     {"character", "ragdoll.drop", nullptr},
 
@@ -39,6 +42,7 @@ std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsse
     if (entry.run == nullptr)
         return "This release simulates only props, and this was taken for a " + asset.kind +
                ". If it is a prop, set kind to prop.";
+    if (entry.kind == "destructible" && !asset.fracture) return "It was cooked without pieces: cook it again.";
     if (entry.needs_motion && asset.motion != physcore::Motion::kDynamic) return "The body is not dynamic.";
     return {};
 }
