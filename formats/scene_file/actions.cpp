@@ -42,8 +42,8 @@ public:
     explicit ActionReader(Reader& reader) : reader_(reader) {}
 
     SceneAction read(const Field& field, TickRange ticks) {
-        const Words verbs{"force", "impulse", "velocity", "teleport", "move",
-                          "wake",  "add",     "remove",   "change",   "gravity"};
+        const Words verbs{"force", "impulse", "velocity", "teleport", "move",   "wake",
+                          "add",   "remove",  "change",   "gravity",  "strike", "shatter"};
         const std::string_view verb = verbs[field["do"].choice(verbs)];
         SceneAction done{.where = field.path(), .ticks = ticks};
         if (verb == "gravity") {
@@ -67,13 +67,23 @@ private:
         if (verb == "velocity") return read_velocity(field, common);
         if (verb == "teleport") return action::Teleport{read_pose_change(field, common)};
         if (verb == "move") return action::Move{read_pose_change(field, joined(common, {"until"}))};
+        const bool is_destructible = reader_.scene.bodies[index].fracture.has_value();
+        if ((verb == "strike" || verb == "shatter") && !is_destructible) field["body"].refuse("is not a destructible");
+        if (verb == "strike") {
+            field.allow(joined(common, {"point", "impulse"}));
+            return action::Strike{field["point"].vector(), static_cast<float>(field["impulse"].number(0, 1e30))};
+        }
         if (verb == "change") {
             field.allow(joined(common, body_property_keys()));
+            if (is_destructible)
+                refuse_for_destructible(field,
+                                        {"shape", "motion", "density", "mass", "center_of_mass", "inertia", "trigger"});
             BodyDef& def = changed_bodies_.try_emplace(index, reader_.scene.bodies[index].def).first->second;
             read_body_properties(reader_, field, reader_.scene.bodies[index].origin, def);
             return action::ChangeBody{def};
         }
         field.allow(common);
+        if (verb == "shatter") return action::Shatter{};
         if (verb == "wake") return action::Wake{};
         return verb == "add" ? action::Any(action::AddBody{}) : action::RemoveBody{};
     }

@@ -44,7 +44,8 @@ void read_mass(const Field& field, DVec3 origin, BodyDef& def) {
 }
 
 void start_from_asset(Reader& reader, const Field& path, SceneFileBody& body) {
-    const auto& [cooked, def] = reader.shapes.asset(path);
+    const auto& [cooked, def, fracture] = reader.shapes.asset(path);
+    body.fracture = fracture;
     body.def = def;
     body.origin = cooked.origin;
     body.def.filter = reader.filters.default_word(cooked.filter.layer);
@@ -53,6 +54,12 @@ void start_from_asset(Reader& reader, const Field& path, SceneFileBody& body) {
 }
 
 }  // namespace
+
+void refuse_for_destructible(const Field& field, const Words& keys) {
+    for (const std::string_view key : keys) {
+        if (field[key]) field[key].refuse(R"(a destructible cannot take this; give its body "breakable": false)");
+    }
+}
 
 Words body_property_keys() {
     return {"shape",    "motion",      "density",         "mass",          "center_of_mass", "inertia",
@@ -82,12 +89,20 @@ void read_body_properties(Reader& reader, const Field& field, DVec3 origin, Body
 }
 
 SceneFileBody read_body(Reader& reader, const Field& field) {
-    field.allow(joined({"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present"},
-                       body_property_keys()));
+    field.allow(joined(
+        {"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present", "breakable"},
+        body_property_keys()));
     SceneFileBody body{.name = reader.bodies.add_item(field), .where = field.path()};
     BodyDef& def = body.def;
     def.filter = reader.filters.default_word("default");
     if (field.one_of({"shape", "asset"}) == "asset") start_from_asset(reader, field["asset"], body);
+    bool breakable = body.fracture.has_value();
+    field["breakable"].read(breakable);
+    if (breakable && !body.fracture)
+        field["breakable"].refuse("only an asset that was cooked as a destructible can break");
+    if (breakable) refuse_for_destructible(field, {"center_of_mass", "inertia", "trigger"});
+    if (breakable) def.continuous = true;
+    if (!breakable) body.fracture.reset();
     def.report_contacts = true;
     read_body_properties(reader, field, body.origin, def);
 
@@ -99,7 +114,7 @@ SceneFileBody read_body(Reader& reader, const Field& field) {
     }
     field["awake"].read(def.awake);
     field["present"].read(body.present);
-    body.tracked = def.motion != Motion::kStatic;
+    body.tracked = def.motion != Motion::kStatic || breakable;
     return body;
 }
 

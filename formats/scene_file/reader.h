@@ -17,6 +17,9 @@ struct Reader {
 
 [[nodiscard]] SceneFileBody read_body(Reader& reader, const Field& field);
 
+/// Refuses each of these keys that is there.
+void refuse_for_destructible(const Field& field, const Words& keys);
+
 /// The keys that an action can change.
 [[nodiscard]] Words body_property_keys();
 void read_body_properties(Reader& reader, const Field& field, physcore::DVec3 origin, physcore::BodyDef& def);

@@ -60,9 +60,12 @@ Record at_tick(const SceneFile& scene, std::int64_t tick) {
 }
 
 std::string describe(const SceneFile& scene, const SceneState::Body& body) {
-    return Record()
-        .text("name", scene.bodies[body.index].name)
-        .value("position", body.state.pose.position)
+    Record record;
+    const std::string& name = scene.bodies[body.index].name;
+    record.text("name", body.broken_off ? fmt::format("{}#{}", name, body.pieces.front()) : name);
+    if (!body.pieces.empty())
+        record.list("pieces", body.pieces, [](std::uint32_t piece) { return std::to_string(piece); });
+    return record.value("position", body.state.pose.position)
         .rotation(to_float(body.state.pose.rotation))
         .value("velocity", body.state.linear_velocity)
         .value("angular_velocity", to_float(to_double(body.state.angular_velocity) * trig::degrees(1)))
@@ -139,6 +142,16 @@ void SceneResults::add_break(std::int64_t tick, std::size_t joint, const JointBr
                     .text("joint", scene_.joints[joint].name)
                     .value("impulse", event.impulse)
                     .value("angular_impulse", event.angular_impulse)
+                    .done());
+}
+
+void SceneResults::add_fracture(std::int64_t tick, std::size_t body, const BreakEvent& event) {
+    events_.add(at_tick(scene_, tick)
+                    .text("type", "fracture")
+                    .text("body", scene_.bodies[body].name)
+                    .value("position", event.position)
+                    .value("impulse", event.impulse)
+                    .value("fragments", event.fragments.size())
                     .done());
 }
 

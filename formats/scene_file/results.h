@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/scene_file/scene_file.h"
+#include "physcore/fracture/fracture_system.h"
 
 #include <array>
 #include <span>
@@ -14,6 +15,10 @@ struct SceneState {
 
         /// Its pose is that of the frame which the file speaks of.
         physcore::BodyState state;
+
+        /// Of a fragment of a destructible: its leaves, and whether it is not the one that keeps the name.
+        std::vector<std::uint32_t> pieces;
+        bool broken_off = false;
     };
     struct Joint {
         std::size_t index = 0;
@@ -39,6 +44,7 @@ public:
     void add_contact(std::int64_t tick, std::array<std::size_t, 2> bodies, const physcore::ContactEvent& event);
     void add_trigger(std::int64_t tick, physcore::Phase phase, std::size_t trigger, std::size_t visitor);
     void add_break(std::int64_t tick, std::size_t joint, const physcore::JointBreakEvent& event);
+    void add_fracture(std::int64_t tick, std::size_t body, const physcore::BreakEvent& event);
     void add_hits(std::int64_t tick, const SceneQuery& query, std::span<const SceneHit> hits);
     void add_inside(std::int64_t tick, const SceneQuery& query, bool inside);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physcore/fracture/fracture_tree.h"
 #include "physcore/world.h"
 
 #include <cstdint>
@@ -39,6 +40,9 @@ struct SceneFileBody {
 
     /// Whether frames list it: it is not static, or an action names it.
     bool tracked = false;
+
+    /// Set for a destructible, whose shape and mass properties it gives.
+    std::optional<physcore::FractureTree> fracture;
 };
 
 struct SceneFileJoint {
@@ -82,6 +86,13 @@ struct Teleport : PoseChange {};
 /// Of a kinematic body, which arrives when the action ends, and stops.
 struct Move : PoseChange {};
 
+/// A blow to the fragment of a destructible that is nearest the point.
+struct Strike {
+    physcore::DVec3 point;
+    float impulse = 0;
+};
+
+struct Shatter {};
 struct Wake {};
 struct AddBody {};
 struct RemoveBody {};
@@ -103,7 +114,7 @@ struct SetGravity {
 };
 
 using Any = std::variant<Push, SetVelocity, Teleport, Move, Wake, AddBody, RemoveBody, ChangeBody, AddJoint,
-                         RemoveJoint, ChangeJoint, SetGravity>;
+                         RemoveJoint, ChangeJoint, SetGravity, Strike, Shatter>;
 
 }  // namespace action
 

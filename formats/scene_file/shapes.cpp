@@ -154,7 +154,9 @@ const Shapes::Asset& Shapes::asset(const Field& path) {
         path.refuse(printable(path_text(file)) + ": " + cooked.error().message + advice);
     }
     BodyDef body = path.take(make_body(*cooked));
-    return assets_.emplace(name, Asset{std::move(*cooked), std::move(body)}).first->second;
+    std::optional<FractureTree> fracture;
+    if (cooked->fracture) fracture = path.take(make_fracture_tree(*cooked));
+    return assets_.emplace(name, Asset{std::move(*cooked), std::move(body), std::move(fracture)}).first->second;
 }
 
 }  // namespace formats::scene_file

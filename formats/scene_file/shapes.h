@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/cooked/asset.h"
+#include "formats/cooked/fracture.h"
 #include "formats/scene_file/names.h"
 #include "physcore/simd/level.h"
 
@@ -19,6 +19,7 @@ public:
 
         /// With the asset's frame at the origin.
         physcore::BodyDef body;
+        std::optional<physcore::FractureTree> fracture;
     };
 
     /// `named` is the scene's "shapes". Paths start from `folder`.

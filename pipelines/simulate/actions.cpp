@@ -23,6 +23,7 @@ struct Performer {
 
     Result<> operator()(const SetGravity& action) const { return stage.world().set_gravity(action.gravity); }
     Result<> operator()(const AddBody& /*action*/) const { return stage.add_body(target); }
+    Result<> operator()(const RemoveBody& /*action*/) const { return stage.remove_body(target); }
     Result<> operator()(const ChangeBody& action) const { return stage.change_body(target, action.def); }
     Result<> operator()(const AddJoint& /*action*/) const { return stage.add_joint(target); }
     Result<> operator()(const ChangeJoint& action) const { return stage.change_joint(target, action.kind); }
@@ -39,7 +40,14 @@ struct Performer {
     }
 
     static Result<> act(const Wake& /*action*/, World& world, BodyId body) { return world.wake(body); }
-    static Result<> act(const RemoveBody& /*action*/, World& world, BodyId body) { return world.remove_body(body); }
+
+    Result<> act(const Strike& action, World& /*world*/, BodyId /*body*/) const {
+        return stage.destructibles().strike(target, action.point, action.impulse);
+    }
+
+    Result<> act(const Shatter& /*action*/, World& /*world*/, BodyId /*body*/) const {
+        return stage.destructibles().shatter(target);
+    }
 
     static Result<> act(const SetVelocity& action, World& world, BodyId body) {
         const BodyState now = *world.state(body);

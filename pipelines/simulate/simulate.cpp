@@ -52,6 +52,8 @@ private:
         for (const formats::SceneAction& action : scene_.actions) {
             if (const Result<> done = perform(stage_, action, tick_); !done) return refuse(action.where, done);
         }
+        for (const auto& [body, event] : stage_.destructibles().take_breaks())
+            results_.add_fracture(tick_, body, event);
         for (const formats::SceneQuery& query : scene_.queries) {
             if (!query.ticks.contains(tick_)) continue;
             const Result<> done = ask(stage_, query, tick_, results_).and_then([&] { return check_size(); });

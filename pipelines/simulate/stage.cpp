@@ -26,11 +26,14 @@ Stage::Stage(const formats::SceneFile& scene, World& world)
     : scene_(scene),
       world_(world),
       recorder_(world, "simulate", scene.world.hertz),
+      destructibles_(scene, world),
       bodies_(scene.bodies.size()),
       joints_(scene.joints.size()) {
     for (const formats::SceneFileBody& body : scene.bodies) body_defs_.push_back(body.def);
     for (const formats::SceneFileJoint& joint : scene.joints) joint_kinds_.push_back(joint.def.kind);
-    const auto tracked = std::ranges::count(scene.bodies, true, &formats::SceneFileBody::tracked);
+    std::int64_t tracked = 0;
+    for (const formats::SceneFileBody& body : scene.bodies)
+        tracked += (body.tracked ? 1 : 0) + (body.fracture ? std::ssize(body.fracture->leaves()) : 0);
     records_ = static_cast<double>(tracked * scene.ticks) <= formats::kMaxSceneSamples;
 }
 
@@ -38,10 +41,18 @@ Result<> Stage::add_body(std::size_t index) {
     const formats::SceneFileBody& source = scene_.bodies[index];
     if (world_.contains(bodies_[index]))
         return refuse(source.name, R"(is in the world already; give it "present": false)");
-    return world_.add_body(body_defs_[index]).map([&](BodyId id) {
-        bodies_[index] = id;
-        body_indices_[id] = index;
-        if (records_ && source.tracked) recorder_.track(source.name, id, {-source.origin});
+    const BodyDef& def = body_defs_[index];
+    return (source.fracture ? destructibles_.add(index, def, records_ ? &recorder_ : nullptr) : world_.add_body(def))
+        .map([&](BodyId id) {
+            bodies_[index] = id;
+            body_indices_[id] = index;
+            if (records_ && source.tracked) recorder_.track(source.name, id, {-source.origin});
+        });
+}
+
+Result<> Stage::remove_body(std::size_t index) {
+    return body(index).and_then([&](BodyId id) {
+        return scene_.bodies[index].fracture ? destructibles_.remove(index) : world_.remove_body(id);
     });
 }
 
@@ -64,6 +75,7 @@ Result<> Stage::add_joint(std::size_t index) {
 
 Result<> Stage::change_body(std::size_t index, const BodyDef& def) {
     body_defs_[index] = def;
+    if (scene_.bodies[index].fracture) return destructibles_.change(index, def);
     const BodyId id = bodies_[index];
     return world_.contains(id) ? world_.redefine(id, moving_as(def, *world_.definition(id))) : Result<>{};
 }
@@ -90,9 +102,13 @@ formats::SceneState Stage::state(float fraction, bool tracked_only) const {
     formats::SceneState now;
     for (std::size_t index = 0; index < bodies_.size(); ++index) {
         if ((tracked_only && !scene_.bodies[index].tracked) || !world_.contains(bodies_[index])) continue;
-        BodyState moving = *world_.state(bodies_[index]);
-        moving.pose = to_scene(index, *world_.interpolated_pose(bodies_[index], fraction));
-        now.bodies.push_back({index, moving});
+        const auto list = [&](BodyId id, std::vector<std::uint32_t> pieces) {
+            BodyState moving = *world_.state(id);
+            moving.pose = to_scene(index, *world_.interpolated_pose(id, fraction));
+            now.bodies.push_back({index, moving, std::move(pieces), id != bodies_[index]});
+        };
+        if (!scene_.bodies[index].fracture) list(bodies_[index], {});
+        for (Fragment& fragment : destructibles_.leaves_by_body(index)) list(fragment.body, std::move(fragment.pieces));
     }
     for (std::size_t index = 0; index < joints_.size(); ++index) {
         if (world_.contains(joints_[index])) now.joints.push_back({index, *world_.state(joints_[index])});

@@ -2,6 +2,7 @@
 
 #include "formats/scene_file/results.h"
 #include "formats/scene_file/scene_file.h"
+#include "pipelines/simulate/destructibles.h"
 #include "pipelines/validate/recorder.h"
 
 #include <map>
@@ -15,13 +16,16 @@ public:
     Stage(const formats::SceneFile& scene, physcore::World& world);
 
     physcore::Result<> add_body(std::size_t index);
+    physcore::Result<> remove_body(std::size_t index);
     physcore::Result<> add_joint(std::size_t index);
 
     /// Each also holds when the thing is added later, or again.
     physcore::Result<> change_body(std::size_t index, const physcore::BodyDef& def);
     physcore::Result<> change_joint(std::size_t index, const physcore::JointKind& kind);
 
-    physcore::Result<> step() { return recorder_.step(); }
+    physcore::Result<> step() {
+        return recorder_.step().and_then([&] { return destructibles_.update(); });
+    }
 
     /// Fails when it is not in the world.
     [[nodiscard]] physcore::Result<physcore::BodyId> body(std::size_t index) const;
@@ -30,7 +34,10 @@ public:
     [[nodiscard]] physcore::JointId joint(std::size_t index) const { return joints_[index]; }
 
     /// Also for one that is gone, since events name those.
-    [[nodiscard]] std::size_t index_of(physcore::BodyId id) const { return body_indices_.at(id); }
+    [[nodiscard]] std::size_t index_of(physcore::BodyId id) const {
+        const auto found = body_indices_.find(id);
+        return found != body_indices_.end() ? found->second : destructibles_.index_of(id);
+    }
     [[nodiscard]] std::size_t index_of(physcore::JointId id) const { return joint_indices_.at(id); }
 
     /// From the pose of the world's body to that of the frame which the scene speaks of, and back.
@@ -41,6 +48,7 @@ public:
     [[nodiscard]] formats::SceneState state(float fraction, bool tracked_only) const;
 
     [[nodiscard]] const formats::SceneFile& scene() const { return scene_; }
+    [[nodiscard]] SceneDestructibles& destructibles() { return destructibles_; }
     [[nodiscard]] physcore::World& world() { return world_; }
     [[nodiscard]] const physcore::World& world() const { return world_; }
 
@@ -51,6 +59,7 @@ private:
     const formats::SceneFile& scene_;
     physcore::World& world_;
     Recorder recorder_;
+    SceneDestructibles destructibles_;
     bool records_ = false;
 
     std::vector<physcore::BodyDef> body_defs_;
