@@ -27,21 +27,6 @@ struct Matter {
     }
 };
 
-double density_of(const Solid& solid, std::uint32_t triangle, const MassDef& def) {
-    const std::uint32_t tag = solid.surface.tags[triangle];
-    return tag < def.tag_densities.size() ? def.tag_densities[tag] : def.density;
-}
-
-double mean_density(const Solid& solid, const SolidPart& part, const MassDef& def) {
-    double area = 0, weighted = 0;
-    for (std::uint32_t t = part.first_triangle; t < part.first_cap; ++t) {
-        const double weight = length(area_vector(corners_of(solid.surface.positions, solid.surface.triangles[t])));
-        area += weight;
-        weighted += weight * density_of(solid, t, def);
-    }
-    return weighted / area;
-}
-
 Matter closed_parts_filled(const Solid& solid, const MassDef& def) {
     Matter matter;
     for (const SolidPart& part : solid.parts) {
@@ -109,6 +94,21 @@ DMat3 diagonalize(DMat3& tensor) {
 }
 
 }  // namespace
+
+double density_of(const Solid& solid, std::uint32_t triangle, const MassDef& def) {
+    const std::uint32_t tag = solid.surface.tags[triangle];
+    return tag < def.tag_densities.size() ? def.tag_densities[tag] : def.density;
+}
+
+double mean_density(const Solid& solid, const SolidPart& part, const MassDef& def) {
+    double area = 0, weighted = 0;
+    for (std::uint32_t t = part.first_triangle; t < part.first_cap; ++t) {
+        const double weight = length(area_vector(corners_of(solid.surface.positions, solid.surface.triangles[t])));
+        area += weight;
+        weighted += weight * density_of(solid, t, def);
+    }
+    return weighted / area;
+}
 
 physcore::Result<MassProperties> compute_mass_properties(const Solid& solid, const MassDef& def) {
     const auto is_positive = [](double value) { return value > 0 && std::isfinite(value); };

@@ -46,6 +46,10 @@ struct MassProperties {
     physcore::DQuat principal_axes;
 };
 
+/// Of a triangle of the solid's surface, and of a filled part. kg/m3.
+[[nodiscard]] double density_of(const Solid& solid, std::uint32_t triangle, const MassDef& def);
+[[nodiscard]] double mean_density(const Solid& solid, const SolidPart& part, const MassDef& def);
+
 /// Fails when a density or the thickness is not a positive number.
 [[nodiscard]] physcore::Result<MassProperties> compute_mass_properties(const Solid& solid, const MassDef& def = {});
 
