@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace tools {
 
 namespace fs = std::filesystem;
@@ -45,9 +47,11 @@ Exit export_command(const Arguments& arguments) {
         for (const formats::ExportTarget& known : formats::export_targets()) names.append(" ").append(known.name);
         return complain(Exit::kUsage, "--to takes one of:" + names);
     }
-    if (!arguments.part.empty() && (target->name != "obj" || arguments.part != "collision")) {
-        return complain(Exit::kUsage,
-                        "--part goes with --to obj, and the only part that this release cooks is collision");
+    constexpr std::string_view kParts[] = {"collision", "fracture-physics", "fracture-render", "ragdoll", "cloth"};
+    if (!arguments.part.empty() && (target->name != "obj" || std::ranges::count(kParts, arguments.part) == 0)) {
+        return complain(
+            Exit::kUsage,
+            "--part goes with --to obj, and takes one of: collision fracture-physics fracture-render ragdoll cloth");
     }
     const physcore::Result<formats::CookedAsset> asset = formats::load_phys(arguments.operands[0]);
     if (!asset) return complain(Exit::kFailed, asset.error().message);

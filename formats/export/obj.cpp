@@ -1,5 +1,6 @@
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
+#include "formats/export/fracture_obj.h"
 #include "formats/export/writers.h"
 #include "formats/text/encoding.h"
 
@@ -8,9 +9,12 @@
 namespace formats::exporting {
 
 physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& def) {
+    if (asset.fracture && def.part == "fracture-physics") return Export{{{def.file_name, fracture_physics_obj(asset)}}};
+    if (asset.fracture && def.part == "fracture-render") return Export{{{def.file_name, fracture_render_obj(asset)}}};
     if (def.part != "collision") {
-        return physcore::fail(
-            fmt::format(R"({} has no part "{}"; it has only "collision")", printable(asset.name), printable(def.part)));
+        return physcore::fail(fmt::format(R"({} has no part "{}"; it has only "collision"{})", printable(asset.name),
+                                          printable(def.part),
+                                          asset.fracture ? R"(, "fracture-physics" and "fracture-render")" : ""));
     }
     ObjText text;
     for (std::size_t i = 0; i < asset.shapes.size(); ++i) {

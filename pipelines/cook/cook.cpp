@@ -1,6 +1,7 @@
 #include "pipelines/cook/cook.h"
 
 #include "formats/import/import.h"
+#include "pipelines/cook/fracture/fracture_stage.h"
 #include "pipelines/cook/kind.h"
 #include "pipelines/cook/level/cook_level.h"
 #include "pipelines/cook/workpiece.h"
@@ -25,7 +26,7 @@ const Recipe& recipe_for(std::string_view kind) {
 
         {"level", false, {cook_level}},
 
-        {"destructible", true, {cook_mass, cook_collision}},
+        {"destructible", true, {cook_mass, cook_collision, cook_fracture}},
 
         {"character", true, {cook_mass, cook_collision}},
 

@@ -1,5 +1,6 @@
 #include "formats/text/quantity.h"
 #include "pipelines/cook/findings.h"
+#include "pipelines/cook/mass_def.h"
 #include "pipelines/cook/workpiece.h"
 #include "pipelines/validate/rules.h"
 
@@ -61,13 +62,18 @@ Findings check_mass(const Workpiece& work, const MassProperties& body, bool stat
 
 }  // namespace
 
-physcore::Result<> cook_mass(Workpiece& work) {
-    if (!work.solid) return {};
+MassDef mass_def(const Workpiece& work) {
     const formats::Settings& settings = work.settings;
     MassDef def{.model = settings.mass_model == "shell" ? MassModel::kShell : MassModel::kSolid,
                 .shell_thickness = settings.mass_thickness_m.value_or(0)};
     for (const ArtSurface& surface : work.art.surfaces) def.tag_densities.push_back(surface.density);
-    const physcore::Result<MassProperties> computed = compute_mass_properties(*work.solid, def);
+    return def;
+}
+
+physcore::Result<> cook_mass(Workpiece& work) {
+    if (!work.solid) return {};
+    const formats::Settings& settings = work.settings;
+    const physcore::Result<MassProperties> computed = compute_mass_properties(*work.solid, mass_def(work));
     if (!computed) return physcore::fail(computed.error());
 
     // What the source states stands, unless a setting says otherwise.

@@ -127,6 +127,15 @@ constexpr Rule kRules[] = {
      "Move the spawn onto a floor with room to stand."},
 
     // Cutting a destructible.
+    {"fracture.sliver", kWarning, "A piece is too small or too thin",
+     "A piece is under 1 cm long, or 100 times as long as it is wide, and will jitter or pass through things. Slivers "
+     "that a cut makes are merged into a neighbour, so it is the art or the levels that ask for it. It is only a note "
+     "for a loose speck, which moves with the nearest piece.",
+     "Ask for fewer pieces in fracture.levels, or correct import.scale."},
+    {"fracture.budget", kWarning, "The pieces need more triangles than allowed",
+     "Even flat cuts add more triangles than fracture.max_triangles. It is only a note when that is not set, or when "
+     "making the cuts flat was enough.",
+     "Raise fracture.max_triangles, or ask for fewer pieces in fracture.levels."},
 
     // Breaking a destructible.
     {"fracture.collapses", kError, "The object breaks with nothing touching it",
