@@ -1,15 +1,16 @@
 # shellcheck shell=bash
-# What ./dev needs, and how it is installed. Building, the demo and the plain tests use Debian's packages alone.
+# What ./dev needs, and how it is installed. Building, the demo and the plain tests use Debian's packages, and
+# three.js and esbuild, which the build itself installs with npm.
 
 declare -A debian_packages=(
     [build]="g++ cmake ninja-build ccache mold pkg-config libassimp-dev libdraco-dev libstb-dev
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
-        libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev"
+        libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
+        libwebp-dev"
     [test]="assimp-testmodels python3"
     [interop]="git dpkg-dev file assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
     [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
-    [npm]="nodejs npm"
     [package]="dpkg-dev file"
 )
 
@@ -29,6 +30,8 @@ is_debian_12() {
 need_debian() {
     local group package installed wanted=() missing=() as_root=()
     for group in "$@"; do
+        # Debian's npm conflicts with other builds of Node.js, which bring their own.
+        if [[ $group == build ]] && ! command -v npm >/dev/null; then wanted+=(nodejs npm); fi
         for package in ${debian_packages[$group]}; do wanted+=("$package"); done
     done
     if ! is_debian_12; then
@@ -65,8 +68,6 @@ need_conda() {
 # need_npm NAME FOLDER: the packages that FOLDER's lock file names, at $peers_dir/NAME.
 need_npm() {
     local prefix=$peers_dir/$1
-    # Debian's npm conflicts with other builds of Node.js, which bring their own.
-    command -v npm >/dev/null || need_debian npm
     if cmp -s "$2/package-lock.json" "$prefix/installed-lock.json"; then return; fi
     echo "dev: installing the npm packages of $2" >&2
     mkdir -p "$prefix"

@@ -1,4 +1,5 @@
 add_subdirectory(geometry)
+add_subdirectory(view)
 add_subdirectory(cook)
 add_subdirectory(validate)
 add_subdirectory(batch)

@@ -16,6 +16,9 @@ namespace {
 
 constexpr int kMaxJobs = 1024;
 
+/// Browsers struggle with a larger page.
+constexpr int kMaxPageMegabytes = 500;
+
 struct Option {
     std::string_view name;
     std::string_view letter;
@@ -34,6 +37,7 @@ constexpr Option kOptions[] = {
     {"cache", "", "DIR", "accepted, but this release keeps no cache"},
     {"no-cache", "", "", "do all the work again, as this release always does"},
     {"fail-on", "", "LEVEL", "exit with 1 on an `error` (default) or on a `warning` too"},
+    {"page-mb", "", "N", "the size of report.html past which models go to side files (default: 30)"},
     {"quiet", "q", "", "print only what fails the run"},
     {"to", "", "TARGET", "what to write; see `physcook explain export.targets`"},
     {"part", "", "PART", "for obj: what to write (default: collision)"},
@@ -46,6 +50,12 @@ constexpr Option kOptions[] = {
 bool takes(std::string_view options, const Option& option) {
     return option.name == "help" ||
            fmt::format(" {} ", options).find(fmt::format(" {} ", option.name)) != std::string::npos;
+}
+
+physcore::Result<> store_number(std::string_view option, const std::string& value, int least, int most, int& number) {
+    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+    if (error == std::errc() && *end == 0 && number >= least && number <= most) return {};
+    return fail(fmt::format("{} takes a whole number from {} to {}, not {}", option, least, most, value));
 }
 
 physcore::Result<> store(const std::string& name, const std::string& value, Arguments& arguments) {
@@ -67,12 +77,8 @@ physcore::Result<> store(const std::string& name, const std::string& value, Argu
         if (value != "error" && value != "warning") return fail("--fail-on takes error or warning, not " + value);
         arguments.fail_on_warning = value == "warning";
     }
-    if (name == "jobs") {
-        const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), arguments.jobs);
-        if (error != std::errc() || *end != 0 || arguments.jobs < 1 || arguments.jobs > kMaxJobs) {
-            return fail(fmt::format("-j takes a whole number from 1 to {}, not {}", kMaxJobs, value));
-        }
-    }
+    if (name == "jobs") return store_number("-j", value, 1, kMaxJobs, arguments.jobs);
+    if (name == "page-mb") return store_number("--page-mb", value, 0, kMaxPageMegabytes, arguments.page_megabytes);
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/report/page.h"
 #include "physcore/result.h"
 
 #include <cstdint>
@@ -22,6 +23,7 @@ struct Arguments {
     int jobs = 1;
     bool fail_on_warning = false;
     bool quiet = false;
+    int page_megabytes = formats::kDefaultPageMegabytes;
 
     std::string target;
     std::string part;

@@ -35,7 +35,8 @@ Exit conclude(const formats::Report& report, const std::filesystem::path& folder
     const Status fail_on = arguments.fail_on_warning ? Status::kWarn : Status::kFail;
     if (!arguments.quiet) print_skips(report);
     print_findings(report, arguments.quiet ? fail_on : Status::kWarn);
-    if (const physcore::Result<> written = pipelines::write_reports(folder, report, fail_on); !written) {
+    if (const physcore::Result<> written = pipelines::write_reports(folder, report, fail_on, arguments.page_megabytes);
+        !written) {
         return complain(Exit::kUsage, written.error().message);
     }
     if (!arguments.quiet) {

@@ -23,18 +23,18 @@ struct Command {
 };
 
 constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
-constexpr std::string_view kBatchOptions = "output root config set jobs cache no-cache fail-on quiet";
+constexpr std::string_view kBatchOptions = "output root config set jobs cache no-cache fail-on page-mb quiet";
 
 constexpr Command kCommands[] = {
     {"run", "PATH... -o OUT", "cook, validate, export and report", run_command, 1, kMany, kBatchOptions},
     {"cook", "PATH... -o OUT", "cook only", cook_command, 1, kMany, kBatchOptions},
     {"validate", "OUT", "simulate what was cooked there", validate_command, 1, 1,
-     "set jobs cache no-cache fail-on quiet"},
-    {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany, "output fail-on quiet"},
+     "set jobs cache no-cache fail-on page-mb quiet"},
+    {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany, "output fail-on page-mb quiet"},
     {"export", "FILE.phys --to TARGET -o FILE", "write one asset for an engine", export_command, 1, 1,
      "output to part source root quiet"},
     {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},
-    {"simulate", "SCENE.json -o OUT", "run a scene of your own", simulate_command, 1, 1, "output jobs quiet"},
+    {"simulate", "SCENE.json -o OUT", "run a scene of your own", simulate_command, 1, 1, "output jobs page-mb quiet"},
     {"explain", "[RULE | SETTING]", "say what a rule or a setting means", explain_command, 0, 1, "markdown"},
 };
 

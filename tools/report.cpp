@@ -21,6 +21,7 @@ void relocate(formats::AssetReport& asset, const fs::path& from, const fs::path&
     };
     move(asset.cooked);
     move(asset.replays);
+    move(asset.view);
     for (formats::ExportedFiles& entry : asset.exports) {
         for (std::string& file : entry.files) move(file);
     }

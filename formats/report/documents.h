@@ -5,11 +5,8 @@
 #include <span>
 #include <string>
 
-/// A report for people and for CI servers.
+/// A report for CI servers.
 namespace formats {
-
-/// One page with no script and no side files.
-[[nodiscard]] std::string write_report_html(const Report& report);
 
 /// A suite per asset and a case per check. A check fails there when its status is `fail_on` or worse.
 [[nodiscard]] std::string write_junit(const Report& report, Status fail_on = Status::kFail);

@@ -80,6 +80,8 @@ Finding read_finding(const Json& json) {
 AssetReport read_asset(const Json& json) {
     AssetReport asset{json.at("source").get<std::string>(), text_at(json, "file"),   text_at(json, "kind"),
                       text_at(json, "kind_reason"),         text_at(json, "cooked"), text_at(json, "replays")};
+    asset.view = text_at(json, "view");
+    asset.command = text_at(json, "command");
     for (const Json& entry : json.value("exports", Json::array())) {
         asset.exports.push_back({text_at(entry, "target"), entry.at("files").get<std::vector<std::string>>(),
                                  entry.at("losses").get<std::vector<std::string>>()});
@@ -112,6 +114,8 @@ Json asset_json(const AssetReport& asset) {
                  {"cooked", or_null(asset.cooked)},
                  {"cached", false},
                  {"replays", or_null(asset.replays)},
+                 {"view", or_null(asset.view)},
+                 {"command", or_null(asset.command)},
                  {"exports", Json::array()},
                  {"metrics", Json::object()},
                  {"checks", Json::array()},

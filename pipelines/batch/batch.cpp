@@ -1,6 +1,7 @@
 #include "pipelines/batch/batch.h"
 
 #include "formats/text/encoding.h"
+#include "pipelines/batch/command.h"
 #include "pipelines/batch/platform.h"
 #include "pipelines/validate/rules.h"
 
@@ -94,6 +95,9 @@ formats::Report run_batch(std::vector<Job> jobs, const BatchDef& def,
     const auto serve = [&] {
         for (std::size_t index = next++; index < queue.size(); index = next++) {
             std::vector<AssetReport> assets = run_job(*queue[index].second, def.worker_command);
+            for (AssetReport& asset : assets) {
+                if (asset.command.empty()) asset.command = reproducing_command(*queue[index].second, asset);
+            }
             const std::scoped_lock lock(report_mutex);
             on_job_done(assets);
             std::ranges::move(assets, std::back_inserter(report.assets));

@@ -2,6 +2,7 @@
 
 #include "formats/cooked/phys_file.h"
 #include "formats/report/documents.h"
+#include "formats/report/page.h"
 #include "formats/report/report_json.h"
 #include "formats/text/files.h"
 #include "pipelines/validate/rules.h"
@@ -128,9 +129,14 @@ Result<formats::Report> read_report(const fs::path& folder) {
         [&](const std::string& bytes) { return naming(path, formats::read_report_json(bytes)); });
 }
 
-Result<> write_reports(const fs::path& folder, const formats::Report& report, formats::Status fail_on) {
+Result<> write_page(const fs::path& folder, const formats::Report& report, int megabytes) {
+    return formats::write_report_page(folder, report, rule_table(), std::size_t{1'000'000} * megabytes);
+}
+
+Result<> write_reports(const fs::path& folder, const formats::Report& report, formats::Status fail_on,
+                       int page_megabytes) {
     return formats::write_file(folder / "report.json", formats::write_report_json(report))
-        .and_then([&] { return formats::write_file(folder / "report.html", formats::write_report_html(report)); })
+        .and_then([&] { return write_page(folder, report, page_megabytes); })
         .and_then([&] { return formats::write_file(folder / "junit.xml", formats::write_junit(report, fail_on)); })
         .and_then(
             [&] { return formats::write_file(folder / "report.sarif", formats::write_sarif(report, rule_table())); });

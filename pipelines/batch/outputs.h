@@ -41,6 +41,10 @@ struct CookRecord {
 
 /// report.json, report.html, junit.xml and report.sarif.
 [[nodiscard]] physcore::Result<> write_reports(const std::filesystem::path& folder, const formats::Report& report,
-                                               formats::Status fail_on);
+                                               formats::Status fail_on, int page_megabytes);
+
+/// report.html alone.
+[[nodiscard]] physcore::Result<> write_page(const std::filesystem::path& folder, const formats::Report& report,
+                                            int megabytes);
 
 }  // namespace pipelines

@@ -4,6 +4,8 @@
 #include "formats/import/import.h"
 #include "formats/text/files.h"
 #include "formats/text/quantity.h"
+#include "formats/view/image.h"
+#include "pipelines/batch/command.h"
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
 #include "pipelines/batch/threads.h"
@@ -11,8 +13,11 @@
 #include "pipelines/cook/kind.h"
 #include "pipelines/validate/rules.h"
 #include "pipelines/validate/validate.h"
+#include "pipelines/view/view.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace pipelines {
 
@@ -81,6 +86,7 @@ public:
         Result<CookRecord> record = read_record(record_path(job_.input));
         if (!record) return give_up("import.unreadable", record.error().message);
         report_ = record->report;
+        report_.command = reproducing_command(job_, report_);
         record->settings.insert(record->settings.end(), settings_.history.begin(), settings_.history.end());
         guarded([&] {
             Result<formats::Settings> settings = formats::replay_settings(record->settings);
@@ -132,7 +138,7 @@ private:
 
     bool import(Source& source) {
         begin(kImportStage);
-        auto scene = formats::import_scene(job_.input.string(), {.root = side_file_root_, .images = false});
+        auto scene = formats::import_scene(job_.input.string(), {.root = side_file_root_});
         if (!scene) {
             give_up(rule_for(scene.error().kind), scene.error().message);
             return false;
@@ -143,6 +149,7 @@ private:
             return false;
         }
         source.hash = formats::content_hash(*bytes);
+        formats::reduce_images(*scene);
         source.scene = std::move(*scene);
         return true;
     }
@@ -152,8 +159,9 @@ private:
         Result<Cooked> cooked = cook_asset(source, group, settings, executor());
         if (!cooked) return give_up("internal.fault", "Cooking failed: " + cooked.error().message);
         report_ = cooked->report;
+        report_.command = reproducing_command(job_, report_);
         if (const auto misnamed = check_sidecar_name(job_.input)) report_.add_check("settings", {*misnamed});
-        if (!cooked->asset) return send_(report_);
+        if (!cooked->asset) return finish_uncooked(source.scene, group);
 
         const Result<std::string> bytes = formats::write_phys(*cooked->asset);
         if (!bytes) return give_up("import.too-large", bytes.error().message);
@@ -172,6 +180,29 @@ private:
         if (!recorded) return give_up("output.unwritable", recorded.error().message);
         if (job_.task == Task::kRun) return simulate(phys, std::move(def), "internal.fault");
         skip_validation(report_, "It was only cooked; `physcook validate` simulates it.");
+        finish(*cooked->asset, def.preview, {});
+    }
+
+    /// Art that was sound, but did not suit its kind, is still worth seeing.
+    void finish_uncooked(const formats::Scene& scene, const NodeGroup& group) {
+        const auto blames_file = [](const Finding& finding) {
+            return finding.severity == formats::Severity::kError &&
+                   (finding.rule.starts_with("import.") || finding.rule.starts_with("mesh."));
+        };
+        if (std::ranges::any_of(report_.findings, blames_file)) return send_(report_);
+        const DVec3 pivot = group.name.empty() ? DVec3{} : scene.nodes[group.tops[0]].world.translation;
+        finish({.kind = report_.kind}, {formats::preview_scene(scene, group.nodes, pivot)}, {});
+    }
+
+    /// Ends the asset with its share of report.html.
+    void finish(const formats::CookedAsset& asset, const formats::Preview& preview, Evidence evidence) {
+        begin("report");
+        const formats::View view =
+            make_view(make_view_model(asset, preview, evidence.exhibits, std::move(evidence.replays)));
+        const std::string name = output_stem(report_) + ".view";
+        if (const Result<> done = formats::write_file(job_.output / text_path(name), formats::write_view(view)); !done)
+            return give_up("output.unwritable", done.error().message);
+        report_.view = name;
         send_(report_);
     }
 
@@ -212,7 +243,7 @@ private:
             report_.cooked.clear();
             return give_up(rule_if_unreadable, asset.error().message);
         }
-        const Result<Evidence> evidence = validate(*asset, def, report_);
+        Result<Evidence> evidence = validate(*asset, def, report_);
         if (!evidence) return give_up("internal.fault", "Simulation failed: " + evidence.error().message);
         if (!evidence->replays.empty()) {
             const Result<> done = formats::write_file(fs::path(phys).replace_extension(".replays.json"),
@@ -220,7 +251,7 @@ private:
             if (!done) return give_up("output.unwritable", done.error().message);
             report_.replays = output_stem(report_) + ".replays.json";
         }
-        send_(report_);
+        finish(*asset, def.preview, std::move(*evidence));
     }
 
     const Job& job_;

@@ -2,6 +2,7 @@
 #include "pipelines/cook/findings.h"
 #include "pipelines/cook/workpiece.h"
 #include "pipelines/geometry/decompose/decompose.h"
+#include "pipelines/view/fit_layer.h"
 
 #include <algorithm>
 #include <limits>
@@ -74,6 +75,11 @@ void add_fit_metrics(Workpiece& work, const Fit& fit) {
         work.report.metrics.push_back({"fit_excess_at_m", fit.excess.position + work.asset.origin});
 }
 
+void show_fit(Workpiece& work, const Fit& fit, std::span<const ConvexShape> shapes) {
+    const double reach = std::max(fit.error(), work.tolerance());
+    work.exhibits.layers.push_back(fit_layer(*work.solid, shapes, work.asset.origin, reach));
+}
+
 Result<Findings> keep_handmade(Workpiece& work) {
     const auto of_collider = [&](std::uint32_t collider) { return work.collider_surface(collider); };
     const Result<> done = add_convex(work, work.handmade.shapes, of_collider).and_then([&] {
@@ -90,6 +96,7 @@ Result<Findings> keep_handmade(Workpiece& work) {
     } else {
         const Fit fit = measure_fit(*work.solid, work.handmade.shapes);
         add_fit_metrics(work, fit);
+        show_fit(work, fit, work.handmade.shapes);
         const bool stated = work.settings.collision_tolerance_m || work.settings.stated.contains("collision.tolerance");
         const double limit = stated ? work.tolerance() : kHandmadeTolerance * work.solid->bounds.diagonal();
         std::ranges::move(check_fit(work, fit, limit), std::back_inserter(findings));
@@ -107,6 +114,7 @@ Result<Findings> fit_compound(Workpiece& work) {
         *work.solid, {mode, work.tolerance(), work.settings.collision_max_hulls, work.settings.collision_max_vertices});
     if (!result) return fail(result.error());
     add_fit_metrics(work, result->fit);
+    show_fit(work, result->fit, result->shapes);
     return add_convex(work, result->shapes, [&](std::uint32_t tag) { return work.art.surfaces[tag]; }).map([&] {
         return describe_decomposition(work, *result);
     });

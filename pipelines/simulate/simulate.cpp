@@ -2,6 +2,7 @@
 
 #include "pipelines/simulate/actions.h"
 #include "pipelines/simulate/queries.h"
+#include "pipelines/simulate/screenplay.h"
 
 #include <fmt/core.h>
 
@@ -18,12 +19,17 @@ public:
 
     Result<Simulation> to_end() {
         Result<> going = populate().and_then([&] { return between_ticks(); });
+        if (going) screenplay_.observe(stage_);
         while (going && tick_ < scene_.ticks) going = step().and_then([&] { return between_ticks(); });
         if (!going) return fail(scene_.path + ": " + going.error().message);
 
         const std::uint64_t hash = stage_.world().state_hash();
-        return Simulation{results_.finish(stage_.state(1, false), hash), formats::write_replays_json(stage_.replays()),
-                          hash, results_.event_count(), results_.answer_count()};
+        return Simulation{results_.finish(stage_.state(1, false), hash),
+                          formats::write_replays_json(stage_.replays()),
+                          hash,
+                          results_.event_count(),
+                          results_.answer_count(),
+                          screenplay_.finish(stage_)};
     }
 
 private:
@@ -44,6 +50,7 @@ private:
         if (Result<> stepped = stage_.step(); !stepped) return stepped;
         ++tick_;
         log_events();
+        screenplay_.observe(stage_);
         // A frame that falls on the tick itself waits, so that it shows what the actions do.
         return write_frames(static_cast<double>(tick_) - kSameTick);
     }
@@ -108,6 +115,7 @@ private:
     const SimulateDef& def_;
     Stage stage_;
     formats::SceneResults results_;
+    Screenplay screenplay_;
     std::int64_t tick_ = 0;
     std::int64_t frame_ = 0;
 };

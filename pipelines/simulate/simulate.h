@@ -1,8 +1,10 @@
 #pragma once
 
+#include "formats/report/replay.h"
 #include "formats/scene_file/scene_file.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace pipelines {
@@ -24,6 +26,9 @@ struct Simulation {
     std::uint64_t state_hash = 0;
     std::size_t event_count = 0;
     std::size_t answer_count = 0;
+
+    /// With every body as scenery, for the report. Absent when `replays` lists none.
+    std::optional<formats::Replay> shown;
 };
 
 /// Runs a scene to its end. Fails when the world refuses something in it; the error gives the file and the JSON path.

@@ -62,7 +62,10 @@ Result<ScenarioResult> drop_prop(const formats::CookedAsset& asset, const Valida
         if (!rested) return fail(rested.error());
 
         // Only the worst drop is worth watching.
-        if (!*rested || trial->recorder().seconds() > longest) result.replays = {trial->recorder().replay()};
+        if (!*rested || trial->recorder().seconds() > longest) {
+            result.replays = {trial->recorder().replay()};
+            result.replays[0].title = "Dropped";
+        }
         longest = std::max(longest, trial->recorder().seconds());
         if (!*rested) {
             result.findings.push_back(trial->is_under_floor() ? tunnels(asset, id)

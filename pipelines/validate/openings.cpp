@@ -1,5 +1,6 @@
 #include "pipelines/validate/openings.h"
 
+#include "formats/preview/parts.h"
 #include "formats/text/quantity.h"
 #include "pipelines/validate/recorder.h"
 #include "pipelines/validate/rules.h"
@@ -57,7 +58,12 @@ Result<Attempt> send_probe(const BodyDef& collision, const Opening& opening, con
     const auto offset = [&] { return world->state(*probe)->pose.position - start; };
     Recorder recorder(*world, id, kHertz);
     recorder.track("prop", *prop, {-origin}).moves_asset = true;
-    recorder.track(opening.kind == OpeningKind::kContainer ? "ball" : "capsule", *probe);
+    const bool is_container = opening.kind == OpeningKind::kContainer;
+    const std::string name = recorder.track(is_container ? "ball" : "capsule", *probe).name;
+    formats::Replay& replay = recorder.replay();
+    replay.title = is_container ? "A ball dropped in" : "A capsule sent through";
+    replay.layers = {"collision"};
+    replay.scenery = {formats::shape_part(world->definition(*probe)->shape, {}, formats::Paint::kAccent, name)};
     recorder.measure("travel", "m", [&] { return dot(offset(), opening.direction); });
 
     Attempt attempt{.position = start};

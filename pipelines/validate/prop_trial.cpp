@@ -1,5 +1,6 @@
 #include "pipelines/validate/prop_trial.h"
 
+#include "formats/preview/parts.h"
 #include "physcore/mesh/triangle_mesh.h"
 
 #include <algorithm>
@@ -87,6 +88,7 @@ Result<PropTrial> PropTrial::make(const Prop& prop, BodyDef obstacle, WorldDef w
 
     Recorder recorder(*world, id, world_def.hertz);
     recorder.track("prop", *body, prop.asset_frame).moves_asset = true;
+    recorder.replay().scenery.push_back(formats::shape_part(obstacle.shape, obstacle.pose, formats::Paint::kScenery));
     const auto state = [world = world.get(), body = *body] { return *world->state(body); };
     recorder.measure("height", "m", [state] { return state().center_of_mass.y; });
     recorder.measure("speed", "m/s", [state] { return length(state().linear_velocity); });

@@ -43,6 +43,7 @@ Result<ScenarioResult> stand_prop(const formats::CookedAsset& asset, const Valid
     const double fall = start_height - end.center_of_mass.y;
     ScenarioResult result{.metrics = {{"rest_tilt_deg", tilt}, {"rest_height_m", end.center_of_mass.y}},
                           .replays = {trial->recorder().replay()}};
+    result.replays[0].title = "Stood on the floor";
     if (tilt > kMaxTilt && fall > kLeastFall * prop->size) {
         result.findings.push_back(raise(
             {.rule = "prop.topples",

@@ -1,0 +1,38 @@
+import { type Asset, type Report, skippedCount, type Status } from "./report";
+
+export type StatusFilter = Status | "skipped";
+
+/** An empty field lets everything through. */
+export interface Filter {
+  text: string;
+  statuses: Set<StatusFilter>;
+  kind: string;
+  rule: string;
+}
+
+export function hasStatus(asset: Asset, status: StatusFilter): boolean {
+  return status === "skipped" ? skippedCount(asset) > 0 : asset.status === status;
+}
+
+const searchTexts = new WeakMap<Asset, string>();
+
+function searchText(report: Report, asset: Asset): string {
+  let text = searchTexts.get(asset);
+  if (text === undefined) {
+    const found = asset.findings.flatMap((f) => [f.rule, report.rules[f.rule]?.title, f.node]);
+    text = [asset.source, asset.kind, ...found].join("\n").normalize().toLowerCase();
+    searchTexts.set(asset, text);
+  }
+  return text;
+}
+
+export function applyFilter(report: Report, { text, statuses, kind, rule }: Filter): Asset[] {
+  const words = text.normalize().toLowerCase().split(/\s+/).filter(Boolean);
+  return report.assets.filter(
+    (asset) =>
+      (statuses.size === 0 || [...statuses].some((status) => hasStatus(asset, status))) &&
+      (!kind || asset.kind === kind) &&
+      (!rule || asset.findings.some((finding) => finding.rule === rule)) &&
+      words.every((word) => searchText(report, asset).includes(word)),
+  );
+}

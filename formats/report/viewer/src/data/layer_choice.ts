@@ -1,0 +1,98 @@
+import type { LayerData, ModelData, ReplayData } from "./model";
+
+/** What the viewer can show of any asset, beside its layers. */
+export type Aid = "art" | "xray" | "center" | "figure";
+
+/** One switch: a layer, or the layers of a group, of which a slider picks one. */
+export interface Switch {
+  key: string;
+  title: string;
+  layers: LayerData[];
+}
+
+/** What the reader has switched on or off, which carries over to the next asset. */
+const preferred = new Map<string, boolean>();
+
+/** Which layers and aids are on, and how far the asset is exploded and cut. */
+export class LayerChoice {
+  readonly switches: Switch[] = [];
+  private shown = new Set<LayerData>();
+  private beforeReplay?: Set<LayerData>;
+
+  /** From 0 to 1. */
+  explode = 0;
+  /** The height above which nothing is drawn. */
+  cut = Infinity;
+
+  constructor(private readonly model: ModelData) {
+    for (const layer of model.layers) {
+      const key = layer.group || layer.id;
+      const group = layer.group ? this.switches.find((other) => other.key === key) : undefined;
+      if (group) group.layers.push(layer);
+      else this.switches.push({ key, title: layer.group || layer.title || layer.id, layers: [layer] });
+      if (layer.visible) this.shown.add(layer);
+    }
+    for (const entry of this.switches) {
+      const wanted = preferred.get(this.preferenceKey(entry.key));
+      if (wanted !== undefined && wanted !== this.step(entry) >= 0) this.choose(entry, wanted ? 0 : -1);
+    }
+  }
+
+  get layers(): LayerData[] {
+    return this.model.layers.filter((layer) => this.shown.has(layer));
+  }
+
+  has(aid: Aid): boolean {
+    if (aid === "art" && this.layers.some((layer) => layer.replacesArt)) return false;
+    return preferred.get(aid) ?? aid === "art";
+  }
+
+  toggle(aid: Aid): void {
+    const on = !this.has(aid);
+    preferred.set(aid, on);
+    if (aid === "art" && on) this.switchOff((layer) => layer.replacesArt);
+  }
+
+  /** Which of its layers is on, or -1. */
+  step({ layers }: Switch): number {
+    return layers.findIndex((layer) => this.shown.has(layer));
+  }
+
+  choose(entry: Switch, step: number): void {
+    const chosen = entry.layers[step];
+    // Two stand-ins for the art would overlap, and the collision's tint would falsify a heat map.
+    if (chosen?.replacesArt)
+      this.switchOff((layer) => layer.replacesArt || (layer.id === "collision" && !this.shownIn(entry)));
+    for (const layer of entry.layers) this.shown.delete(layer);
+    if (chosen) this.shown.add(chosen);
+    if (!this.beforeReplay) preferred.set(this.preferenceKey(entry.key), !!chosen);
+  }
+
+  /** A replay brings its own layers, and leaves things as they were. */
+  setReplay(replay: ReplayData | undefined): void {
+    const atRest = this.beforeReplay ?? this.shown;
+    this.beforeReplay = replay && atRest;
+    if (!replay) {
+      this.shown = atRest;
+      return;
+    }
+    const artless = !this.model.art.triangles;
+    const wanted = (layer: LayerData) => replay.layers.includes(layer.id) || (artless && layer.id === "collision");
+    this.shown = new Set(this.model.layers.filter(wanted));
+    this.explode = 0;
+  }
+
+  private shownIn(entry: Switch): boolean {
+    return this.step(entry) >= 0;
+  }
+
+  private preferenceKey(key: string): string {
+    return `${this.model.isPlace ? "place" : "thing"} ${key}`;
+  }
+
+  private switchOff(test: (layer: LayerData) => boolean): void {
+    for (const entry of this.switches) {
+      if (entry.layers.some((layer) => this.shown.has(layer) && test(layer))) this.choose(entry, -1);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+import {
+  CanvasTexture,
+  Color,
+  DoubleSide,
+  FrontSide,
+  GreaterDepth,
+  LineBasicMaterial,
+  type Material,
+  MeshLambertMaterial,
+  MeshStandardMaterial,
+  Plane,
+  PointsMaterial,
+  RepeatWrapping,
+  SRGBColorSpace,
+  Texture,
+  Vector3,
+} from "three";
+
+import type { MaterialData, Model, PartData, Scale } from "../data/model";
+import { categoryColor, isDiverging, rampColors } from "../data/palette";
+import { makeSceneryMaterial } from "./scenery_material";
+
+/** The height cut. What lies above its constant is not drawn. */
+export const cutPlane = new Plane(new Vector3(0, -1, 0), 1e30);
+
+export const sceneryMaterial = makeSceneryMaterial();
+
+const clay: MaterialData = {
+  color: [0.56, 0.54, 0.5, 1],
+  metallic: 0,
+  roughness: 0.75,
+  alpha: "opaque",
+  cutoff: 0,
+  twoSided: false,
+  image: -1,
+};
+const accentColor = "#ff9d1c";
+const faultColor = "#f0357a";
+
+/** Overlays often lie exactly on the art. */
+const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -2 };
+
+function paintedTexture(width: number, height: number, paint: (context: CanvasRenderingContext2D) => void): Texture {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = canvas.getContext("2d");
+  if (context) paint(context);
+  return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
+}
+
+/** Without its image a material keeps its colour, which is better than no model. */
+async function loadTexture(bytes: Uint8Array<ArrayBuffer>): Promise<Texture | null> {
+  const image = await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: "none" }).catch(() => null);
+  const settings = { colorSpace: SRGBColorSpace, wrapS: RepeatWrapping, wrapT: RepeatWrapping, anisotropy: 4 };
+  return image && Object.assign(new Texture(image), settings, { flipY: false, needsUpdate: true });
+}
+
+/** One asset's materials, each made when it is first needed. */
+export class Materials {
+  private readonly made = new Map<string, Material | Texture>();
+  private readonly artStyles = new Map<MeshStandardMaterial, MaterialData>();
+  private xray = false;
+
+  private constructor(
+    private readonly model: Model,
+    private readonly textures: (Texture | null)[],
+  ) {}
+
+  static async load(model: Model): Promise<Materials> {
+    return new Materials(model, await Promise.all(model.data.images.map((image) => loadTexture(model.bytes(image)))));
+  }
+
+  /** In the order that `addMaterialGroups` expects. */
+  art(vertexColors: boolean): Material[] {
+    return [clay, ...this.model.data.materials].map((style, index) =>
+      this.once(`art ${index} ${vertexColors}`, () => {
+        const [red, green, blue] = style.color;
+        const material = new MeshStandardMaterial({
+          color: new Color(red, green, blue),
+          map: this.textures[style.image] ?? null,
+          vertexColors,
+          // With nothing around it to mirror, true metal would be black.
+          metalness: 0.3 * style.metallic,
+          roughness: Math.max(style.roughness, 0.35),
+          // A room is seen into through the backs of its walls.
+          side: this.model.data.isPlace && !style.twoSided ? FrontSide : DoubleSide,
+        });
+        this.artStyles.set(material, style);
+        this.setOpacity(material, style);
+        return material;
+      }),
+    );
+  }
+
+  setXray(xray: boolean): void {
+    if (xray === this.xray) return;
+    this.xray = xray;
+    for (const [material, style] of this.artStyles) this.setOpacity(material, style);
+  }
+
+  surface(part: PartData, scale: Scale, solid: boolean): Material | Material[] {
+    if (part.paint === "art") return this.art(false);
+    if (part.paint === "scenery") return sceneryMaterial;
+    const opaque = part.paint === "accent" || (solid && part.paint !== "collision");
+    const opacity = opaque ? 1 : part.paint === "collision" ? 0.26 : part.mesh.lines ? 0.25 : 0.72;
+    const side = part.paint === "collision" ? FrontSide : DoubleSide;
+    return this.once(`surface ${this.lookKey(part, scale)} ${opacity}`, () => {
+      const blending = { opacity, transparent: !opaque, depthWrite: opaque, forceSinglePass: true };
+      return new MeshLambertMaterial({ ...this.look(part, scale), ...blending, ...(opaque ? {} : inFront), side });
+    });
+  }
+
+  /** With `hidden`, for what lies behind something, and shows faintly through it. */
+  line(part: PartData, scale: Scale, hidden: boolean): Material {
+    return this.once(
+      `line ${this.lookKey(part, scale)} ${hidden}`,
+      () => new LineBasicMaterial({ ...this.look(part, scale), ...this.depth(hidden) }),
+    );
+  }
+
+  /** three.js gives a point's texture no value, so points of a heat map carry colours. */
+  point(part: PartData, scale: Scale, hidden: boolean): Material {
+    const dot = this.once("dot", () =>
+      paintedTexture(32, 32, (context) => {
+        context.fillStyle = "#fff";
+        context.arc(16, 16, 15, 0, 2 * Math.PI);
+        context.fill();
+      }),
+    );
+    const vertexColors = part.paint === "values";
+    const size = part.mesh.positions.count > 3000 ? 4 : 8;
+    return this.once(`point ${this.lookKey(part, scale)} ${hidden} ${size}`, () => {
+      const look = vertexColors ? { vertexColors } : this.look(part, scale);
+      return new PointsMaterial({
+        ...look,
+        ...this.depth(hidden),
+        map: dot,
+        alphaTest: 0.05,
+        size,
+        sizeAttenuation: false,
+      });
+    });
+  }
+
+  dispose(): void {
+    for (const thing of [...this.made.values(), ...this.textures]) thing?.dispose();
+  }
+
+  private depth(hidden: boolean) {
+    return {
+      transparent: true,
+      depthWrite: false,
+      toneMapped: false,
+      ...(hidden ? { depthFunc: GreaterDepth, opacity: 0.22 } : {}),
+    };
+  }
+
+  private colorOf({ paint, category }: PartData): string {
+    if (paint === "accent" || paint === "fault") return paint === "accent" ? accentColor : faultColor;
+    return paint === "scenery" || paint === "art" ? "#8892a0" : categoryColor(category);
+  }
+
+  private lookKey(part: PartData, scale: Scale): string {
+    return part.paint === "values" ? `ramp ${isDiverging(scale)}` : `${part.paint} ${this.colorOf(part)}`;
+  }
+
+  private look(part: PartData, scale: Scale): { color: string } | { map: Texture } {
+    if (part.paint !== "values") return { color: this.colorOf(part) };
+    const map = this.once(this.lookKey(part, scale), () => {
+      const texture = paintedTexture(256, 1, (context) => {
+        const ramp = context.createLinearGradient(0, 0, 256, 0);
+        rampColors(scale).forEach((color, index, all) => ramp.addColorStop(index / (all.length - 1), color));
+        context.fillStyle = ramp;
+        context.fillRect(0, 0, 256, 1);
+      });
+      return Object.assign(texture, { generateMipmaps: false, minFilter: texture.magFilter });
+    });
+    return { map };
+  }
+
+  private setOpacity(material: MeshStandardMaterial, { alpha, color, cutoff, image }: MaterialData): void {
+    // Clear glass would leave nothing to see, and a blended texture is mostly a cut-out, which needs no sorting.
+    const own = alpha === "blend" ? Math.max(color[3], 0.35) : 1;
+    const opacity = this.xray ? 0.22 : own;
+    const alphaTest = alpha === "opaque" || image < 0 ? 0 : opacity * (alpha === "mask" ? cutoff : 0.2);
+    material.setValues({ opacity, alphaTest, transparent: opacity < 1, depthWrite: opacity === 1 });
+    material.needsUpdate = true;
+  }
+
+  private once<T extends Material | Texture>(key: string, make: () => T): T {
+    if (!this.made.has(key)) {
+      const thing = make();
+      if ("clippingPlanes" in thing) thing.clippingPlanes = [cutPlane];
+      this.made.set(key, thing);
+    }
+    return this.made.get(key) as T;
+  }
+}

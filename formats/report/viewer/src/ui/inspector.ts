@@ -1,0 +1,133 @@
+import { countText, metricRow, titleText } from "../data/quantity";
+import { type Asset, type Check, type Finding, problemsOf, type Report, skippedCount } from "../data/report";
+import { snippet } from "./copy";
+import { type Child, h, setChildren } from "./dom";
+import { findingCard } from "./finding_card";
+import { badge, toneWords } from "./icons";
+
+function checkRow({ id, status, reason }: Check): HTMLElement {
+  return h(
+    "li",
+    { class: status },
+    badge(status),
+    h("span", {}, id),
+    h("small", {}, toneWords[status]),
+    reason && h("p", {}, reason),
+  );
+}
+
+function table(rows: [string, Child][]): HTMLElement {
+  return h("dl", {}, ...rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+}
+
+function fileLink(path: string): HTMLElement {
+  const href = `./${path.split("/").map(encodeURIComponent).join("/")}`;
+  return h("a", { href, download: true }, path.slice(path.lastIndexOf("/") + 1));
+}
+
+/** Notes of the `mesh.` rules are what was mended on the way. */
+function isRepair(finding: Finding): boolean {
+  return finding.rule.startsWith("mesh.");
+}
+
+/** All the text about one asset. It needs no WebGL. */
+export class Inspector {
+  readonly element = h("aside", { class: "inspector", "aria-label": "Findings and measurements", tabindex: -1 });
+  private readonly exhibits = h("div");
+  private readonly cards = new Map<Finding, HTMLElement>();
+  /** Which sections the reader has opened or closed, kept from asset to asset. */
+  private readonly opened = new Map<string, boolean>();
+
+  constructor(private readonly report: Report) {}
+
+  show(asset: Asset): void {
+    this.cards.clear();
+    const card = (finding: Finding, number?: number) => {
+      const element = findingCard(this.report, asset, finding, number);
+      this.cards.set(finding, element);
+      return element;
+    };
+    const problems = problemsOf(asset);
+    const notes = asset.findings.filter((finding) => finding.severity === "info");
+    const skipped = skippedCount(asset);
+    const files = asset.exports.map(({ target, files: [main] }): [string, Child] => [target, main && fileLink(main)]);
+    if (asset.cooked) files.unshift(["Cooked", fileLink(asset.cooked)]);
+    const measurements = Object.entries(asset.metrics).map(([name, value]) => metricRow(name, value));
+    const noteSection = (title: string, list: Finding[]) =>
+      list.length > 0 && this.section(title, String(list.length), false, ...list.map((finding) => card(finding)));
+
+    setChildren(this.exhibits);
+    setChildren(
+      this.element,
+      h(
+        "header",
+        {},
+        h(
+          "p",
+          { class: `status ${asset.status}` },
+          badge(asset.status),
+          toneWords[asset.status],
+          h("span", { title: asset.kind_reason }, titleText(asset.kind)),
+        ),
+        h("h2", {}, asset.source),
+        h("p", {}, asset.facts),
+      ),
+      h(
+        "section",
+        { class: "findings", "aria-label": "Findings" },
+        ...problems.map((finding, index) => card(finding, finding.position ? index + 1 : undefined)),
+        problems.length === 0 &&
+          h(
+            "p",
+            { class: `all-clear ${skipped > 0 ? "skipped" : "pass"}` },
+            badge(skipped > 0 ? "skipped" : "pass"),
+            skipped > 0
+              ? `Nothing found, but ${countText(skipped, "check")} did not run.`
+              : "Nothing to fix. Every check passed.",
+          ),
+      ),
+      noteSection("Repaired automatically", notes.filter(isRepair)),
+      noteSection(
+        "Notes",
+        notes.filter((finding) => !isRepair(finding)),
+      ),
+      asset.checks.length > 0 &&
+        this.section(
+          "Checks",
+          `${asset.checks.length - skipped} of ${asset.checks.length} ran`,
+          true,
+          h("ul", { class: "checks" }, ...asset.checks.map(checkRow)),
+        ),
+      this.exhibits,
+      measurements.length > 0 && this.section("Measurements", "", true, table(measurements)),
+      this.section(
+        "Files",
+        "",
+        false,
+        table([...files, ["Kind", [asset.kind, asset.kind_reason].filter(Boolean).join(": ")]]),
+        asset.command && snippet("Reproduce, from the art's root folder", asset.command),
+      ),
+    );
+    this.element.scrollTop = 0;
+  }
+
+  /** They come later, with the model. */
+  showExhibits(sections: [title: string, open: boolean, content: HTMLElement[]][]): void {
+    setChildren(this.exhibits, ...sections.map(([title, open, content]) => this.section(title, "", open, ...content)));
+  }
+
+  /** Unfolds one finding's card. */
+  choose(chosen: Finding | undefined): void {
+    for (const [finding, card] of this.cards) card.setAttribute("aria-current", String(finding === chosen));
+    const card = chosen && this.cards.get(chosen);
+    card?.closest("details")?.setAttribute("open", "");
+    card?.scrollIntoView({ block: "nearest" });
+  }
+
+  private section(title: string, aside: string, open: boolean, ...content: Child[]): HTMLElement {
+    const summary = h("summary", {}, title, h("small", {}, aside));
+    const details = h("details", { open: this.opened.get(title) ?? open }, summary, ...content);
+    summary.addEventListener("click", () => this.opened.set(title, !details.open));
+    return details;
+  }
+}

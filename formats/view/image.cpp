@@ -1,0 +1,129 @@
+#include "formats/view/image.h"
+
+#include <stb/stb_image.h>
+#include <stb/stb_image_resize.h>
+#include <webp/decode.h>
+#include <webp/encode.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <memory>
+
+namespace formats {
+namespace {
+
+constexpr std::int64_t kMaxPixels = std::int64_t{8192} * 8192;
+
+/// A texture's longer side. It is halved until all of a source's textures have at most `kPixelsPerSource`.
+constexpr int kLongestSide = 512;
+constexpr int kLeastLongestSide = 32;
+constexpr std::int64_t kPixelsPerSource = 3 << 20;
+
+/// Up to this many pixels, a texture is likely a palette, whose colours must not bleed.
+constexpr int kPalettePixels = 64 * 64;
+
+std::uint8_t* bytes_of(Image& image) { return reinterpret_cast<std::uint8_t*>(image.pixels.data()); }
+const std::uint8_t* bytes_of(const Image& image) { return reinterpret_cast<const std::uint8_t*>(image.pixels.data()); }
+
+Image blank_image(int width, int height) {
+    return {width, height, std::vector<std::array<std::uint8_t, 4>>(static_cast<std::size_t>(width) * height)};
+}
+
+/// Averages squares of four, which is many times faster than a general filter.
+Image halved(const Image& image) {
+    Image half = blank_image(image.width / 2, image.height / 2);
+    const std::size_t width = image.width;
+    for (std::size_t index = 0; index < half.pixels.size(); ++index) {
+        const auto* top = &image.pixels[index / half.width * 2 * width + index % half.width * 2];
+        for (int channel = 0; channel < 4; ++channel) {
+            const int sum = top[0][channel] + top[1][channel] + top[width][channel] + top[width + 1][channel];
+            half.pixels[index][channel] = static_cast<std::uint8_t>((sum + 2) / 4);
+        }
+    }
+    return half;
+}
+
+Image shrunk(Image image, int side) {
+    while (std::max(image.width, image.height) >= 2 * side && std::min(image.width, image.height) > 1)
+        image = halved(image);
+    if (std::max(image.width, image.height) <= side) return image;
+    Image small = blank_image(std::min(image.width, side), std::min(image.height, side));
+    stbir_resize_uint8(bytes_of(image), image.width, image.height, 0, bytes_of(small), small.width, small.height, 0, 4);
+    return small;
+}
+
+}  // namespace
+
+std::optional<Image> decode_image(std::string_view bytes) {
+    if (bytes.empty() || bytes.size() > std::size_t{std::numeric_limits<int>::max()}) return {};
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    const auto size = static_cast<int>(bytes.size());
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    const bool is_webp = bytes.starts_with("RIFF") && WebPGetInfo(data, bytes.size(), &width, &height) != 0;
+    if (!is_webp && stbi_info_from_memory(data, size, &width, &height, &channels) == 0) return {};
+    if (std::abs(std::int64_t{width} * height) > kMaxPixels) return {};
+
+    const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels(
+        is_webp ? WebPDecodeRGBA(data, bytes.size(), &width, &height)
+                : stbi_load_from_memory(data, size, &width, &height, &channels, 4),
+        is_webp ? WebPFree : stbi_image_free);
+    if (!pixels || width <= 0 || height <= 0) return {};
+    Image image = blank_image(width, height);
+    std::memcpy(image.pixels.data(), pixels.get(), 4 * image.pixels.size());
+    return image;
+}
+
+std::string encode_webp(const Image& image, int quality) {
+    WebPConfig config;
+    WebPPicture picture;
+    if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) return {};
+    config.lossless = quality >= 100 ? 1 : 0;
+    config.quality = static_cast<float>(quality);
+    // The slower methods take several times as long to save a tenth.
+    config.method = 1;
+    config.alpha_filtering = 0;
+    picture.use_argb = config.lossless;
+    picture.width = image.width;
+    picture.height = image.height;
+
+    WebPMemoryWriter writer;
+    WebPMemoryWriterInit(&writer);
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &writer;
+    const bool done =
+        WebPPictureImportRGBA(&picture, bytes_of(image), 4 * image.width) != 0 && WebPEncode(&config, &picture) != 0;
+    std::string bytes = done ? std::string(reinterpret_cast<const char*>(writer.mem), writer.size) : "";
+    WebPPictureFree(&picture);
+    WebPMemoryWriterClear(&writer);
+    return bytes;
+}
+
+void reduce_images(Scene& scene) {
+    std::vector<bool> shown(scene.images.size());
+    std::vector<bool> needs_alpha(scene.images.size());
+    for (const SceneMaterial& material : scene.materials) {
+        if (material.base_color_image < 0) continue;
+        shown[material.base_color_image] = true;
+        if (material.alpha_mode != AlphaMode::kOpaque) needs_alpha[material.base_color_image] = true;
+    }
+    const std::int64_t count = std::ranges::count(shown, true);
+    int side = kLongestSide;
+    while (side > kLeastLongestSide && count * side * side > kPixelsPerSource) side /= 2;
+
+    for (std::size_t index = 0; index < scene.images.size(); ++index) {
+        SceneImage& texture = scene.images[index];
+        std::optional<Image> image = shown[index] ? decode_image(texture.bytes) : std::nullopt;
+        texture = {texture.name, "image/webp"};
+        if (!image) continue;
+        Image small = shrunk(std::move(*image), side);
+        if (!needs_alpha[index]) {
+            for (auto& pixel : small.pixels) pixel[3] = 255;
+        }
+        texture.bytes = encode_webp(small, small.width * small.height <= kPalettePixels ? 100 : 80);
+    }
+}
+
+}  // namespace formats

@@ -1,0 +1,217 @@
+#include "pipelines/view/view.h"
+
+#include "pipelines/view/art.h"
+#include "pipelines/view/replays.h"
+#include "pipelines/view/shape_layers.h"
+#include "pipelines/view/simplify.h"
+#include "pipelines/view/thumbnail.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace pipelines {
+
+using namespace formats;
+using physcore::DAabb;
+
+namespace {
+
+/// Triangles: for the art, for each layer, and for each replay's scenery. A place is seen from closer, and gets more.
+constexpr std::size_t kThingBudget = 30'000;
+constexpr std::size_t kPlaceBudget = 120'000;
+
+/// A deforming part costs its size again in each frame.
+constexpr std::size_t kDeformingCap = 6'000;
+
+using Names = std::set<std::string>;
+
+ViewPart reduce_part(const Part& part, std::size_t cap, const Names& deformations) {
+    ViewPart result{{.name = part.name,
+                     .paint = part.paint,
+                     .category = part.category,
+                     .pose = part.pose,
+                     .track = part.track,
+                     .explode = part.explode},
+                    {},
+                    deformations.contains(part.track)};
+    result.mesh = make_view_mesh(part.triangles, part.materials, part.positions.size(), [&](std::uint32_t index) {
+        ViewVertex vertex{part.positions[index]};
+        if (index < part.normals.size()) vertex.normal = part.normals[index];
+        if (index < part.uvs.size()) vertex.uv = part.uvs[index];
+        if (index < part.values.size()) vertex.value = part.values[index];
+        if (result.deforms) vertex.source = index;
+        return vertex;
+    });
+    result.mesh.lines = part.lines;
+    simplify(result.mesh, result.deforms ? std::min(cap, kDeformingCap) : cap);
+    return result;
+}
+
+std::vector<ViewPart> reduce_parts(const std::vector<Part>& parts, std::size_t budget, const Names& deformations) {
+    std::vector<TriangleDemand> demands;
+    demands.reserve(parts.size());
+    for (const Part& part : parts) demands.push_back({part.triangles.size()});
+    const std::size_t cap = triangle_cap(demands, budget);
+    std::vector<ViewPart> reduced;
+    for (const Part& part : parts) {
+        if (!part.positions.empty()) reduced.push_back(reduce_part(part, cap, deformations));
+    }
+    return reduced;
+}
+
+void add_layer(const Layer& layer, std::size_t budget, const Names& deformations, ViewModel& model) {
+    std::vector<ViewPart> parts = reduce_parts(layer.parts, budget, deformations);
+    if (parts.empty()) return;
+    model.layers.push_back(
+        {{layer.id, layer.title, layer.group, layer.visible, layer.replaces_art, layer.scale, layer.categories},
+         std::move(parts)});
+}
+
+void add_replay(Replay replay, std::size_t budget, const Names& deformations, ViewModel& model) {
+    std::vector<ViewPart> scenery = reduce_parts(replay.scenery, budget, deformations);
+    replay.scenery.clear();
+    model.replays.push_back({.about = std::move(replay), .scenery = std::move(scenery)});
+}
+
+/// Of the vertices, less the outermost few where they reach far beyond the rest.
+DAabb bounds_of_detail(const ViewMesh& mesh, const ViewModel& model) {
+    if (mesh.vertices.empty()) return model.bounds;
+    DAabb core;
+    std::vector<float> places(mesh.vertices.size());
+    for (int axis = 0; axis < 3; ++axis) {
+        std::ranges::transform(mesh.vertices, places.begin(), [&](const ViewVertex& v) { return v.position[axis]; });
+        std::ranges::sort(places);
+        core.low[axis] = model.origin[axis] + places[places.size() / 25];
+        core.high[axis] = model.origin[axis] + places[places.size() - 1 - places.size() / 25];
+    }
+    core = core.grown(0.3 * core.diagonal());
+    if (core.diagonal() == 0 || core.diagonal() > 0.6 * model.bounds.diagonal()) return model.bounds;
+    DAabb detail;
+    for (const ViewVertex& vertex : mesh.vertices) {
+        const DVec3 position = model.origin + to_double(vertex.position);
+        if (core.contains(position)) detail.add(position);
+    }
+    return detail;
+}
+
+void keep_used_materials(const Scene& scene, ViewModel& model) {
+    std::vector<int> new_material(scene.materials.size(), -1);
+    std::vector<int> new_image(scene.images.size(), -1);
+    const auto keep = [&](int index) {
+        SceneMaterial material = scene.materials[index];
+        int& image = material.base_color_image;
+        if (image >= 0 && new_image[image] < 0 && !scene.images[image].bytes.empty()) {
+            new_image[image] = static_cast<int>(model.images.size());
+            model.images.push_back(scene.images[image].bytes);
+        }
+        if (image >= 0) image = new_image[image];
+        new_material[index] = static_cast<int>(model.materials.size());
+        model.materials.push_back(material);
+    };
+    const auto rename = [&](ViewMesh& mesh) {
+        for (ViewVertex& vertex : mesh.vertices) {
+            const bool known = vertex.material >= 0 && vertex.material < std::ssize(new_material);
+            if (known && new_material[vertex.material] < 0) keep(vertex.material);
+            vertex.material = known ? new_material[vertex.material] : -1;
+        }
+    };
+    rename(model.art.mesh);
+    for (ViewLayer& layer : model.layers) {
+        for (ViewPart& part : layer.parts) rename(part.mesh);
+    }
+    for (ViewReplay& replay : model.replays) {
+        for (ViewPart& part : replay.scenery) rename(part.mesh);
+    }
+}
+
+/// For a model without art: its first layer, or else the start of its first replay.
+ViewMesh stand_in_for_art(const ViewModel& model) {
+    ViewMesh merged;
+    const auto add = [&](const ViewPart& part, const physcore::DTransform& motion, Color color) {
+        ViewMesh mesh = part.mesh;
+        for (ViewVertex& vertex : mesh.vertices)
+            vertex = {.position = to_float(motion * (part.about.pose * to_double(vertex.position)) - model.origin),
+                      .color = color};
+        append(merged, mesh);
+    };
+    constexpr Color kTint{0.3f, 0.9f, 1.3f, 1};
+    if (!model.layers.empty()) {
+        for (const ViewPart& part : model.layers[0].parts) add(part, {}, kTint);
+    } else if (!model.replays.empty()) {
+        const ViewReplay& replay = model.replays[0];
+        std::map<std::string, physcore::DTransform> starts;
+        for (const ViewTrack& track : replay.tracks) {
+            if (track.first_frame == 0)
+                starts[track.name] = track.keys[0] * physcore::DTransform{-track.bounds.center()};
+        }
+        for (const ViewPart& part : replay.scenery) {
+            if (part.about.track.empty()) add(part, {}, {1, 1, 1, 1});
+            if (starts.contains(part.about.track)) add(part, starts[part.about.track], kTint);
+        }
+    }
+    return merged;
+}
+
+}  // namespace
+
+ViewModel make_view_model(const CookedAsset& asset, const Preview& preview, const Exhibits& found,
+                          std::vector<Replay> replays) {
+    ViewModel model{.origin = asset.bounds.empty() ? asset.origin : asset.bounds.center(),
+                    .is_place = asset.kind == "level"};
+    const std::size_t budget = model.is_place ? kPlaceBudget : kThingBudget;
+    model.art = gather_view_art(preview.scene, model.origin, budget);
+    const ViewMesh at_rest = mesh_at_rest(model.art);
+    for (const ViewVertex& vertex : at_rest.vertices) model.bounds.add(model.origin + to_double(vertex.position));
+    if (model.bounds.empty()) model.bounds = asset.bounds;
+    model.focus = model.is_place ? bounds_of_detail(at_rest, model) : model.bounds;
+
+    Names deformations;
+    for (const Replay& replay : replays) {
+        for (const ReplayDeformation& deformation : replay.deformations) deformations.insert(deformation.name);
+    }
+    const auto has_collision = [](const Exhibits& exhibits) {
+        return std::ranges::count(exhibits.layers, "collision", &Layer::id) > 0;
+    };
+    if (!has_collision(preview.exhibits) && !has_collision(found)) {
+        Layer collision = collision_layer(asset, budget);
+        collision.visible = collision.visible || at_rest.triangles.empty();
+        add_layer(collision, 3 * budget, {}, model);
+    }
+    for (const Exhibits* exhibits : {&preview.exhibits, &found}) {
+        for (const Layer& layer : exhibits->layers) add_layer(layer, budget, deformations, model);
+        model.plots.insert(model.plots.end(), exhibits->plots.begin(), exhibits->plots.end());
+        model.sheets.insert(model.sheets.end(), exhibits->sheets.begin(), exhibits->sheets.end());
+    }
+    for (const Layer& layer : midphase_layers(asset)) add_layer(layer, budget, {}, model);
+    for (Replay& replay : replays) add_replay(std::move(replay), budget, deformations, model);
+    reduce_replays(model, preview.scene, at_rest);
+    keep_used_materials(preview.scene, model);
+    return model;
+}
+
+ViewModel make_view_model(Replay replay) {
+    ViewModel model;
+    add_replay(std::move(replay), kPlaceBudget, {}, model);
+    reduce_replays(model, {}, {});
+    const ViewReplay& scene = model.replays[0];
+    for (const ViewTrack& track : scene.tracks) {
+        const DVec3 start = track.keys[0].position;
+        model.bounds.add(DAabb{start, start}.grown(track.bounds.diagonal() / 2));
+    }
+    if (scene.tracks.empty()) {
+        for (const ViewPart& part : scene.scenery) model.bounds.add(bounds_of_part(part));
+    }
+    model.focus = model.bounds;
+    model.origin = model.bounds.center();
+    return model;
+}
+
+View make_view(const ViewModel& model) {
+    constexpr int kThumbnailQuality = 82;
+    const ViewMesh shown = model.art.mesh.triangles.empty() ? stand_in_for_art(model) : mesh_at_rest(model.art);
+    return {shown.triangles.empty() ? "" : encode_webp(draw_thumbnail(shown, model), kThumbnailQuality),
+            pack_model(model)};
+}
+
+}  // namespace pipelines

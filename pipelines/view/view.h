@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/cooked/asset.h"
+#include "formats/preview/preview.h"
+#include "formats/view/model.h"
+#include "formats/view/view_file.h"
+
+namespace pipelines {
+
+/// Reduces an asset's art, its exhibits and its replays to what the report draws, and adds the layers of its shapes.
+/// `found` is what the scenarios add to the preview's exhibits.
+[[nodiscard]] formats::ViewModel make_view_model(const formats::CookedAsset& asset, const formats::Preview& preview,
+                                                 const formats::Exhibits& found, std::vector<formats::Replay> replays);
+
+/// The same for a scene that has only a replay and its scenery.
+[[nodiscard]] formats::ViewModel make_view_model(formats::Replay replay);
+
+/// Packs the model, and draws its thumbnail.
+[[nodiscard]] formats::View make_view(const formats::ViewModel& model);
+
+}  // namespace pipelines
