@@ -58,6 +58,7 @@ Exit export_command(const Arguments& arguments) {
 
     const fs::path output = absolute_path(arguments.output);
     formats::ExportDef def{formats::path_text(output.filename())};
+    if (!arguments.part.empty()) def.part = arguments.part;
     locate_source(arguments, *asset, def);
     std::error_code ignored;
     if (fs::equivalent(output, def.source_path, ignored) || fs::equivalent(output, arguments.operands[0], ignored)) {
