@@ -56,12 +56,6 @@ std::vector<EdgeCrossing> find_crossings(std::span<const DVec3> positions, std::
     return crossings;
 }
 
-bool is_tangled(std::span<const DVec3> positions, std::span<const Edge> chain, DVec3 normal) {
-    Chain sorted(chain.begin(), chain.end());
-    std::ranges::sort(sorted);
-    return std::ranges::adjacent_find(sorted) != sorted.end() || !find_crossings(positions, chain, normal).empty();
-}
-
 void LineCloser::add_ends(std::span<const Edge> chain) {
     for (const Edge& edge : chain) {
         add(edge.from, -1);

@@ -25,9 +25,6 @@ struct EdgeCrossing {
 [[nodiscard]] std::vector<EdgeCrossing> find_crossings(std::span<const DVec3> positions, std::span<const Edge> chain,
                                                        DVec3 normal);
 
-/// Whether a flat chain crosses itself or has an edge twice, as the section of a surface that pierces itself does.
-[[nodiscard]] bool is_tangled(std::span<const DVec3> positions, std::span<const Edge> chain, DVec3 normal);
-
 /// Closes a chain whose loose ends all lie on one line. Any order of the ends would close it, so a wrong order through
 /// rounding costs a sliver at worst.
 class LineCloser {

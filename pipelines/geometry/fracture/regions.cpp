@@ -11,10 +11,10 @@ namespace pipelines::fracturing {
 namespace {
 
 /// Triangles that face backward with less than this share of a polygon's area are rounding.
-constexpr double kFoldedShare = 1e-7;
+constexpr double kFoldedShare = 1e-8;
 
-/// Of a tangle's size: well clear of what ear clipping takes for a straight line.
-constexpr double kTangleShake = 3e-5;
+/// Shares of a tangle's size. The least is the most exact, but ear clipping may take what it leaves for straight lines.
+constexpr double kTangleShakes[] = {1e-9, 3e-8, 1e-6, 3e-6, 1e-5, 3e-5};
 
 /// How many of a hole's edges are tried for lying in an outline, which they need not all do where the art crosses.
 constexpr std::size_t kHoleProbes = 8;
@@ -73,7 +73,8 @@ bool holds(std::span<const DVec3> positions, const Region& region, const Region&
     const Loop& loop = hole.outline;
     for (std::size_t at = 0; at < loop.size(); at += 1 + loop.size() / kHoleProbes) {
         const DVec3 middle = lerp(positions[loop[at]], positions[loop[(at + 1) % loop.size()]], 0.5);
-        if (surrounds(positions, region.outline, normal, middle)) return true;
+        const auto is_round = [&](const Loop& other) { return surrounds(positions, other, normal, middle); };
+        if (is_round(region.outline) && std::ranges::none_of(region.holes, is_round)) return true;
     }
     return false;
 }
@@ -92,7 +93,7 @@ std::vector<Region> measured_loops(std::span<const DVec3> positions, std::span<c
     return regions;
 }
 
-/// Gives each hole to the smallest outline round it.
+/// Gives each hole, the largest first, to the smallest outline that is still solid there.
 std::vector<Region> nest(std::span<const DVec3> positions, std::vector<Region> regions, DVec3 normal) {
     if (regions.size() == 1) return regions;
     std::ranges::stable_sort(regions, {}, &Region::area);
@@ -127,27 +128,39 @@ bool fill_quad(std::span<const DVec3> positions, std::span<const Edge> outline, 
     return true;
 }
 
-/// For a chain that crosses or runs along itself. Its corners are shaken, so that it only crosses, and the edges swap
-/// ends at each crossing. That leaves separate loops that wind as the chain did (Seifert's circles).
-void fill_tangle(std::span<const Edge> outline, DVec3 normal, std::vector<DVec3>& positions,
-                 std::vector<Triangle>& triangles) {
-    DAabb bounds;
-    for (const Edge& edge : outline) bounds.add(positions[edge.from]);
-    physcore::Random random(1);
-    std::vector<DVec3> shaken;
-    std::vector<std::uint32_t> real;
-    const auto add_vertex = [&](DVec3 position, std::uint32_t stands_for) {
-        shaken.push_back(position);
-        real.push_back(stands_for);
-        return static_cast<std::uint32_t>(real.size() - 1);
-    };
-    Chain tangle;
-    for (Loop& loop : trace_loops(positions, outline, normal)) {
-        for (std::uint32_t& vertex : loop)
-            vertex = add_vertex(positions[vertex] + random.in_cube(kTangleShake * bounds.diagonal()), vertex);
-        add_loop(loop, tangle);
+/// Loops with each corner moved a little, so that they no longer touch or run along each other, but at most cross.
+struct ShakenLoops {
+    ShakenLoops(std::span<const DVec3> unshaken, std::span<const Region> loops, double share) {
+        DAabb bounds;
+        for (const Region& loop : loops) bounds.add(loop.bounds);
+        physcore::Random random(1);
+        for (const Region& region : loops) {
+            Loop loop = region.outline;
+            for (std::uint32_t& vertex : loop)
+                vertex = add(unshaken[vertex] + random.in_cube(share * bounds.diagonal()), vertex);
+            add_loop(loop, chain);
+        }
     }
 
+    std::uint32_t add(DVec3 position, std::uint32_t stands_for) {
+        positions.push_back(position);
+        real.push_back(stands_for);
+        return static_cast<std::uint32_t>(real.size() - 1);
+    }
+
+    std::vector<DVec3> positions;
+
+    /// For each position, the vertex that it stands for.
+    std::vector<std::uint32_t> real;
+    Chain chain;
+};
+
+/// For a chain that crosses or runs along itself. The edges swap ends at each crossing, which leaves separate loops
+/// that wind as the chain did (Seifert's circles).
+void fill_tangle(ShakenLoops loops, DVec3 normal, std::vector<DVec3>& positions, std::vector<Triangle>& triangles) {
+    const std::vector<DVec3>& shaken = loops.positions;
+    const std::vector<std::uint32_t>& real = loops.real;
+    const Chain& tangle = loops.chain;
     struct Stop {
         double along;
         std::uint32_t arrive;
@@ -164,7 +177,7 @@ void fill_tangle(std::span<const Edge> outline, DVec3 normal, std::vector<DVec3>
         positions.push_back(lerp(positions[real[a]], positions[real[b]], along));
         // Two vertices at one place leave tracing no choice there.
         const DVec3 place = lerp(shaken[a], shaken[b], crossing.along_first);
-        const std::uint32_t one = add_vertex(place, vertex), other = add_vertex(place, vertex);
+        const std::uint32_t one = loops.add(place, vertex), other = loops.add(place, vertex);
         stops[crossing.first].push_back({crossing.along_first, one, other});
         stops[crossing.second].push_back({crossing.along_second, other, one});
     }
@@ -215,9 +228,12 @@ void for_each_region(std::span<const DVec3> positions, std::span<const Edge> cha
     }
     normal = normalize(normal, DVec3{0, 0, 1});
     std::vector<Region> loops = measured_loops(positions, chain, normal);
-    if (loops.size() > 1 && is_tangled(positions, chain, normal)) {
-        for_each_cluster(loops, visit);
-        return;
+    if (loops.size() > 1) {
+        const ShakenLoops shaken(positions, loops, kTangleShakes[0]);
+        if (!find_crossings(shaken.positions, shaken.chain, normal).empty()) {
+            for_each_cluster(loops, visit);
+            return;
+        }
     }
     Chain edges;
     for (const Region& region : nest(positions, std::move(loops), normal)) {
@@ -238,15 +254,28 @@ void fill_outline(std::span<const Edge> outline, std::vector<DVec3>& positions, 
 
     const DVec3 area = area_vector(positions, outline);
     const DVec3 normal = normalize(area, DVec3{0, 0, 1});
-    const std::size_t first = triangles.size();
-    fill_regions(positions, outline, normal, triangles);
-    double folded = 0;
-    for (std::size_t t = first; t < triangles.size(); ++t)
-        folded -= std::min(0.0, dot(pipelines::area_vector(corners_of(positions, triangles[t])), normal));
-    if (folded <= kFoldedShare * length(area)) return;
-
-    triangles.resize(first);
-    fill_tangle(outline, normal, positions, triangles);
+    const auto folded_area = [&](std::span<const Triangle> filling) {
+        double sum = 0;
+        for (const Triangle& triangle : filling)
+            sum -= std::min(0.0, dot(pipelines::area_vector(corners_of(positions, triangle)), normal));
+        return sum;
+    };
+    std::vector<Triangle> best;
+    fill_regions(positions, outline, normal, best);
+    double least_folded = folded_area(best);
+    for (const double shake : kTangleShakes) {
+        if (least_folded <= kFoldedShare * length(area)) break;
+        const std::size_t position_count = positions.size();
+        std::vector<Triangle> filling;
+        fill_tangle({positions, measured_loops(positions, outline, normal), shake}, normal, positions, filling);
+        if (const double folded = folded_area(filling); folded < least_folded) {
+            least_folded = folded;
+            best = std::move(filling);
+        } else {
+            positions.resize(position_count);
+        }
+    }
+    triangles.insert(triangles.end(), best.begin(), best.end());
 }
 
 }  // namespace pipelines::fracturing
