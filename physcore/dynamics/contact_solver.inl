@@ -149,23 +149,37 @@ PHYSCORE_INLINE Float8 room_under_cap(const ContactBatch& batch) {
     return max(get(batch.max_impulse) - spent, Float8(0));
 }
 
-/// Scales a patch's impulses back together, so that they stay centred where they were. It changes nothing in a lane
-/// that is within its cap.
-PHYSCORE_INLINE void obey_cap(ContactBatch& batch, PairMotion& velocity) {
-    const Float8 load = load_of(batch);
+PHYSCORE_INLINE void change_impulse(ContactBatch& batch, ContactRow& row, PairMotion& velocity, Float8 impulse) {
+    const Float8 change = impulse - get(row.impulse);
+    put(row.impulse, impulse);
+    velocity.spin(row, change);
+    velocity.push(batch, get(batch.normal) * change);
+}
+
+/// Scales a patch's impulses back together. One pass leaves most of a blow on the first point, and no later substep
+/// would mend that, so it is first shared out properly. Nothing changes in a lane that is within its cap.
+PHYSCORE_INLINE void obey_cap(ContactBatch& batch, PairMotion& velocity, const ContactContext& context) {
+    constexpr int kSharingPasses = 8;
     const Float8 room = room_under_cap(batch);
-    const Mask8 over = load > room;
+    const Mask8 over = load_of(batch) > room;
     if (bits(over) == 0) return;
-    const Float8 scale = select(over, room / load, Float8(1));
-    Float8 applied(0);
+    for (int pass = 0; pass < kSharingPasses; ++pass) {
+        for (int index = 0; index < batch.point_count; ++index) {
+            PointRow& point = batch.points[index];
+            const Float8 gap = max(get(point.separation) + get(batch.slop), Float8(0));
+            const Float8 speed =
+                velocity.along(get(batch.normal)) + velocity.turning(point.row) + gap * Float8(context.inverse_substep);
+            const Float8 old = get(point.row.impulse);
+            change_impulse(batch, point.row, velocity,
+                           select(over, max(old - get(point.mass) * speed, Float8(0)), old));
+        }
+    }
+    const Float8 load = load_of(batch);
+    const Float8 scale = select(load > room, room / load, Float8(1));
     for (int index = 0; index < batch.point_count; ++index) {
         ContactRow& row = batch.points[index].row;
-        const Float8 change = get(row.impulse) * scale - get(row.impulse);
-        put(row.impulse, get(row.impulse) * scale);
-        velocity.spin(row, change);
-        applied += change;
+        change_impulse(batch, row, velocity, get(row.impulse) * scale);
     }
-    velocity.push(batch, get(batch.normal) * applied);
 }
 
 template <bool kPush>
@@ -238,7 +252,7 @@ template <bool kCapped>
 inline void solve(ContactBatch& batch, const ContactContext& context) {
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<true>(batch, velocity, context);
-    if constexpr (kCapped) obey_cap(batch, velocity);
+    if constexpr (kCapped) obey_cap(batch, velocity, context);
     store_velocities(batch, context.motions, velocity);
 }
 
@@ -255,7 +269,7 @@ inline void relax(ContactBatch& batch, const ContactContext& context) {
 
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<false>(batch, velocity, context);
-    if constexpr (kCapped) obey_cap(batch, velocity);
+    if constexpr (kCapped) obey_cap(batch, velocity, context);
     const bool was_pressed = batch.pressed;
     batch.pressed = is_pressed(batch);
     if (was_pressed || batch.pressed) solve_friction(batch, velocity);

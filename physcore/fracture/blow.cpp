@@ -17,8 +17,8 @@ struct CrackFace {
 void break_by_blow(Damage& damage, const Cluster& cluster, const Blow& blow) {
     const TreeData& tree = *damage.tree;
     const auto gives_way = [&](float area, float strength, float away) {
-        const float radii = away / tree.leaf_radius;
-        const float stress = blow.impulse / (damage.blow_seconds * tree.leaf_bond_area * (1 + radii * radii));
+        const float sizes = away / tree.leaf_size;
+        const float stress = blow.impulse / (damage.blow_seconds * tree.leaf_bond_area * (1 + sizes * sizes));
         return stress * area > strength;
     };
     std::map<std::uint32_t, CrackFace> faces;

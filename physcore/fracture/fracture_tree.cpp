@@ -84,7 +84,7 @@ void list_bonds(TreeData& tree) {
     double diagonals = 0;
     for (const std::uint32_t leaf : tree.leaves) diagonals += tree.nodes[leaf].bounds.diagonal();
     const auto leaf_count = static_cast<double>(tree.leaves.size());
-    tree.leaf_radius = static_cast<float>(diagonals / leaf_count / 2);
+    tree.leaf_size = static_cast<float>(diagonals / leaf_count);
 
     double area = 0;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> cracks;
@@ -103,7 +103,7 @@ void list_bonds(TreeData& tree) {
         if (!is_new) continue;
         // A larger flaw is weaker by the root of its size (Griffith 1921).
         const float size = std::min(tree.nodes[a].bounds.diagonal(), tree.nodes[b].bounds.diagonal());
-        tree.crack_reaches.push_back(std::sqrt(std::max(size / (2 * tree.leaf_radius), 1.0f)));
+        tree.crack_reaches.push_back(std::sqrt(std::max(size / tree.leaf_size, 1.0f)));
     }
     tree.leaf_bond_area = static_cast<float>(area / leaf_count);
 }

@@ -34,8 +34,8 @@ struct TreeData {
     std::vector<std::uint32_t> cracks;
     std::vector<float> crack_reaches;
 
-    /// The means over the leaves of half the diagonal, and of the area of all their bonds.
-    float leaf_radius = 0;
+    /// The means over the leaves of the diagonal, and of the area of all their bonds.
+    float leaf_size = 0;
     float leaf_bond_area = 0;
 
     [[nodiscard]] std::span<const std::uint32_t> leaves_of(std::uint32_t piece) const {
