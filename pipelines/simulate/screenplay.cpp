@@ -21,6 +21,17 @@ Paint paint_of(const BodyDef& body) {
     return body.trigger ? Paint::kCollision : body.motion == Motion::kStatic ? Paint::kScenery : Paint::kCategory;
 }
 
+void add_pieces(const formats::SceneFileBody& body, std::vector<formats::Part>& parts) {
+    for (const std::uint32_t leaf : body.fracture->leaves()) {
+        if (parts.size() == kMostShownBodies) return;
+        const std::string name = body.name + '#' + std::to_string(leaf);
+        parts.push_back(
+            formats::shape_part(body.fracture->pieces()[leaf].shape, {body.origin}, Paint::kCategory, name));
+        parts.back().name = name;
+        parts.back().category = static_cast<int>(parts.size());
+    }
+}
+
 }  // namespace
 
 void Screenplay::observe(const Stage& stage) {
@@ -45,7 +56,8 @@ void Screenplay::observe(const Stage& stage) {
 
     speed_.values.push_back(0);
     awake_.values.push_back(0);
-    for (const auto& [index, state] : stage.state(1, true).bodies) {
+    for (const formats::SceneState::Body& body : stage.state(1, true).bodies) {
+        const BodyState& state = body.state;
         speed_.values.back() = std::max(speed_.values.back(), length(state.linear_velocity));
         if (state.awake) ++awake_.values.back();
     }
@@ -60,6 +72,10 @@ std::optional<formats::Replay> Screenplay::finish(const Stage& stage) const {
     for (const formats::SceneFileBody& body : stage.scene().bodies) {
         if (replay.scenery.size() == kMostShownBodies) break;
         if (!body.tracked && !body.present) continue;
+        if (body.fracture) {
+            add_pieces(body, replay.scenery);
+            continue;
+        }
         formats::Part part = formats::shape_part(body.def.shape, body.tracked ? DTransform{body.origin} : body.def.pose,
                                                  paint_of(body.def), body.tracked ? body.name : "");
         part.name = body.name;
