@@ -23,7 +23,7 @@ set(public_headers
 
     formats/cooked/ragdoll.h physcore/ragdoll/ragdoll.h physcore/ragdoll/ragdoll_def.h physcore/ragdoll/skeleton_map.h
 
-    formats/cooked/vehicle.h
+    formats/cooked/vehicle.h physcore/vehicle/vehicle.h physcore/vehicle/vehicle_def.h
 
     formats/cooked/cloth.h
 )

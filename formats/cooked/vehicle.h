@@ -1,9 +1,47 @@
 #pragma once
 
 #include "formats/cooked/asset.h"
+#include "physcore/vehicle/vehicle.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
 
 namespace formats {
 
-struct CookedVehicle {};
+/// What ties a wheel to its art.
+struct CookedWheel {
+    /// Its node's, or its place if it has no node of its own: "front_left".
+    std::string name;
+
+    /// The imported nodes or bones that move with it, each with all below it. Empty when it shares its mesh.
+    std::vector<std::uint32_t> nodes;
+
+    /// From the front.
+    std::uint32_t axle = 0;
+
+    /// How its art was saved turned about its centre, from standing straight.
+    physcore::Quat saved_rotation;
+
+    /// Part of the asset's mass; for engines in which a wheel is a body. Kilograms.
+    float mass = 0;
+};
+
+/// The asset's shapes are the chassis, and its mass is that of the whole vehicle.
+struct CookedVehicle {
+    /// Its wheels' centres are from `CookedAsset::origin`.
+    physcore::VehicleDef def;
+
+    /// One for each of `def.wheels`: axle by axle, left before right.
+    std::vector<CookedWheel> wheels;
+};
+
+/// Adds the chassis with the asset's frame at `placement`, and puts the wheels on it.
+[[nodiscard]] physcore::Result<physcore::Vehicle> add_vehicle(physcore::World& world, const CookedAsset& asset,
+                                                              const physcore::DTransform& placement = {});
+
+/// Takes a wheel's art from where it was saved to where it is now. Both are in the asset's frame.
+[[nodiscard]] physcore::DTransform wheel_motion(const CookedAsset& asset, const physcore::Vehicle& vehicle,
+                                                std::size_t wheel);
 
 }  // namespace formats

@@ -4,6 +4,7 @@
 #include "physcore/vehicle/drivetrain.h"
 #include "physcore/vehicle/tire.h"
 #include "physcore/vehicle/vehicle.h"
+#include "physcore/vehicle/wheel_shape.h"
 
 #include <vector>
 
@@ -53,9 +54,8 @@ struct WheelData {
     std::uint32_t mate = 0;
     float bar_stiffness = 0;
 
-    /// From the line about which the vehicle turns, and from its middle.
-    float ahead = 0;
-    float left = 0;
+    /// How much more it turns to the left than a wheel in the middle would. See steering.cpp.
+    float ackermann_skew = 0;
 
     /// The cylinder that is swept, about X.
     Shape shape;
@@ -117,14 +117,11 @@ struct VehicleData {
     Vec3 end_spin;
 };
 
-/// Finds each wheel's `ahead` and `left`.
+/// Finds each wheel's `ackermann_skew`.
 void plan_steering(VehicleData& vehicle);
 
 /// Turns the wheels to an input from -1 to 1.
 void steer(VehicleData& vehicle, float input);
-
-/// A prism about X with a corner at the bottom.
-[[nodiscard]] Result<Shape> make_wheel_shape(float radius, float width, int sides);
 
 /// Places the wheels in the world, and finds the ground under each.
 void cast_wheels(VehicleData& vehicle, const dynamics::WorldState& world);

@@ -158,6 +158,9 @@ struct VehicleDef {
 /// Fails, naming the field, when a value makes no sense.
 [[nodiscard]] Result<> check_vehicle(const VehicleDef& def);
 
+/// How far one of the vehicle's wheels points to the left, for a steering input from -1 to 1.
+[[nodiscard]] float steering_angle(const VehicleDef& def, const WheelDef& wheel, float input);
+
 /// Shares a mass out among the wheels, so that it stands level at ride height, and gives each the spring and damper
 /// that bounce its share at `hertz`. A `damping_ratio` of 1 is critical.
 void tune_springs(VehicleDef& def, float mass, Vec3 center_of_mass, float hertz, float damping_ratio);
