@@ -199,7 +199,7 @@ std::vector<SettingSpec> make_table() {
         {"vehicle.final_drive", &S::vehicle_final_drive, "null",
          "Multiplies every ratio. Unset, the last gear suits the top speed.", 0.001, 10000},
         {"vehicle.shift_s", &S::vehicle_shift_s, "0.25", "How long a change of gear takes.", 0, 10},
-        {"vehicle.shift_up_rpm", &S::vehicle_shift_up_rpm, "null", "Unset, it is 92% of the most.", 1, 1e6},
+        {"vehicle.shift_up_rpm", &S::vehicle_shift_up_rpm, "null", "Unset, it is a little past peak power.", 1, 1e6},
         {"vehicle.shift_down_rpm", &S::vehicle_shift_down_rpm, "null", "Unset, it is half of that.", 1, 1e6},
         {"vehicle.brake_torque", &S::vehicle_brake_torque, "null",
          "Of all wheels together, in N m. Unset, it is enough to reach the grip.", 0, 1e10},

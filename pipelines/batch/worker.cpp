@@ -6,6 +6,7 @@
 #include "formats/text/quantity.h"
 #include "formats/view/image.h"
 #include "pipelines/batch/command.h"
+#include "pipelines/batch/other_asset.h"
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
 #include "pipelines/batch/threads.h"
@@ -87,6 +88,9 @@ public:
         if (!record) return give_up("import.unreadable", record.error().message);
         report_ = record->report;
         report_.command = reproducing_command(job_, report_);
+        // The root that it was cooked from.
+        if (const std::string& source = record->source_path; source.ends_with(report_.file))
+            project_.root = text_path(source.substr(0, source.size() - report_.file.size()));
         record->settings.insert(record->settings.end(), settings_.history.begin(), settings_.history.end());
         guarded([&] {
             Result<formats::Settings> settings = formats::replay_settings(record->settings);
@@ -238,6 +242,7 @@ private:
     void simulate(const fs::path& phys, ValidateDef def, const std::string& rule_if_unreadable) {
         begin("validate");
         def.executor = executor();
+        def.load_asset = [this](const std::string& path) { return load_level(project_, path); };
         const Result<formats::CookedAsset> asset = formats::load_phys(phys.string());
         if (!asset) {
             report_.cooked.clear();
@@ -257,6 +262,7 @@ private:
     const Job& job_;
     physcore::FunctionRef<void(const WorkerMessage&)> send_;
     AssetReport report_;
+    ProjectDef project_ = job_.project;
     formats::Settings settings_;
     std::string stage_{kImportStage};
     std::string side_file_root_;

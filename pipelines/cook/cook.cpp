@@ -4,6 +4,7 @@
 #include "pipelines/cook/fracture/fracture_stage.h"
 #include "pipelines/cook/kind.h"
 #include "pipelines/cook/level/cook_level.h"
+#include "pipelines/cook/vehicle/vehicle_work.h"
 #include "pipelines/cook/workpiece.h"
 
 #include <algorithm>
@@ -30,7 +31,7 @@ const Recipe& recipe_for(std::string_view kind) {
 
         {"character", true, {cook_mass, cook_collision}},
 
-        {"vehicle", true, {cook_mass, cook_collision}},
+        {"vehicle", true, {cook_vehicle}},
 
         {"cloth", true, {cook_mass, cook_collision}},
     };

@@ -2,6 +2,7 @@
 
 #include "formats/import/import.h"
 #include "formats/text/encoding.h"
+#include "pipelines/cook/vehicle/vehicle_art.h"
 
 #include <fmt/core.h>
 
@@ -36,7 +37,14 @@ constexpr KindWord kWords[] = {
     {"garment", "cloth", false},
 };
 
-/// In lower case, split at anything but a letter and where a capital follows a small letter.
+const KindWord* find_word(std::string_view word) {
+    if (word.ends_with('s')) word.remove_suffix(1);
+    const KindWord* found = std::ranges::find(kWords, word, &KindWord::word);
+    return found == std::end(kWords) ? nullptr : found;
+}
+
+}  // namespace
+
 std::vector<std::string> words_of(std::string_view name) {
     std::vector<std::string> words(1);
     bool after_small = false;
@@ -51,21 +59,6 @@ std::vector<std::string> words_of(std::string_view name) {
     for (std::string& word : words) word = formats::to_lower(word);
     return words;
 }
-
-const KindWord* find_word(std::string_view word) {
-    if (word.ends_with('s')) word.remove_suffix(1);
-    const KindWord* found = std::ranges::find(kWords, word, &KindWord::word);
-    return found == std::end(kWords) ? nullptr : found;
-}
-
-bool is_road_wheel(const formats::SceneNode& node) {
-    const std::vector<std::string> words = words_of(node.name);
-    const auto has = [&](std::string_view word) { return std::ranges::find(words, word) != words.end(); };
-    return node.mesh >= 0 && formats::is_art(node.role) && (has("wheel") || has("tire") || has("tyre")) &&
-           !has("steering");
-}
-
-}  // namespace
 
 KindChoice kind_by_name(std::string_view path) {
     if (formats::is_layout_file(path)) return {"level", "it is a layout"};
@@ -90,14 +83,14 @@ KindChoice kind_by_name(std::string_view path) {
 
 KindChoice choose_kind(std::string_view path, const formats::Scene& scene, std::span<const int> nodes) {
     if (KindChoice named = kind_by_name(path); !named.reason.empty()) return named;
+    // Before skins, since some engines want a car rigged.
+    if (const auto reason = recognise_vehicle(scene, nodes)) return {"vehicle", *reason};
     // A lid or a lever is rigged too, but with few bones.
     constexpr std::size_t kLeastBones = 8;
     const auto is_rigged = [&](int node) {
         return scene.nodes[node].skin >= 0 && scene.skins[scene.nodes[node].skin].joints.size() >= kLeastBones;
     };
     if (std::ranges::any_of(nodes, is_rigged)) return {"character", "it has a skin"};
-    const auto wheels = std::ranges::count_if(nodes, [&](int node) { return is_road_wheel(scene.nodes[node]); });
-    if (wheels >= 2) return {"vehicle", fmt::format("{} of its nodes are named as wheels", wheels)};
     return {"prop", "nothing marks it as another kind"};
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pipelines {
 
@@ -12,6 +13,9 @@ struct KindChoice {
     std::string kind;
     std::string reason;
 };
+
+/// The words of a name: in lower case, split at anything but a letter and where a capital follows a small letter.
+[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
 
 /// By the nearest folder that is named for a kind, then the file's name, then the nodes' content; else a prop.
 /// `path` has forward slashes and begins with the root's own name.

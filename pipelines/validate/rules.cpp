@@ -152,6 +152,43 @@ constexpr Rule kRules[] = {
     // Ragdolls.
 
     // Vehicles.
+    {"vehicle.layout", kInfo, "The wheels that were found",
+     "It names them, and says which way the vehicle was taken to face, and why.",
+     "Nothing, if they are right. Otherwise set vehicle.wheels, vehicle.not_wheels or vehicle.forward."},
+    {"vehicle.no-wheels", kError, "No road wheels were found",
+     "Fewer than two parts are round about a level axle and stand on the ground. The asset was cooked as one rigid "
+     "body.",
+     "Name the wheels' nodes in vehicle.wheels, or give vehicle.wheel_positions. If it does not run on wheels, set "
+     "kind to prop."},
+    {"vehicle.wheel-clips", kWarning, "A wheel cuts the body",
+     "At full lock or full travel a tyre goes over 8% of its radius deeper into the body than it is at rest. Unless "
+     "they "
+     "are set, lock and travel were first reduced to fit. A tyre that is sunk in the body as modelled is only a note.",
+     "Enlarge the wheel arch, or lower vehicle.steer or vehicle.bump_m."},
+    {"vehicle.unsettled", kWarning, "The vehicle does not come to rest",
+     "Set down on level ground, it still moves after 6 s. It is an error if it falls over.",
+     "Raise vehicle.damping_ratio, or bring mass.center back between the wheels."},
+    {"vehicle.bottoms-out", kWarning, "The suspension runs out, or the body scrapes",
+     "A wheel meets its bump stop or the body meets the road, at rest or in speeding up, braking, cornering or on the "
+     "washboard. A body that stands on the ground is an error; one that only grazes the kerb is a note.",
+     "Raise vehicle.ride_hz or vehicle.bump_m, or lift the body. Give a stand or a shadow plane the role visual."},
+    {"vehicle.rollover", kError, "The vehicle overturns",
+     "It goes over before its tyres slide. Lifting all the wheels of one side in a bend is a warning.",
+     "Lower mass.center or vehicle.tire_friction, widen the track, or raise vehicle.force_height."},
+    {"vehicle.pulls", kWarning, "The vehicle pulls to one side",
+     "With the steering straight it leaves its line by over 2% of the distance, under power or braking.",
+     "Make the left and right wheels mirror images, and centre mass.center."},
+    {"vehicle.creeps", kWarning, "The parked vehicle moves",
+     "On the handbrake, on a slope of vehicle.test_slope, it moves over 1 mm in 10 s.",
+     "Raise vehicle.handbrake_torque or vehicle.tire_friction."},
+    {"vehicle.target", kWarning, "A figure that you set is missed",
+     "The test track measured worse than a vehicle.target setting.", "Tune the vehicle, or change the target."},
+    {"vehicle.stuck", kWarning, "The vehicle does not finish a run",
+     "It stalls, spins, leaves the road or is stopped by something. On a route through a level it is an error.",
+     "Watch the replay. Then tune the vehicle, or clear the road."},
+    {"vehicle.seam", kWarning, "The road has a step or a gap",
+     "Along the route, the ground under a wheel steps by over 5% of its radius, or has a gap.",
+     "Make the road's pieces meet flush in the level."},
 
     // Cloth.
     {"cloth.unpinned", kWarning, "Nothing holds the cloth",

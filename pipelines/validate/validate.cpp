@@ -4,6 +4,7 @@
 #include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
 #include "pipelines/validate/sweep/sweep.h"
+#include "pipelines/validate/vehicle/track.h"
 
 #include <algorithm>
 
@@ -33,7 +34,7 @@ constexpr ScenarioEntry kScenarios[] = {
 
     {"character", "ragdoll.drop", nullptr},
 
-    {"vehicle", "vehicle.track", nullptr},
+    {"vehicle", "vehicle.track", prove_vehicle, true},
 
     {"cloth", "cloth.drape", nullptr},
 };
