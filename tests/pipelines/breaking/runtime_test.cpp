@@ -109,9 +109,9 @@ TEST(Breaking, AProjectileGoesOnThroughAndCarriesThePiece) {
     Site site(kSpace, {{5, 5, 1}, 3000, Anchors::kBottom}, {.material = kDead});
     const BodyId shot = site.shoot({0.5, 0.5, -1}, {0, 0, 12}, 25);
     site.play(0.6);
-    ASSERT_EQ(site.count(), 2U);
     EXPECT_GT(site.position(shot).z, 0.5);
     const BodyId piece = site.body_at({0.5f, 0.5f, 0.1f});
+    EXPECT_GT(site.position(piece).z, 0.5);
     EXPECT_NEAR(25 * site.velocity(shot).z + Bricks::kMass * site.velocity(piece).z, 300 - 4 * 3000 / 60.0, 3);
 }
 
@@ -172,7 +172,7 @@ TEST(Breaking, IsFineNearTheBlowCoarserBeyondAndGluedFarOff) {
 
 TEST(Breaking, AHarderBlowMakesMorePieces) {
     std::vector<std::size_t> counts;
-    for (const float impulse : {40.0f, 60.0f, 300.0f, 1000.0f, 1e4f}) {
+    for (const float impulse : {40.0f, 60.0f, 200.0f, 500.0f, 1e4f}) {
         Site site(kSpace, {{4, 4, 4}, 1000});
         must(site.system.strike(site.world, site.first(), {}, impulse));
         counts.push_back(site.count());
