@@ -1,10 +1,13 @@
 #include "physcore/dynamics/fast_bodies.h"
 
+#include "physcore/collision/queries.h"
 #include "physcore/dynamics/pairs.h"
 #include "physcore/dynamics/tolerances.h"
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <set>
 
 namespace physcore::dynamics {
 namespace {
@@ -119,9 +122,33 @@ std::vector<std::pair<std::uint32_t, float>> find_held_bodies(const WorldState& 
     return held;
 }
 
-void stop_at_first_obstacle(WorldState& world, std::uint32_t index, Vec3 turn) {
-    RigidBody& body = world.bodies[index];
-    const Path path = last_path(body, turn);
+bool takes_center_into(const Path& path, const RigidBody& obstacle) {
+    const auto on_hit = [](const collision::Hit& hit) {
+        return hit.distance > 0 ? collision::Search::kStop : collision::Search::kContinue;
+    };
+    return path.shift != Vec3{} && !collision::raycast(path.start, normalize(path.shift), length(path.shift),
+                                                       obstacle.def.shape, obstacle.pose, on_hit);
+}
+
+/// The body, and the moving dynamic ones that joints lead to from it.
+std::set<std::uint32_t> joined_bodies(const WorldState& world, std::uint32_t first) {
+    std::set<std::uint32_t> joined{first};
+    for (std::vector<std::uint32_t> pending{first}; !pending.empty();) {
+        const std::uint32_t body = pending.back();
+        pending.pop_back();
+        for (const std::uint32_t joint : world.bodies[body].joints) {
+            const std::uint32_t other = world.joints[joint].other_body(body);
+            if (other == kNone || !world.bodies[other].is_dynamic() || !world.bodies[other].is_awake()) continue;
+            if (joined.insert(other).second) pending.push_back(other);
+        }
+    }
+    return joined;
+}
+
+/// When the body meets its first obstacle; 1 if it meets none. Holding one limb back would tear its joints, and holding
+/// back a whole ragdoll shows, so a jointed body is left to its contacts unless it could come out on the other side.
+float first_impact(const WorldState& world, std::uint32_t index, const Path& path) {
+    const RigidBody& body = path.body;
     DAabb reach;
     reach.add(path.start);
     reach.add(body.center);
@@ -132,32 +159,38 @@ void stop_at_first_obstacle(WorldState& world, std::uint32_t index, Vec3 turn) {
         const RigidBody& obstacle = world.bodies[other];
         if (obstacle.is_dynamic() || obstacle.is_awake() || obstacle.def.trigger) return true;
         if (!obstacle.box.overlaps(box) || !may_collide(world, index, other)) return true;
+        if (!body.joints.empty() && !takes_center_into(path, obstacle)) return true;
         const std::uint32_t contact = find_contact(world, index, other);
         first = std::min(first,
                          time_of_impact(path, obstacle,
                                         contact != kNone ? world.contacts[contact].cache : collision::ContactCache{}));
         return true;
     });
-    if (first < 1) rewind(world, body, path, first);
+    return first;
 }
 
 }  // namespace
 
 void stop_fast_bodies(WorldState& world) {
-    const std::vector<std::pair<std::uint32_t, float>> held = find_held_bodies(world);
-    const auto turn_of = [&](std::uint32_t index) { return world.solver.motion(world.bodies[index]).turn; };
-    for (const auto& [index, time] : held) {
+    // The share of its tick that is left to each body that has been taken back.
+    std::map<std::uint32_t, float> shares;
+    const auto turn_of = [&](std::uint32_t index) {
+        const auto found = shares.find(index);
+        return world.solver.motion(world.bodies[index]).turn * (found != shares.end() ? found->second : 1);
+    };
+    const auto take_back = [&](std::uint32_t index, float time) {
         rewind(world, world.bodies[index], last_path(world.bodies[index], turn_of(index)), time);
-    }
+        shares.try_emplace(index, 1).first->second *= time;
+    };
+    for (const auto& [index, time] : find_held_bodies(world)) take_back(index, time);
     for (const std::uint32_t index : world.awake) {
         const RigidBody& body = world.bodies[index];
         if (!body.is_dynamic() || body.def.trigger || !body.def.continuous) continue;
-        Vec3 turn = turn_of(index);
-        if (!held.empty()) {
-            const auto found = std::ranges::lower_bound(held, std::pair(index, 0.0f));
-            if (found != held.end() && found->first == index) turn = turn * found->second;
+        const Vec3 turn = turn_of(index);
+        if (!outran_its_contacts(body, turn)) continue;
+        if (const float time = first_impact(world, index, last_path(body, turn)); time < 1) {
+            for (const std::uint32_t joined : joined_bodies(world, index)) take_back(joined, time);
         }
-        if (outran_its_contacts(body, turn)) stop_at_first_obstacle(world, index, turn);
     }
 }
 

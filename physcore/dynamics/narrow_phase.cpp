@@ -42,6 +42,10 @@ struct Approach {
             shift = a.expected_movement.shift - b.expected_movement.shift;
             travel = length(shift);
             sway += std::min(a.expected_movement.turn + b.expected_movement.turn, most);
+            // Limbs that fall together close fast once the ground stops one of them, which happens within a tick.
+            if (!contact.grounded && !a.joints.empty() && !b.joints.empty()) {
+                sway += std::min(std::max(length(a.expected_movement.shift), length(b.expected_movement.shift)), most);
+            }
         }
         close = kContactMargin * contact.size + sway;
     }
