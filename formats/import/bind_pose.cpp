@@ -54,7 +54,10 @@ Affine find_mesh_frame(const Scene& scene, int skin_index, const std::vector<std
     const DVec3 top = inverse(skin.inverse_binds[joints.front()]).translation;
     Affine best = by_top;
     double least = kMaxPosedTurn;
-    for (const Affine& candidate : candidates) {
+    for (Affine candidate : candidates) {
+        // A rig may have been scaled since it was bound.
+        candidate.linear = candidate.linear * (length(by_top.linear.x) / length(candidate.linear.x));
+        if (!is_finite(candidate)) continue;
         const std::optional<double> turn = turn_between(candidate, by_top);
         if (!turn || *turn >= least - kSameTurn || distance(candidate * top, by_top * top) > extent.diagonal())
             continue;

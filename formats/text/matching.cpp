@@ -44,6 +44,8 @@ std::vector<bool> matched_prefixes(std::string_view glob, std::string_view text,
     return reached;
 }
 
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -57,8 +59,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
     return row.back();
 }
-
-}  // namespace
 
 bool matches_name(std::string_view glob, std::string_view name) {
     return matched_prefixes(to_lower(glob), to_lower(name), false).back();

@@ -13,6 +13,9 @@ namespace formats {
 /// slash matches at any depth; a glob that matches a folder matches all below it. Letter case is ignored.
 [[nodiscard]] bool matches_path(std::string_view glob, std::string_view path);
 
+/// The fewest bytes to add, remove or change to turn one text into the other.
+[[nodiscard]] std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// `; did you mean "X"?` for the candidate nearest to a mistyped word. Empty when there are no candidates.
 [[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string_view> candidates);
 

@@ -66,26 +66,27 @@ JointReading read_joint(const RagdollBody& body, const Transform& parent_pose, c
     return reading;
 }
 
+void widen_limits(RagdollJoint& joint, DQuat relative) {
+    if (auto* hinge = std::get_if<HingeJoint>(&joint))
+        widen_to_hold(hinge->limit, hinge_angles(*hinge, relative).angle);
+    auto* ball = std::get_if<SwingTwistJoint>(&joint);
+    if (ball == nullptr) return;
+    widen_to_hold(ball->twist_limit, ball_angles(*ball, relative).twist);
+    // A half angle cannot pass a half turn, so the narrower one may have to grow again.
+    for (double share; (share = ball_angles(*ball, relative).cone_share) > 1.0001;) {
+        for (float* half_angle : {&ball->max_swing_y, &ball->max_swing_z}) {
+            *half_angle = static_cast<float>(std::min(*half_angle * share * 1.001, trig::kPi));
+        }
+    }
+}
+
 void seat_joint(RagdollBody& body, const DTransform& parent_pose, const DTransform& pose) {
     const DQuat relative = relative_frame(body, parent_pose, pose).rotation;
     body.frame_in_parent.position = to_float(inverse(parent_pose) * (pose * to_double(body.frame.position)));
-    if (auto* ball = std::get_if<SwingTwistJoint>(&body.joint)) {
-        const BallAngles angles = ball_angles(*ball, relative);
-        widen_to_hold(ball->twist_limit, angles.twist);
-        // A half angle cannot pass a half turn, so the narrower one may have to grow further.
-        for (double share = angles.cone_share; share > 1.0001; share = ball_angles(*ball, relative).cone_share) {
-            for (float* half_angle : {&ball->max_swing_y, &ball->max_swing_z}) {
-                *half_angle = static_cast<float>(std::min(*half_angle * share * 1.001, trig::kPi));
-            }
-        }
-        return;
-    }
-    DQuat allowed;
-    if (auto* hinge = std::get_if<HingeJoint>(&body.joint)) {
-        const double angle = hinge_angles(*hinge, relative).angle;
-        widen_to_hold(hinge->limit, angle);
-        allowed = axis_angle(DVec3{1, 0, 0}, angle);
-    }
+    widen_limits(body.joint, relative);
+    if (std::holds_alternative<SwingTwistJoint>(body.joint)) return;
+    const auto* hinge = std::get_if<HingeJoint>(&body.joint);
+    const DQuat allowed = hinge != nullptr ? axis_angle(DVec3{1, 0, 0}, hinge_angles(*hinge, relative).angle) : DQuat{};
     // The child's frame takes up what the joint does not allow, such as a forearm's roll.
     body.frame.rotation = to_float(normalize(to_double(body.frame.rotation) * conjugate(relative) * allowed));
 }

@@ -29,6 +29,9 @@ struct BallAngles {
 /// The child's frame in the parent's.
 [[nodiscard]] DTransform relative_frame(const RagdollBody& body, const DTransform& parent_pose, const DTransform& pose);
 
+/// Widens the limits to hold the child's frame at this rotation in the parent's.
+void widen_limits(RagdollJoint& joint, DQuat relative);
+
 /// Changes the joint so that these two poses satisfy it exactly.
 void seat_joint(RagdollBody& body, const DTransform& parent_pose, const DTransform& pose);
 

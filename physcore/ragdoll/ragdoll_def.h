@@ -18,7 +18,7 @@
 namespace physcore {
 
 inline constexpr int kMaxRagdollBodies = 256;
-inline constexpr int kMaxRagdollBones = 16'384;
+inline constexpr int kMaxRagdollBones = 4096;
 
 /// Of the animation's skeleton.
 struct RagdollBone {

@@ -4,6 +4,7 @@
 #include "pipelines/cook/fracture/fracture_stage.h"
 #include "pipelines/cook/kind.h"
 #include "pipelines/cook/level/cook_level.h"
+#include "pipelines/cook/ragdoll/character_stage.h"
 #include "pipelines/cook/vehicle/vehicle_work.h"
 #include "pipelines/cook/workpiece.h"
 
@@ -29,7 +30,7 @@ const Recipe& recipe_for(std::string_view kind) {
 
         {"destructible", true, {cook_mass, cook_collision, cook_fracture}},
 
-        {"character", true, {cook_mass, cook_collision}},
+        {"character", false, {cook_character}},
 
         {"vehicle", true, {cook_vehicle}},
 

@@ -3,6 +3,7 @@
 #include "pipelines/validate/fracture/fracture_scenarios.h"
 #include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
+#include "pipelines/validate/ragdoll/ragdoll_scenarios.h"
 #include "pipelines/validate/sweep/sweep.h"
 #include "pipelines/validate/vehicle/track.h"
 
@@ -32,7 +33,12 @@ constexpr ScenarioEntry kScenarios[] = {
     {"destructible", "fracture.impacts", strike_destructible},
     {"destructible", "fracture.debris", shatter_destructible},
 
-    {"character", "ragdoll.drop", nullptr},
+    {"character", "ragdoll.mapping", check_ragdoll_map},
+    {"character", "ragdoll.clips", check_ragdoll_clips},
+    {"character", "ragdoll.drop", drop_ragdoll, true},
+    {"character", "ragdoll.stairs", tumble_ragdoll, true},
+    {"character", "ragdoll.hit", hit_ragdoll, true},
+    {"character", "ragdoll.handover", hand_over_ragdoll, true},
 
     {"vehicle", "vehicle.track", prove_vehicle, true},
 
@@ -69,6 +75,7 @@ physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const Val
         std::ranges::move(result->exhibits.plots, std::back_inserter(evidence.exhibits.plots));
         std::ranges::move(result->exhibits.sheets, std::back_inserter(evidence.exhibits.sheets));
     }
+    if (asset.ragdoll) merge_falls(report);
     return evidence;
 }
 
