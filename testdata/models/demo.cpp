@@ -1,7 +1,9 @@
 #include "testdata/models/demo.h"
 
 #include "formats/text/files.h"
+#include "testdata/models/levels.h"
 #include "testdata/models/props.h"
+#include "testdata/models/showpieces.h"
 
 #include <utility>
 
@@ -31,11 +33,21 @@ constexpr const char* kDropScene = R"({
 physcore::Result<> write_demo(const std::filesystem::path& folder) {
     constexpr double kCentimetresPerMetre = 100;
     const std::pair<const char*, std::string> files[] = {
-        {"props/arch.obj", to_obj(arch())},     {"props/ball.ply", to_ply(ball())},
-        {"props/barrel.glb", to_glb(barrel())}, {"props/chair.obj", to_obj(scaled(chair(), kCentimetresPerMetre))},
-        {"props/crate.glb", to_glb(crate())},   {"props/lamp.glb", to_glb(toppling_lamp())},
-        {"props/mug.glb", to_glb(mug())},       {"props/stool.glb", to_glb(stool())},
-        {"props/table.glb", to_glb(table())},   {"drop.scene.json", kDropScene},
+        {"props/arch.obj", "mtllib arch.mtl\n" + to_obj(arch())},
+        {"props/arch.mtl", to_mtl(arch())},
+        {"props/ball.ply", to_ply(ball())},
+        {"props/barrel.glb", to_glb(barrel())},
+        {"props/chair.obj", "mtllib chair.mtl\n" + to_obj(scaled(chair(), kCentimetresPerMetre))},
+        {"props/chair.mtl", to_mtl(chair())},
+        {"props/chest.glb", to_glb(treasure_chest())},
+        {"props/crate.glb", to_glb(crate())},
+        {"props/lamp.glb", to_glb(toppling_lamp())},
+        {"props/mug.glb", to_glb(mug())},
+        {"props/stool.glb", to_glb(stool())},
+        {"props/table.glb", to_glb(table())},
+        {"props/well.glb", to_glb(lidded_well())},
+        {"levels/keep.glb", to_glb(keep())},
+        {"drop.scene.json", kDropScene},
     };
     for (const auto& [name, bytes] : files) {
         if (auto written = formats::write_file(folder / name, bytes); !written) return written;

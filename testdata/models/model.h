@@ -36,4 +36,7 @@ using Model = std::vector<Node>;
 [[nodiscard]] std::string to_obj(const Model& model);
 [[nodiscard]] std::string to_ply(const Model& model);
 
+/// The colours of its materials, for an OBJ file that begins with an `mtllib` line.
+[[nodiscard]] std::string to_mtl(const Model& model);
+
 }  // namespace testdata

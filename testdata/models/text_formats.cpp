@@ -30,6 +30,16 @@ std::string to_obj(const Model& model) {
     return text;
 }
 
+std::string to_mtl(const Model& model) {
+    std::string text;
+    for (const Node& node : model) {
+        const auto [red, green, blue] = node.material.colour;
+        const std::string entry = fmt::format("newmtl {}\nKd {} {} {}\n", node.material.name, red, green, blue);
+        if (!node.material.name.empty() && text.find(entry) == std::string::npos) text += entry;
+    }
+    return text;
+}
+
 std::string to_ply(const Model& model) {
     const Mesh mesh = flatten(model);
     std::string text = fmt::format(

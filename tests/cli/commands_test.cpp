@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
+#include <map>
+
 namespace tests {
 namespace {
 
@@ -13,19 +15,23 @@ using namespace testdata;
 using formats::Json;
 using formats::Status;
 using Commands = Studio;
+using SlowCommands = Studio;
 
-TEST_F(Commands, TheDemoFindsItsPlantedDefectsAndNothingElse) {
+TEST_F(SlowCommands, TheDemoFindsItsPlantedDefectsAndNothingElse) {
+    std::map<std::string, std::string> planted = {
+        {"levels/keep.glb", "level.too-narrow level.invisible-wall level.snag"},
+        {"props/chair.obj", "import.scale mass.implausible"},
+        {"props/lamp.glb", "prop.topples"},
+        {"props/well.glb", "collision.fit"},
+    };
     ASSERT_TRUE(write_demo(folder_.path() / "art"));
-    for (const formats::AssetReport& asset : run("--fail-on warning", 1).assets) {
-        const bool lamp = asset.source == "props/lamp.glb";
-        EXPECT_EQ(alarms(asset), lamp                                ? "prop.topples"
-                                 : asset.source == "props/chair.obj" ? "import.scale mass.implausible"
-                                                                     : "");
-    }
+    for (const formats::AssetReport& asset : run("--fail-on warning", 1).assets)
+        EXPECT_EQ(alarms(asset), planted[asset.source]) << asset.source;
     pugi::xml_document junit;
     ASSERT_TRUE(junit.load_string(text_of("out/junit.xml").c_str()));
-    EXPECT_EQ(junit.select_nodes("//testcase/failure").size(), 3U);
-    EXPECT_EQ(junit.first_child().attribute("failures").as_int(), 3);
+    // A case is a check, and one check finds all of the keep's.
+    EXPECT_EQ(junit.select_nodes("//testcase/failure").size(), 5U);
+    EXPECT_EQ(junit.first_child().attribute("failures").as_int(), 5);
 }
 
 TEST_F(Commands, TheReportHasTheFieldsOfTheContract) {

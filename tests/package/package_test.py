@@ -16,9 +16,9 @@ class Installed(WithArt):
         tool = prefix / "bin/physcook"
         self.assertEqual(run(tool, "--version"), run(BUILD / "bin/physcook", "--version"))
         self.assertNotIn(str(SOURCE), run("ldd", tool))
-        run(tool, "run", "art", "-o", "out", "--no-cache", cwd=self.folder)
+        run(tool, "run", "art/props", "-o", "out", "--no-cache", cwd=self.folder)
         assets = json.loads((self.folder / "out/report.json").read_text())["assets"]
-        self.assertEqual(len(assets), len(list((self.folder / "art/props").iterdir())))
+        self.assertEqual(len(assets), sum(path.suffix != ".mtl" for path in (self.folder / "art/props").iterdir()))
         for asset in assets:
             self.assertIn(asset["status"], ("pass", "warn"))
             self.assertTrue((self.folder / "out" / asset["cooked"]).is_file())
@@ -70,7 +70,7 @@ class FromGit(Installed):
         super().setUp()
         origin = self.folder / "origin"
         shutil.copytree(
-            SOURCE, origin, ignore=lambda folder, _: [".git", "build", "out"] if folder == str(SOURCE) else []
+            SOURCE, origin, ignore=lambda folder, _: [".git", "build", "out"] if folder == str(SOURCE) else ["node_modules"]
         )
         run("git", "init", "--initial-branch=main", cwd=origin)
         run("git", "add", ".", cwd=origin)
