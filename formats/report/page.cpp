@@ -112,6 +112,20 @@ private:
     std::set<std::string> side_files_;
 };
 
+/// Of assets with one status, those with more errors come first, then those with more warnings, then any with a check
+/// that did not run.
+std::vector<const AssetReport*> ranked(const Report& report) {
+    std::vector<const AssetReport*> assets = report.worst_first();
+    std::ranges::stable_sort(assets, std::greater{}, [](const AssetReport* asset) {
+        const auto count = [&](Severity severity) {
+            return std::ranges::count(asset->findings, severity, &Finding::severity);
+        };
+        return std::tuple(asset->status(), count(Severity::kError), count(Severity::kWarning),
+                          std::ranges::count(asset->checks, Status::kSkipped, &Check::status) > 0);
+    });
+    return assets;
+}
+
 Result<View> load_view(const fs::path& folder, const AssetReport& asset) {
     const Result<std::string> bytes = read_file(folder / text_path(asset.view));
     return bytes ? read_view(*bytes) : physcore::fail("the file cannot be read");
@@ -121,7 +135,7 @@ Result<View> load_view(const fs::path& folder, const AssetReport& asset) {
 
 Result<> write_report_page(const fs::path& folder, const Report& report, std::span<const Rule> rules,
                            std::size_t most_bytes) {
-    const std::vector<const AssetReport*> assets = report.worst_first();
+    const std::vector<const AssetReport*> assets = ranked(report);
     Json json = {{"version", PHYSCOOK_VERSION}, {"rules", Json::object()}, {"assets", Json::array()}};
     for (const Rule& rule : rules)
         json["rules"][std::string(rule.id)] = {{"title", rule.title}, {"meaning", rule.meaning}};

@@ -44,16 +44,6 @@ Result<PropTrial> aim(Prop prop, const Throw& toss, const ValidateDef& def, cons
         });
 }
 
-/// The real wall is so wide that it would hide the prop, so the report gets the middle of it, to see through.
-void dress(formats::Replay& replay, double prop_size) {
-    replay.title = "Thrown at a wall";
-    formats::Part& wall = replay.scenery[0];
-    wall.paint = formats::Paint::kCollision;
-    const auto reach = static_cast<float>(prop_size);
-    for (Vec3& corner : wall.positions)
-        corner = {corner.x, std::copysign(reach, corner.y), std::copysign(reach, corner.z)};
-}
-
 }  // namespace
 
 Result<ScenarioResult> throw_prop(const formats::CookedAsset& asset, const ValidateDef& def) {
@@ -69,7 +59,7 @@ Result<ScenarioResult> throw_prop(const formats::CookedAsset& asset, const Valid
             if (const Result<> done = trial->step(); !done) return fail(done.error());
         }
         result.replays = {trial->recorder().replay()};
-        dress(result.replays[0], prop->size);
+        result.replays[0].title = "Thrown at a wall";
 
         // By the middle of the shape, since a user may have put the centre of mass outside it.
         const DTransform pose = trial->state().pose;

@@ -25,6 +25,9 @@ constexpr Vec3 kToEye{0.52f, 0.4f, 0.755f};
 constexpr Vec3 kToEyeOverPlace{0.42f, 0.68f, 0.6f};
 constexpr Vec3 kToLight{-0.25f, 0.8f, 0.545f};
 
+/// Without normals, a corner is shaded as smooth where its face is within 18 degrees of the mean of those around it.
+constexpr float kSmoothCosine = 0.95f;
+
 /// Linear, as the page paints art that has no material.
 constexpr Color kClay{0.56f, 0.54f, 0.5f, 1};
 
@@ -113,6 +116,11 @@ public:
     }
 
     Image paint() {
+        mean_normals_.resize(mesh_.vertices.size());
+        for (std::size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
+            for (const std::uint32_t vertex : mesh_.triangles[triangle]) mean_normals_[vertex] += face_normal(triangle);
+        }
+        for (Vec3& normal : mean_normals_) normal = normalize(normal);
         for (std::size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) draw(triangle);
         const FloorShadow shadow(model_.is_place ? ViewMesh{} : mesh_, bounds_);
         Image image{kWidth, kHeight};
@@ -204,12 +212,14 @@ private:
         const auto rgb = [](const Color& color) { return Vec3{color[0], color[1], color[2]}; };
         Vec3 normal;
         Vec3 color;
+        const Vec3 face = face_normal(sample.triangle);
         for (int k = 0; k < 3; ++k) {
-            normal += corner(sample.triangle, k).normal * sample.weights[k];
+            const Vec3 given = corner(sample.triangle, k).normal;
+            const Vec3 mean = mean_normals_[mesh_.triangles[sample.triangle][k]];
+            normal += (given != Vec3{} ? given : dot(mean, face) > kSmoothCosine ? mean : face) * sample.weights[k];
             color += rgb(corner(sample.triangle, k).color) * sample.weights[k];
         }
-        const Vec3 face = face_normal(sample.triangle);
-        normal = length_squared(normal) > 0.01f ? normalize(normal) : face;
+        normal = normalize(normal, face);
         if (dot(normal, face) * dot(face, to_eye_) < 0) normal = -normal;
 
         const int index = corner(sample.triangle, 0).material;
@@ -234,6 +244,7 @@ private:
     float scale_ = 1;
     Vec3 shift_;
     Aabb bounds_;
+    std::vector<Vec3> mean_normals_;
     std::vector<std::optional<Image>> textures_;
     std::vector<Sample> samples_ = std::vector<Sample>(std::size_t{kWidth} * kHeight * kSamples * kSamples);
 };

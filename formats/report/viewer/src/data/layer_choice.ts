@@ -1,4 +1,4 @@
-import type { LayerData, ModelData, ReplayData } from "./model";
+import type { Box, LayerData, ModelData, ReplayData } from "./model";
 
 /** What the viewer can show of any asset, beside its layers. */
 export type Aid = "art" | "xray" | "center" | "figure";
@@ -10,6 +10,13 @@ export interface Switch {
   layers: LayerData[];
 }
 
+/** What shows best why a rule was raised. */
+const tellingLayers: [rules: RegExp, layer: string][] = [
+  [/^collision\.(fit|budget)$/, "fit"],
+  [/^collision\.|^level\.(hole|crack|invisible-wall|snag)$/, "collision"],
+  [/^prop\.topples$|^vehicle\.rollover$/, "center"],
+];
+
 /** What the reader has switched on or off, which carries over to the next asset. */
 const preferred = new Map<string, boolean>();
 
@@ -17,10 +24,11 @@ const preferred = new Map<string, boolean>();
 export class LayerChoice {
   readonly switches: Switch[] = [];
   private shown = new Set<LayerData>();
-  private beforeReplay?: Set<LayerData>;
+  private beforeVisit?: Set<LayerData>;
+  private showsCenter = false;
 
-  /** From 0 to 1. */
-  explode = 0;
+  /** From 0 to 1. At first, just enough to show the cracks. */
+  explode = 0.15;
   /** The height above which nothing is drawn. */
   cut = Infinity;
 
@@ -42,14 +50,24 @@ export class LayerChoice {
     return this.model.layers.filter((layer) => this.shown.has(layer));
   }
 
+  /** The bounds of the moves that the explode slider gives the parts shown, at its end. */
+  get explodeReach(): Box {
+    const moves = this.layers.flatMap(({ parts }) => parts.map(({ explode }) => explode));
+    const most = (pick: (a: number, b: number) => number) =>
+      moves.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2])], [0, 0, 0]);
+    return [most(Math.min), most(Math.max)];
+  }
+
   has(aid: Aid): boolean {
     if (aid === "art" && this.layers.some((layer) => layer.replacesArt)) return false;
+    if (aid === "center" && this.showsCenter) return true;
     return preferred.get(aid) ?? aid === "art";
   }
 
   toggle(aid: Aid): void {
     const on = !this.has(aid);
     preferred.set(aid, on);
+    if (aid === "center") this.showsCenter = false;
     if (aid === "art" && on) this.switchOff((layer) => layer.replacesArt);
   }
 
@@ -65,15 +83,18 @@ export class LayerChoice {
       this.switchOff((layer) => layer.replacesArt || (layer.id === "collision" && !this.shownIn(entry)));
     for (const layer of entry.layers) this.shown.delete(layer);
     if (chosen) this.shown.add(chosen);
-    if (!this.beforeReplay) preferred.set(this.preferenceKey(entry.key), !!chosen);
+    if (!this.beforeVisit) preferred.set(this.preferenceKey(entry.key), !!chosen);
   }
 
-  /** A replay brings its own layers, and leaves things as they were. */
-  setReplay(replay: ReplayData | undefined): void {
-    const atRest = this.beforeReplay ?? this.shown;
-    this.beforeReplay = replay && atRest;
+  /** A replay or a finding brings its own layers, and leaves things as they were. */
+  visit(replay: ReplayData | undefined, rule = ""): void {
+    const own = this.beforeVisit ?? this.shown;
+    const telling = tellingLayers.find(([rules]) => rules.test(rule))?.[1];
+    const layer = this.model.layers.find(({ id }) => id === telling);
+    this.showsCenter = telling === "center";
+    this.beforeVisit = (replay ?? layer) && own;
     if (!replay) {
-      this.shown = atRest;
+      this.shown = layer ? new Set([layer]) : own;
       return;
     }
     const artless = !this.model.art.triangles;

@@ -3,10 +3,6 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 const flightMilliseconds = 650;
 
-/** Towards the camera, as thumbnails are drawn. */
-export const overThing = new Vector3(0.52, 0.4, 0.755).normalize();
-export const overPlace = new Vector3(0.42, 0.68, 0.6).normalize();
-
 interface Viewpoint {
   target: Vector3;
   offset: Vector3;
@@ -52,7 +48,7 @@ export class CameraRig {
     const center = box.getCenter(new Vector3());
     const right = new Vector3(0, 1, 0).cross(direction).normalize();
     const up = direction.clone().cross(right);
-    const slope = 0.86 * Math.tan(MathUtils.degToRad(this.camera.fov / 2));
+    const slope = 0.92 * Math.tan(MathUtils.degToRad(this.camera.fov / 2));
     let distance = 1e-6;
     for (let corner = 0; corner < 8; corner++) {
       const end = (bit: number) => (corner & bit ? box.max : box.min);

@@ -6,6 +6,7 @@ import {
   GreaterDepth,
   LineBasicMaterial,
   type Material,
+  MeshBasicMaterial,
   MeshLambertMaterial,
   MeshStandardMaterial,
   Plane,
@@ -23,7 +24,8 @@ import { makeSceneryMaterial } from "./scenery_material";
 /** The height cut. What lies above its constant is not drawn. */
 export const cutPlane = new Plane(new Vector3(0, -1, 0), 1e30);
 
-export const sceneryMaterial = makeSceneryMaterial();
+export const floorMaterial = makeSceneryMaterial();
+export const obstacleMaterial = makeSceneryMaterial();
 
 const clay: MaterialData = {
   color: [0.56, 0.54, 0.5, 1],
@@ -39,6 +41,24 @@ const faultColor = "#f0357a";
 
 /** Overlays often lie exactly on the art. */
 const inFront = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -2 };
+
+/** Like a bubble, it is clear face on and dense at its outline, which gives a shape without edges its form. */
+function shellMaterial(color: string): MeshLambertMaterial {
+  const material = new MeshLambertMaterial({
+    color,
+    emissive: color,
+    emissiveIntensity: 0.25,
+    transparent: true,
+    depthWrite: false,
+    ...inFront,
+  });
+  material.onBeforeCompile = (shader) => {
+    const rim =
+      "diffuseColor.a = opacity + (0.85 - opacity) * pow(1.0 - min(abs(dot(normal, normalize(vViewPosition))), 1.0), 3.0);";
+    shader.fragmentShader = shader.fragmentShader.replace("#include <normal_fragment_begin>", `$&\n${rim}`);
+  };
+  return material;
+}
 
 function paintedTexture(width: number, height: number, paint: (context: CanvasRenderingContext2D) => void): Texture {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
@@ -58,7 +78,9 @@ async function loadTexture(bytes: Uint8Array<ArrayBuffer>): Promise<Texture | nu
 export class Materials {
   private readonly made = new Map<string, Material | Texture>();
   private readonly artStyles = new Map<MeshStandardMaterial, MaterialData>();
+  private readonly shells = new Set<Material>();
   private xray = false;
+  private isCut = false;
 
   private constructor(
     private readonly model: Model,
@@ -81,32 +103,54 @@ export class Materials {
           // With nothing around it to mirror, true metal would be black.
           metalness: 0.3 * style.metallic,
           roughness: Math.max(style.roughness, 0.35),
-          // A room is seen into through the backs of its walls.
-          side: this.model.data.isPlace && !style.twoSided ? FrontSide : DoubleSide,
+          shadowSide: this.model.data.isPlace ? FrontSide : DoubleSide,
+          clipShadows: true,
         });
         this.artStyles.set(material, style);
-        this.setOpacity(material, style);
+        this.applyLook(material, style);
         return material;
       }),
     );
   }
 
-  setXray(xray: boolean): void {
-    if (xray === this.xray) return;
-    this.xray = xray;
-    for (const [material, style] of this.artStyles) this.setOpacity(material, style);
+  /** Over the art, collision is faint, so as not to falsify its colours. */
+  setShells(overArt: boolean): void {
+    for (const shell of this.shells) shell.opacity = overArt ? 0.1 : 0.4;
+  }
+
+  setArtLook(xray: boolean, isCut: boolean): void {
+    if (xray === this.xray && isCut === this.isCut) return;
+    [this.xray, this.isCut] = [xray, isCut];
+    for (const [material, style] of this.artStyles) this.applyLook(material, style);
   }
 
   surface(part: PartData, scale: Scale, solid: boolean): Material | Material[] {
     if (part.paint === "art") return this.art(false);
-    if (part.paint === "scenery") return sceneryMaterial;
-    const opaque = part.paint === "accent" || (solid && part.paint !== "collision");
-    const opacity = opaque ? 1 : part.paint === "collision" ? 0.26 : part.mesh.lines ? 0.25 : 0.72;
-    const side = part.paint === "collision" ? FrontSide : DoubleSide;
+    if (part.paint === "collision") {
+      const shell = this.once(`shell ${this.colorOf(part)}`, () => shellMaterial(this.colorOf(part)));
+      this.shells.add(shell);
+      return shell;
+    }
+    const opaque = part.paint === "accent" || solid;
+    const opacity = opaque ? 1 : part.mesh.lines ? 0.25 : 0.72;
     return this.once(`surface ${this.lookKey(part, scale)} ${opacity}`, () => {
       const blending = { opacity, transparent: !opaque, depthWrite: opaque, forceSinglePass: true };
-      return new MeshLambertMaterial({ ...this.look(part, scale), ...blending, ...(opaque ? {} : inFront), side });
+      return new MeshLambertMaterial({
+        ...this.look(part, scale),
+        ...blending,
+        ...(opaque ? {} : inFront),
+        side: DoubleSide,
+      });
     });
+  }
+
+  /** For where a solid that must not be lost from sight is behind something. */
+  ghost(part: PartData): Material {
+    const color = this.colorOf(part);
+    return this.once(
+      `ghost ${color}`,
+      () => new MeshBasicMaterial({ color, ...this.depth(true), ...inFront, opacity: 0.45 }),
+    );
   }
 
   /** With `hidden`, for what lies behind something, and shows faintly through it. */
@@ -177,12 +221,14 @@ export class Materials {
     return { map };
   }
 
-  private setOpacity(material: MeshStandardMaterial, { alpha, color, cutoff, image }: MaterialData): void {
+  private applyLook(material: MeshStandardMaterial, { alpha, color, cutoff, image, twoSided }: MaterialData): void {
     // Clear glass would leave nothing to see, and a blended texture is mostly a cut-out, which needs no sorting.
     const own = alpha === "blend" ? Math.max(color[3], 0.35) : 1;
     const opacity = this.xray ? 0.22 : own;
     const alphaTest = alpha === "opaque" || image < 0 ? 0 : opacity * (alpha === "mask" ? cutoff : 0.2);
-    material.setValues({ opacity, alphaTest, transparent: opacity < 1, depthWrite: opacity === 1 });
+    // A room is seen into through the backs of its walls, until the cut opens it. Cut walls need their backs.
+    const side = this.model.data.isPlace && !twoSided && !this.isCut ? FrontSide : DoubleSide;
+    material.setValues({ side, opacity, alphaTest, transparent: opacity < 1, depthWrite: opacity === 1 });
     material.needsUpdate = true;
   }
 

@@ -6,6 +6,7 @@ import {
   Group,
   type Intersection,
   LineSegments,
+  type Material,
   Matrix4,
   Mesh,
   Points,
@@ -16,15 +17,36 @@ import {
 import { at, type Model, type PartData, type Scale } from "../data/model";
 import { rampColors, rampShare, rampValue } from "../data/palette";
 import { quantityText } from "../data/quantity";
-import { addMaterialGroups, decodeVertices, floats, markMoved, withIndex, withNormals } from "./geometry";
-import type { Materials } from "./materials";
+import {
+  addMaterialGroups,
+  decodeVertices,
+  diagonal,
+  floats,
+  markMoved,
+  toBox,
+  withIndex,
+  withNormals,
+} from "./geometry";
+import { floorMaterial, type Materials, obstacleMaterial } from "./materials";
 import type { Deformation, Motion } from "./motion";
 
-/** Edges flatter than this are not drawn on collision. Degrees. */
-const leastDrawnAngle = 4;
+/** A hull shows all its edges. Any other collision shows those sharper than a sphere's facets. Degrees. */
+const roundAngle = 17;
+const mostHullTriangles = 130;
 
 /** Lines and points in greater numbers do not show through what hides them, which would only be a haze. */
 const mostShownThrough = 3000;
+
+/** What is far wider than the asset is a floor, and the rest must stand out from it. */
+function sceneryMaterial(geometry: BufferGeometry, model: Model): Material {
+  geometry.computeBoundingBox();
+  const [, middle = 0] =
+    geometry.boundingBox
+      ?.getSize(new Vector3())
+      .toArray()
+      .sort((a, b) => a - b) ?? [];
+  return middle > 4 * diagonal(toBox(model.data.focus)) ? floorMaterial : obstacleMaterial;
+}
 
 export interface PartSetting {
   model: Model;
@@ -41,6 +63,7 @@ export class Part extends Group {
   private readonly placing: Matrix4;
   private readonly vertices: BufferGeometry;
   private readonly surface?: BufferGeometry;
+  private readonly lines?: BufferGeometry;
   private readonly restPositions?: Float32Array;
   private valueScale: Scale;
   private deformed = false;
@@ -74,15 +97,24 @@ export class Part extends Group {
       this.surface = mesh.sources ? indexed : withNormals(indexed);
       if (mesh.sources) this.surface.computeVertexNormals();
       if (paint === "art") addMaterialGroups(this.surface, mesh);
-      const surface = new Mesh(this.surface, materials.surface(data, scale, solid));
+      const surface = new Mesh(
+        this.surface,
+        paint === "scenery" ? sceneryMaterial(indexed, model) : materials.surface(data, scale, solid),
+      );
       surface.castShadow = surface.receiveShadow =
         paint !== "collision" && (solid || paint === "art" || paint === "accent");
       // Scenery fades, and so is blended, but before all else that is.
       if (paint === "scenery") surface.renderOrder = -1;
       this.add(surface);
-      if (paint === "collision" && !mesh.lines && !mesh.sources) addLines(new EdgesGeometry(indexed, leastDrawnAngle));
+      if (paint === "accent") this.add(new Mesh(this.surface, materials.ghost(data)));
+      if (paint === "collision" && !mesh.lines && !mesh.sources) {
+        const sharp = new EdgesGeometry(indexed, roundAngle);
+        const isHull = sharp.getAttribute("position").count > 0 && mesh.triangles.count < 3 * mostHullTriangles;
+        addLines(isHull ? new EdgesGeometry(indexed, 1) : sharp);
+      }
     }
-    if (mesh.lines) addLines(withIndex(this.vertices, model, mesh.lines));
+    this.lines = mesh.lines && withIndex(this.vertices, model, mesh.lines);
+    if (this.lines) addLines(this.lines);
     if (!mesh.triangles && !mesh.lines) {
       for (const hidden of passes)
         this.add(Object.assign(new Points(this.vertices, materials.point(data, scale, hidden)), { renderOrder: 3 }));
@@ -125,7 +157,7 @@ export class Part extends Group {
       else this.paintValues(this.setting.scale, (vertex) => at(own, vertex));
     }
     this.surface?.computeVertexNormals();
-    for (const child of this.children) markMoved((child as Mesh).geometry);
+    for (const geometry of [this.vertices, this.surface, this.lines]) if (geometry) markMoved(geometry);
   }
 
   /** A value is a place along a ramp texture, so that a triangle passes through the ramp's colours between corners. */

@@ -13,7 +13,7 @@ import { themeColor } from "../ui/theme";
 import { CameraRig } from "./camera";
 import type { Exhibit } from "./exhibit";
 import { diagonal, toBox } from "./geometry";
-import { sceneryMaterial } from "./materials";
+import { floorMaterial, obstacleMaterial } from "./materials";
 import { scenery } from "./scenery_material";
 
 const toSun = new Vector3(-0.25, 0.8, 0.545);
@@ -35,10 +35,11 @@ export class Stage {
     const canvas = renderer.domElement;
     this.rig = new CameraRig(canvas, () => this.requestDraw());
     renderer.toneMapping = NeutralToneMapping;
+    renderer.toneMappingExposure = 1.15;
     renderer.localClippingEnabled = renderer.shadowMap.enabled = true;
+    this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(1536);
     this.sun.shadow.radius = 3;
-    this.sun.shadow.intensity = 0.7;
     this.scene.add(
       new HemisphereLight(0xf4f8ff, 0x8d877e, 1.35),
       this.sun,
@@ -67,8 +68,6 @@ export class Stage {
     this.exhibit = exhibit;
     if (exhibit) {
       this.scene.add(exhibit);
-      // A roof's shadow would leave the rooms under it dark.
-      this.sun.castShadow = !exhibit.model.data.isPlace;
       scenery.cell.value = 10 ** Math.floor(Math.log10(exhibit.size / 3));
     }
     this.fitCanvas();
@@ -76,7 +75,8 @@ export class Stage {
   }
 
   applyTheme(): void {
-    sceneryMaterial.color.set(themeColor("--floor"));
+    floorMaterial.color.set(themeColor("--floor"));
+    obstacleMaterial.color.set(themeColor("--obstacle"));
     scenery.lineColor.value.set(themeColor("--floor-line"));
     this.requestDraw();
   }
@@ -142,12 +142,15 @@ export class Stage {
     scenery.fadeCenter.value.copy(target).applyMatrix4(camera.matrixWorldInverse);
     scenery.fadeReach.value = Math.max(distance, size) * (this.exhibit?.motion ? 2.2 : 0.85);
 
-    const reach = Math.max(0.6 * distance, 0.6 * size);
+    const isPlace = this.exhibit?.model.data.isPlace;
+    const reach = isPlace ? 0.8 * distance : 0.6 * Math.max(distance, size);
     this.sun.target.position.copy(target);
     this.sun.position.copy(target).addScaledVector(toSun, 3 * reach);
     const shadow = this.sun.shadow;
     Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 8 * reach });
     shadow.camera.updateProjectionMatrix();
+    // The rooms under a roof must not be dark.
+    shadow.intensity = isPlace ? 0.45 : 0.7;
     shadow.normalBias = reach / 130;
     this.headlight.target.position.copy(target);
     this.headlight.position.copy(camera.position);

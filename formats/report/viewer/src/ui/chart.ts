@@ -53,6 +53,8 @@ export class Chart {
   private readonly cursor: SVGElement;
   private readonly readouts: HTMLElement[];
   private readonly xRange: Range;
+  /** What the readouts are rounded to. */
+  private readonly grain: number;
   private readonly left = 40;
   private readonly right: number;
 
@@ -76,6 +78,7 @@ export class Chart {
       ];
     } else if (yRange[0] > 0 && yRange[0] < 0.6 * yRange[1]) yRange[0] = 0;
     this.xRange = xRange;
+    this.grain = 10 ** Math.floor(Math.log10((yRange[1] - yRange[0]) / 100));
     const down = (y: number) => bottom - ((y - yRange[0]) / (yRange[1] - yRange[0])) * (bottom - top);
 
     const text = (x: number, y: number, anchor: string, words: string) =>
@@ -140,7 +143,9 @@ export class Chart {
   setCursor(x: number, index: number): void {
     this.cursor.setAttribute("transform", `translate(${this.across(x)})`);
     this.def.curves.forEach(({ y }, curve) =>
-      this.readouts[curve]?.replaceChildren(numberText(at(y, Math.min(index, y.length - 1)))),
+      this.readouts[curve]?.replaceChildren(
+        numberText(Math.round(at(y, Math.min(index, y.length - 1)) / this.grain) * this.grain),
+      ),
     );
   }
 

@@ -37,7 +37,7 @@ export function snippet(caption: string, text: string): HTMLElement {
     h(
       "div",
       {},
-      h("code", {}, text),
+      h("code", {}, ...text.split(/( )/).map((word) => (word.startsWith("-") ? h("span", {}, word) : word))),
       copyButton(`Copy: ${caption}`, () => text),
     ),
   );

@@ -16,8 +16,7 @@ function gauge({ measured, limit, unit }: Finding): HTMLElement | undefined {
     "div",
     { class: "gauge" },
     h("p", {}, figure("Measured", measured), limit !== null && figure("Limit", limit)),
-    limit !== null &&
-      h("div", {}, h("i", { style: `width: ${share(measured)}` }), h("u", { style: `left: ${share(limit)}` })),
+    !!limit && h("div", {}, h("i", { style: `width: ${share(measured)}` }), h("u", { style: `left: ${share(limit)}` })),
   );
 }
 

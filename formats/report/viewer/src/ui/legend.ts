@@ -22,9 +22,11 @@ function rampKey(scale: Scale, ends: string[]): HTMLElement {
   );
 }
 
-function categoryKey({ title, categories }: LayerData): HTMLElement {
+function categoryKey({ title, categories, parts }: LayerData): HTMLElement {
   const swatch = (name: string, index: number) =>
-    name && h("li", {}, h("i", { style: `background: ${categoryColor(index)}` }), name);
+    name &&
+    parts.some(({ category }) => category === index) &&
+    h("li", {}, h("i", { style: `background: ${categoryColor(index)}` }), name);
   return h("div", { class: "key" }, h("h4", {}, title), h("ul", {}, ...categories.map(swatch)));
 }
 

@@ -1,11 +1,47 @@
-import type { Vector2, Vector3 } from "three";
+import { type Vector2, Vector3 } from "three";
 
+import type { LayerChoice } from "../data/layer_choice";
+import type { ReplayData } from "../data/model";
+import { type Asset, type Finding, problemsOf, type Report } from "../data/report";
+import { findingKey, routeHash } from "../data/route";
 import { h, setChildren } from "./dom";
+import { toneOf } from "./icons";
+
+/** How long a marker of a replay is labelled, in seconds; and how many of a burst are. */
+const markerSeconds = 1.5;
+const mostMarkers = 3;
 
 export interface Pin {
   element: HTMLElement;
   /** Where it is now, or nothing while it is not shown. */
   place: () => Vector3 | undefined;
+}
+
+/** Numbered as the findings are listed. Those above the cut are hidden, but for the current one. */
+export function findingPins(report: Report, asset: Asset, current: Finding | undefined, choice: LayerChoice): Pin[] {
+  const problems = problemsOf(asset);
+  return (current && !problems.includes(current) ? [...problems, current] : problems).flatMap((finding, index) => {
+    if (!finding.position) return [];
+    const point = new Vector3(...finding.position);
+    const href = routeHash({ asset: asset.source, finding: findingKey(asset, finding) });
+    const element = h(
+      "a",
+      { class: `pin ${toneOf(finding.severity)}`, href, "aria-current": String(finding === current), tabindex: -1 },
+      h("b", {}, finding.severity === "info" ? "i" : String(index + 1)),
+      h("span", {}, report.rules[finding.rule]?.title ?? finding.rule),
+    );
+    return [{ element, place: () => (finding === current || point.y <= choice.cut ? point : undefined) }];
+  });
+}
+
+export function markerPins({ markers, hertz }: ReplayData, now: () => number): Pin[] {
+  return markers.map(({ label, frame, position }, index) => {
+    const end = Math.min(frame + markerSeconds * hertz, markers[index + mostMarkers]?.frame ?? Infinity);
+    return {
+      element: h("span", { class: "marker" }, h("span", {}, label)),
+      place: () => (now() >= frame && now() < end ? new Vector3(...position) : undefined),
+    };
+  });
 }
 
 /** Labels that stay over points of the picture. They are elements, so they stay sharp, and can be links. */

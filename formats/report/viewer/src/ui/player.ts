@@ -6,8 +6,8 @@ import { icon } from "./icons";
 
 const speeds = [0.05, 0.1, 0.25, 0.5, 1, 2, 4];
 
-/** More replays than this are listed in a menu. */
-const mostButtons = 6;
+/** Replays whose buttons would take more letters' room than this are listed in a menu. */
+const mostLetters = 110;
 
 /** After a stall, such as a hidden tab, the replay goes on from where it was. Seconds. */
 const longestStep = 0.5;
@@ -140,6 +140,7 @@ export class Player {
 
   private listReplays(): void {
     const replays = this.model?.data.replays ?? [];
+    const letters = replays.reduce((sum, replay) => sum + replayTitle(replay).length + 6, 0);
     const hadFocus = this.list.contains(document.activeElement);
     const button = (replay: ReplayData) =>
       h(
@@ -155,14 +156,17 @@ export class Player {
       );
     const menu = select(
       "Replay",
-      [["", `Choose one of ${replays.length}`], ...replays.map((r): [string, string] => [r.id, replayTitle(r)])],
+      [
+        ["", `Choose one of ${replays.length}`],
+        ...replays.map((r, index): [string, string] => [r.id, `${index + 1}. ${replayTitle(r)}`]),
+      ],
       (id) => this.onChoose(id || undefined),
     );
     menu.value = this.replay?.id ?? "";
     setChildren(
       this.list,
       h("h4", {}, "Replays"),
-      ...(replays.length > mostButtons ? [menu] : replays.map(button)),
+      ...(letters > mostLetters ? [menu] : replays.map(button)),
       this.replay &&
         h(
           "button",

@@ -40,8 +40,7 @@ export class Toolbar {
       false,
       (share) => (choice.explode = share),
       () => {
-        const explodes = choice.layers.some(({ parts }) => parts.some(({ explode }) => explode.some(Boolean)));
-        if (!explodes) choice.explode = 0;
+        const explodes = choice.explodeReach.flat().some(Boolean);
         return explodes ? [choice.explode, `${Math.round(100 * choice.explode)}%`] : undefined;
       },
     );
