@@ -8,7 +8,7 @@ declare -A debian_packages=(
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
         libwebp-dev"
     [test]="assimp-testmodels python3"
-    [interop]="git dpkg-dev file assimp-utils blender liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
+    [interop]="git dpkg-dev file assimp-utils blender chromium liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
     [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
     [package]="dpkg-dev file"
@@ -65,15 +65,26 @@ need_conda() {
     echo "$*" >"$prefix/packages.txt"
 }
 
+# install_npm FOLDER STAMP: the packages that FOLDER's lock file names, unless STAMP is a copy of it.
+install_npm() {
+    if cmp -s "$1/package-lock.json" "$2"; then return; fi
+    echo "dev: installing npm packages in $1" >&2
+    npm ci --prefix "$1" --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    cp "$1/package-lock.json" "$2"
+}
+
 # need_npm NAME FOLDER: the packages that FOLDER's lock file names, at $peers_dir/NAME.
 need_npm() {
     local prefix=$peers_dir/$1
-    if cmp -s "$2/package-lock.json" "$prefix/installed-lock.json"; then return; fi
-    echo "dev: installing the npm packages of $2" >&2
     mkdir -p "$prefix"
     cp "$2/package.json" "$2/package-lock.json" "$prefix"
-    npm ci --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error >&2
-    cp "$2/package-lock.json" "$prefix/installed-lock.json"
+    install_npm "$prefix" "$prefix/installed-lock.json"
+}
+
+# The viewer's linters and Playwright, beside its sources, where Node.js looks for them.
+viewer_dir=formats/report/viewer
+need_viewer_tools() {
+    install_npm "$viewer_dir" "$viewer_dir/node_modules/installed-lock.json"
 }
 
 installed_peers() {
@@ -94,9 +105,11 @@ need_interop_peers() {
     need_jolt
     need_conda readers mujoco-python openusd
     need_npm gltf-validator tests/interop
+    need_viewer_tools
 }
 
 need_lint_peers() {
     need_jolt
     need_conda ruff ruff
+    need_viewer_tools
 }

@@ -1,0 +1,2 @@
+import "./decoding";
+import "./page";

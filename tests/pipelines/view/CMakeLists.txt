@@ -1,0 +1,1 @@
+physcook_test(view_test physcook_view physcook_report physcook_testdata)
