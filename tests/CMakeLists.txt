@@ -16,7 +16,7 @@ add_custom_target(thread_tests)
 add_custom_target(interop_tests)
 
 # physcook_test(NAME LIBRARY...): one GoogleTest program of the sources in this folder. Its tests carry the label
-# "unit.NAME". A suite whose name starts with Corpus runs on real assets, and is left out under sanitizers.
+# "unit.NAME". A suite whose name starts with Corpus (it runs on real assets) or Slow is left out under sanitizers.
 function(physcook_test name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name} ${sources})
