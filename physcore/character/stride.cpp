@@ -110,7 +110,9 @@ std::optional<Step> step_over(Surroundings& around, const Bump& bump, DVec3 want
 
 Landing stick_to_ground(Surroundings& around, DVec3 foot, double reach, double most_shift) {
     const Build& build = around.build;
-    const std::optional<Touch> under = around.sweep(foot, -kUp, reach + build.near);
+    // The ground is nearly always just below, and a short sweep has far fewer triangles to try.
+    std::optional<Touch> under = around.sweep(foot, -kUp, std::min(reach + build.near, build.radius / 16));
+    if (!under) under = around.sweep(foot, -kUp, reach + build.near);
     if (!under) return {foot};
     const Landing perch{foot - kUp * under->distance, Footing::kGround, *under};
     if (is_floor(build, *under)) return perch;

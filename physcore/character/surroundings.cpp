@@ -9,6 +9,9 @@
 namespace physcore::character {
 namespace {
 
+/// Where the spare lanes of a block lie. Its square is finite.
+constexpr float kNowhere = 1e18f;
+
 /// Holds `box` in the frame, with room for the rounding of floats there.
 Aabb box_in_frame(const DAabb& box, const collision::DFrame& frame) {
     const DVec3 center = frame.unplace(box.center());
@@ -57,8 +60,11 @@ void Surroundings::find_bodies() {
 
 void Surroundings::gather(const DAabb& box) {
     // Room for a few strides, and for the steps up and down that they take.
-    const DVec3 margin{build.radius, build.step + 0.5 * build.radius, build.radius};
-    region_ = {box.low - margin, box.high + margin};
+    const DVec3 margin{0.6 * build.radius, build.step + 0.5 * build.radius, 0.6 * build.radius};
+    // One who has walked out of the last region is likely to walk on.
+    const DVec3 ahead =
+        region_.overlaps(box) ? normalize(level_part(box.center() - region_.center())) * build.radius : DVec3{};
+    region_ = {box.low - margin + min(ahead, ahead / 3.0), box.high + margin + max(ahead, ahead / 3.0)};
     sources_.clear();
     obstacles_.clear();
     blocks_.clear();
@@ -125,7 +131,7 @@ void Surroundings::add_triangle(Obstacle& obstacle) {
 
 void Surroundings::add(const Obstacle& obstacle, const DAabb& bounds) {
     const std::size_t lane = obstacles_.size() % 4;
-    if (lane == 0) blocks_.emplace_back()[0].fill(Aabb::kHuge);
+    if (lane == 0) blocks_.emplace_back()[0].fill(kNowhere);
     const Vec3 low = to_float(bounds.low - region_.low);
     const Vec3 high = to_float(bounds.high - region_.low);
     for (int axis = 0; axis < 3; ++axis) {

@@ -46,15 +46,20 @@ public:
     template <class Visit>
     void for_obstacles(DVec3 from, DVec3 to, Visit visit) {
         const double reach = build.radius + 2 * build.skin;
-        const DAabb box{min(from, to) - DVec3{reach, 2 * build.skin, reach},
-                        max(from, to) + DVec3{reach, build.axis + 2 * reach, reach}};
-        if (!region_.contains(box)) gather(box);
-        const Vec3 low = to_float(box.low - region_.low);
-        const Vec3 high = to_float(box.high - region_.low);
+        const DAabb axis{min(from, to) + kUp * build.radius, max(from, to) + kUp * (build.radius + build.axis)};
+        if (!region_.contains(axis.grown(reach))) gather(axis.grown(reach));
+        const Vec3 low = to_float(axis.low - region_.low);
+        const Vec3 high = to_float(axis.high - region_.low);
+        const auto reach_squared = static_cast<float>(reach * reach);
         for (std::size_t block = 0; block < blocks_.size(); ++block) {
-            const auto lanes = [&](int row) { return simd::Float4::load(blocks_[block][row].data()); };
-            unsigned meets = bits((lanes(0) <= high.x) & (lanes(1) <= high.y) & (lanes(2) <= high.z) &
-                                  (lanes(3) >= low.x) & (lanes(4) >= low.y) & (lanes(5) >= low.z));
+            // By the distance between the boxes, which leaves out the ground under the rim of the round foot.
+            const auto apart = [&](int row, float own_low, float own_high) {
+                const auto lanes = [&](int k) { return simd::Float4::load(blocks_[block][k].data()); };
+                const simd::Float4 gap = max(max(lanes(row) - own_high, own_low - lanes(row + 3)), 0.0f);
+                return gap * gap;
+            };
+            unsigned meets =
+                bits(apart(0, low.x, high.x) + apart(1, low.y, high.y) + apart(2, low.z, high.z) <= reach_squared);
             for (; meets != 0; meets &= meets - 1) visit(obstacles_[4 * block + std::countr_zero(meets)]);
         }
     }

@@ -1,0 +1,3 @@
+if(TARGET peer::jolt)
+    physcook_bench(controller jolt_support)
+endif()
