@@ -51,6 +51,9 @@ struct CookedLevel {
     /// One for each of the asset's shapes.
     std::vector<LevelShapeKind> shape_kinds;
 
+    /// Also one for each: the imported node of the art that it is or stands for, or -1.
+    std::vector<std::int32_t> shape_art;
+
     std::vector<KillVolume> kill_volumes;
 
     /// Absent when neither the settings nor a node gives one.

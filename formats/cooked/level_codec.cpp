@@ -55,23 +55,27 @@ Result<Offset<phys::Level>> write_level(FlatBufferBuilder& builder, const Cooked
     }
     const auto kinds =
         builder.CreateVectorScalarCast<phys::LevelShapeKind>(level.shape_kinds.data(), level.shape_kinds.size());
+    const auto art = builder.CreateVector(level.shape_art);
     const auto goal_list = builder.CreateVector(goals);
     const auto link_list = builder.CreateVector(links);
     const auto spawn_node = builder.CreateString(level.spawn_node);
     const auto spawn = stored<phys::DVec3>(level.spawn.value_or(DVec3{}));
     const physcore::CharacterDef& def = level.controller;
     const phys::Controller controller(def.radius, def.height, def.step, def.slope, def.jump);
-    return phys::CreateLevel(builder, kinds, *kill_volumes, level.spawn ? &spawn : nullptr, spawn_node, goal_list,
+    return phys::CreateLevel(builder, kinds, art, *kill_volumes, level.spawn ? &spawn : nullptr, spawn_node, goal_list,
                              link_list, &controller, level.simplification_error);
 }
 
 Result<> read_level(const phys::Level& stored, CookedAsset& asset) {
     CookedLevel level{.shape_kinds = read_vector<LevelShapeKind>(stored.shape_kinds()),
+                      .shape_art = read_vector<std::int32_t>(stored.shape_art()),
                       .simplification_error = stored.simplification_error()};
     if (asset.shapes.empty()) return fail("it has no shapes");
     if (level.shape_kinds.size() != asset.shapes.size() ||
         std::ranges::max(level.shape_kinds) > LevelShapeKind::kBlocker)
         return fail("it does not give the kind of each shape");
+    if (level.shape_art.size() != asset.shapes.size() || std::ranges::min(level.shape_art) < -1)
+        return fail("it does not give the art of each shape");
     if (!(level.simplification_error >= 0 && std::isfinite(level.simplification_error)))
         return fail("its simplification error is no length");
 

@@ -84,6 +84,7 @@ Json source_json(const CookedSource& source) {
 /// Each adds one key to the file.
 void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused]] Json& json) {
     // Levels.
+    if (asset.level) json["level"] = level_json(asset);
 
     // Destructibles.
     if (asset.fracture) json["fracture"] = fracture_json(asset);

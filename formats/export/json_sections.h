@@ -15,6 +15,8 @@ namespace formats::exporting {
 
 // Levels.
 
+[[nodiscard]] Json level_json(const CookedAsset& asset);
+
 // Destructibles.
 [[nodiscard]] Json fracture_json(const CookedAsset& asset);
 

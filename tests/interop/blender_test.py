@@ -79,5 +79,16 @@ class Blender(unittest.TestCase):
                     with self.subTest(asset.name + suffix):
                         self.check(asset, suffix, gltf)
 
+    def test_every_level_opens_with_its_size(self) -> None:
+        for asset in exports.assets("layouts", "levels"):
+            for suffix in exports.GLB_SUFFIXES.values():
+                if COMPRESSION & set(exports.gltf_json(asset.file(suffix)).get("extensionsRequired", [])):
+                    continue
+                with self.subTest(asset.name + suffix):
+                    meshes = [each for each in open_glb(asset.file(suffix)) if each.type == "MESH"]
+                    art = [each for each in meshes if not PROXY.match(each.name) and "KillZone" not in each.name]
+                    bounds = asset.physics["bounds"]
+                    exports.assert_near(box_of(art), [bounds["min"], bounds["max"]], 1e-4 * asset.diagonal)
+
 
 exports.run_tests(Blender)

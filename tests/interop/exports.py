@@ -21,6 +21,7 @@ TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 # Each is one run of physcook. The samples are ours; the others need the corpus.
 ROOTS = {"samples": EXPORTS_DIR / "art", "props": SHARED_DIR / "corpus/props", "others": SHARED_DIR / "corpus"}
+ROOTS |= {"layouts": EXPORTS_DIR / "layouts_art", "levels": SHARED_DIR / "corpus/levels"}
 
 
 @dataclass

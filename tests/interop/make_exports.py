@@ -75,9 +75,41 @@ def write_samples(folder: Path) -> None:
     (folder / "kit.obj.physcook.json").write_text('{"split": "nodes"}')
 
 
+def write_layout(folder: Path) -> None:
+    """A valley of two materials, twice over and once mirrored, with rocks that have hulls, and a kill volume."""
+    folder.mkdir(parents=True)
+    valley = "v 0 1 0\nv 0 1 4\nv 2 0 4\nv 2 0 0\nv 4 1 4\nv 4 1 0\nusemtl ice\nf 1 2 3 4\nusemtl stone\nf 4 3 5 6\n"
+    (folder / "valley.obj").write_text(valley)
+    rock = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n"
+    (folder / "rock.obj").write_text(f"o Rock\n{rock}o UCX_Rock_00\n{rock}")
+    pieces = [
+        {"source": "valley.obj", "repeat": {"count": 2, "step": [0, 0, 4]}},
+        {"source": "valley.obj", "scale": [-1, 1, 1]},
+        {"source": "rock.obj", "position": [5, 0, 0], "rotation": [0, 30, 0], "repeat": {"count": 2, "step": [2, 0, 0]}},
+        {"source": "valley.obj", "position": [0, -5, 0], "settings": {"role": "kill"}},
+        {"name": "Spawn", "position": [2, 0.1, 2]},
+    ]
+    settings = {"materials": {"ice": "ice"}, "level.links": [{"from": [2, 0, 2], "to": [-2, 0, 2]}]}
+    (folder / "valley.layout.json").write_text(json.dumps({"pieces": pieces, "settings": settings}))
+
+
+def export_levels() -> None:
+    write_layout(ROOTS["layouts"])
+    targets = {**GLB_SUFFIXES, "usd": ".usda", "mjcf": ".mjcf.xml", "urdf": ".urdf"}
+    targets |= {"json": ".physics.json", "obj": ".collision.obj"}
+    for run, path in [("layouts", ROOTS["layouts"] / "valley.layout.json"), ("levels", ROOTS["levels"])]:
+        if not path.exists():
+            continue
+        physcook("cook", path, "-o", EXPORTS_DIR / run, "--no-cache")
+        for asset in assets(run):
+            for target, suffix in targets.items():
+                physcook("export", asset.cooked, "--to", target, "-o", asset.file(suffix), "--source", asset.source)
+
+
 def main() -> None:
     shutil.rmtree(EXPORTS_DIR, ignore_errors=True)
     write_samples(ROOTS["samples"])
+    export_levels()
     every_target = "export.targets=gltf,godot,unreal,usd,mjcf,urdf,json,obj"
     for run in ["samples", "props"]:
         if ROOTS[run].is_dir():

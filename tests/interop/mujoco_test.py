@@ -84,6 +84,26 @@ class Mujoco(unittest.TestCase):
                     # The OBJ's round shapes fall short by up to 1% of their radius.
                     assert_near(box_of(np.concatenate(boxes)), box_of(points), 5e-3 * np.ptp(points, axis=0).max())
 
+    def test_every_level_loads_with_all_its_shapes(self) -> None:
+        for asset in assets("layouts", "levels"):
+            with self.subTest(asset.name):
+                self.assertEqual(load(asset, ".mjcf.xml")[0].ngeom, asset.metric("shapes"))
+
+    def test_a_ball_rests_in_a_valley_and_not_on_its_hull(self) -> None:
+        (level,) = assets("layouts")
+        for x, z in [(2, 2), (2, 6), (-2, 2)]:
+            spec = mujoco.MjSpec.from_file(str(level.file(".mjcf.xml")))
+            ball = spec.worldbody.add_body(pos=TO_Z_UP @ [x, 0.4, z])
+            ball.add_freejoint()
+            ball.add_geom(size=[0.25, 0, 0])
+            ball.mass, ball.inertia, ball.ipos = 1, [0.025] * 3, [0, 0, 0]
+            ball.explicitinertial = True
+            model = spec.compile()
+            data = mujoco.MjData(model)
+            mujoco.mj_step(model, data, nstep=1000)
+            # The sides rise by 1 in 2.
+            assert_near(TO_Z_UP.T @ data.qpos[:3], [x, 0.25 * np.sqrt(1.25), z], 0.01)
+
     def test_a_dropped_prop_rests_at_our_height(self) -> None:
         dropped = 0
         for asset, suffix in each_file():

@@ -88,6 +88,18 @@ class OpenUsd(unittest.TestCase):
                     assert_near(material.dynamicFriction, materials[ours["material"]]["friction"], 1e-6)
                     assert_near(material.restitution, materials[ours["material"]]["restitution"], 1e-6)
 
+    def test_it_lists_all_of_a_level_in_its_place(self) -> None:
+        for asset in assets("layouts", "levels"):
+            with self.subTest(asset.name):
+                stage = open_stage(asset)
+                objects = parse(stage)
+                for index, (ours, points) in enumerate(zip(asset.body["shapes"], asset.shape_points(), strict=True)):
+                    # A mesh is cut into a collider for each material.
+                    suffixes = {f"_{material}" for material in ours.get("triangle_materials", [])} or {""}
+                    parts = [objects[f"{ours['type']}_{index}{suffix}"] for suffix in suffixes]
+                    boxes = [shape_box(stage.GetPrimAtPath(shape.primPath), kind, shape) for kind, shape in parts]
+                    assert_near(box_of(np.concatenate(boxes)), box_of(points), 5e-3 * np.ptp(points, axis=0).max())
+
     def test_the_art_has_its_size_materials_and_textures(self) -> None:
         for asset in assets("samples", "props"):
             with self.subTest(asset.name):

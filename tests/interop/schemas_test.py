@@ -43,7 +43,7 @@ class Khronos(unittest.TestCase):
             self.assertEqual(gltf["nodes"][geometry["node"]]["mesh"], geometry["mesh"])
 
     def test_every_physics_object_follows_its_schema(self) -> None:
-        for asset in assets("samples", "props", "others"):
+        for asset in assets("samples", "props", "others", "layouts", "levels"):
             with self.subTest(asset.name):
                 gltf = gltf_json(asset.file(".gltf.glb"))
                 for name in {BODIES, SHAPES} & set(gltf["extensions"]):
@@ -63,6 +63,12 @@ class Ours(unittest.TestCase):
         schema = json.loads((Path(__file__).parent / "../../formats/export/physics.schema.json").read_bytes())
         Draft202012Validator.check_schema(schema)
         self.validator = Draft202012Validator(schema)
+
+    def test_a_level_follows_the_schema(self) -> None:
+        (level,) = assets("layouts")
+        self.validator.validate(level.physics)
+        self.assertEqual([shape["instance_of"] for shape in level.physics["level"]["shapes"]], [0, 0, 2, 2, 4])
+        self.assertEqual(len(level.physics["level"]["kill_volumes"]), 1)
 
     def test_the_json_follows_its_schema_and_agrees_with_the_report(self) -> None:
         for asset in assets("samples", "props"):

@@ -8,7 +8,7 @@ from exports import assets
 
 class Urdfdom(unittest.TestCase):
     def test_every_file_parses(self) -> None:
-        for asset in assets("samples", "props"):
+        for asset in assets("samples", "props", "layouts", "levels"):
             with self.subTest(asset.name):
                 done = subprocess.run(["check_urdf", asset.file(".urdf")], capture_output=True, text=True, check=True)
                 # It ends with status 0 after some errors.

@@ -1,5 +1,6 @@
 #include "formats/export/common/losses.h"
 
+#include "formats/export/level/level_data.h"
 #include "formats/text/encoding.h"
 #include "formats/text/quantity.h"
 
@@ -62,6 +63,7 @@ Losses body_losses(const CookedAsset& asset, const Carried& carried) {
     if (const std::string filter = filter_text(asset.filter); !carried.filter && filter != filter_text({})) {
         losses.push_back(fmt::format("{} has no place for the collision filter ({}).", carried.target, filter));
     }
+    if (asset.level && !carried.level) add_level_losses(*asset.level, carried.target, losses);
     if (asset.continuous) {
         losses.push_back(
             fmt::format("{} has no place for continuous collision, without which a fast throw may take this body "

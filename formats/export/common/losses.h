@@ -23,6 +23,9 @@ struct Carried {
     bool combine_rules = false;
     bool filter = false;
 
+    /// A level's kill volumes, spawn, goals and links.
+    bool level = false;
+
     /// The rule by which the target combines frictions, when it has only one.
     std::optional<physcore::Combine> friction_rule;
 };

@@ -131,7 +131,8 @@ std::vector<RenderNode> find_render_nodes(const SourceArt& art, ArtFile& file, s
         if (!written || !art.included[index] || !is_art(node.role) || node.mesh < 0 || node.skin >= 0) continue;
         if (!file.glb.node(written->shown).contains("mesh") || determinant(node.world.linear) == 0) continue;
         found.push_back({written->shown, names[index],
-                         art.to_asset * node.world * Affine{.translation = written->mesh_offset}, carriers[index]});
+                         art.to_asset * node.world * Affine{.translation = written->mesh_offset}, carriers[index],
+                         static_cast<int>(index)});
     }
     return found;
 }

@@ -22,6 +22,9 @@ struct RenderNode {
 
     /// The body of an assembly that carries it, or -1.
     int body = -1;
+
+    /// In the imported scene.
+    int source = -1;
 };
 
 /// An asset's art in a GLB, below one node that has no physics yet.

@@ -1,6 +1,7 @@
 #include "formats/export/assembly/parts.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
+#include "formats/export/gltf/level_nodes.h"
 #include "formats/export/gltf/node_transform.h"
 #include "formats/export/gltf/old_physics.h"
 #include "formats/export/writers.h"
@@ -8,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 // OMI_physics_body and OMI_physics_shape as Godot 4 reads them, which is not quite as their text says.
 
@@ -60,6 +62,11 @@ Json add_shape(Glb& glb, const std::string& name, const physcore::Shape& shape) 
     return typed(shape.hull() != nullptr ? "convex" : "trimesh", {{"mesh", glb.add_mesh(name, shape_mesh(shape))}});
 }
 
+std::size_t list_omi_shape(Glb& glb, const std::string& name, const physcore::Shape& shape) {
+    Json entry = add_shape(glb, name, shape);
+    return append(glb.json["extensions"][kOmiShapes]["shapes"], std::move(entry));
+}
+
 void warn_of_suffixes(BodyFile& file) {
     std::vector<std::string> names;
     for (const Json& node : items_of(file.glb.json, "nodes")) {
@@ -77,14 +84,16 @@ void add_omi_body(Glb& glb, std::size_t body, const CookedAsset& asset) {
     glb.use_extension(kOmiBodies);
     glb.use_extension(kOmiShapes);
     glb.node(body)["extensions"][kOmiBodies]["motion"] = motion_json(asset, rotation);
+    // Instances of a shape share its entry.
+    std::map<const physcore::ShapeData*, std::size_t> written;
     for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
         const std::string name = shape_name(asset, index);
         const auto pose = physcore::DTransform{.rotation = conjugate(rotation)} * body_pose(asset.shapes[index]);
-        Json shape = add_shape(glb, name, asset.shapes[index].shape);
+        const auto [entry, is_new] = written.try_emplace(&asset.shapes[index].shape.data());
+        if (is_new) entry->second = list_omi_shape(glb, name, asset.shapes[index].shape);
         Json node = {{"name", name}};
         set_transform(node, {pose.position, normalize(pose.rotation)});
-        node["extensions"][kOmiBodies]["collider"]["shape"] =
-            append(glb.json["extensions"][kOmiShapes]["shapes"], std::move(shape));
+        node["extensions"][kOmiBodies]["collider"]["shape"] = entry->second;
         // Any deeper, it would become a static body of its own.
         glb.add_child(body, std::move(node));
     }
@@ -100,7 +109,13 @@ void add_omi_physics(const CookedAsset& asset, const std::optional<Assembly>& as
     } else {
         add_omi_body(file.glb, file.body, asset);
     }
-    std::ranges::move(body_losses(asset, {.target = "Godot's importer"}), std::back_inserter(file.losses));
+    add_level_nodes(asset, file, {asset.origin}, [&](const std::string& name, const physcore::Shape& shape) {
+        Json node;
+        node["extensions"][kOmiBodies]["trigger"]["shape"] = list_omi_shape(file.glb, name, shape);
+        return node;
+    });
+    std::ranges::move(body_losses(asset, {.target = "Godot's importer", .level = true}),
+                      std::back_inserter(file.losses));
     warn_of_suffixes(file);
 }
 

@@ -2,11 +2,13 @@
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
 #include "formats/export/gltf/khr_joints.h"
+#include "formats/export/gltf/level_nodes.h"
 #include "formats/export/gltf/node_transform.h"
 #include "formats/export/gltf/old_physics.h"
 #include "formats/export/writers.h"
 
 #include <algorithm>
+#include <map>
 
 // KHR_physics_rigid_bodies and KHR_implicit_shapes.
 
@@ -99,16 +101,19 @@ void add_khr_body(Glb& glb, std::size_t body, const CookedAsset& asset, const st
     if (asset.motion != physcore::Motion::kStatic)
         glb.node(body)["extensions"][kKhrBodies]["motion"] = motion_json(asset);
 
+    // Instances of a shape share their geometry.
+    std::map<std::pair<const physcore::ShapeData*, std::uint32_t>, Json> written;
     for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
         const CookedShape& shape = asset.shapes[index];
         const physcore::DTransform pose = body_pose(shape);
         for (const MaterialPatch& patch : material_patches(asset, shape)) {
             Json node = {{"name", patch_name(asset, index, patch)}};
             set_transform(node, {pose.position, pose.rotation});
-            Json geometry = add_geometry(glb, patch_name(asset, index, patch), shape.shape, patch.mesh);
-            node["extensions"][kKhrBodies]["collider"] = {{"geometry", std::move(geometry)},
-                                                          {"physicsMaterial", materials[patch.material]},
-                                                          {"collisionFilter", filter}};
+            Json& geometry = written[{&shape.shape.data(), patch.material}];
+            if (geometry.is_null())
+                geometry = add_geometry(glb, patch_name(asset, index, patch), shape.shape, patch.mesh);
+            node["extensions"][kKhrBodies]["collider"] = {
+                {"geometry", geometry}, {"physicsMaterial", materials[patch.material]}, {"collisionFilter", filter}};
             glb.add_child(body, std::move(node));
         }
     }
@@ -136,8 +141,13 @@ void add_khr_physics(const CookedAsset& asset, const std::optional<Assembly>& as
     } else {
         add_khr_body(file.glb, file.body, asset, materials);
     }
+    add_level_nodes(asset, file, {asset.origin}, [&](const std::string& name, const physcore::Shape& shape) {
+        Json node;
+        node["extensions"][kKhrBodies]["trigger"]["geometry"] = add_geometry(file.glb, name, shape, shape_mesh(shape));
+        return node;
+    });
     const Carried carried{
-        .target = "glTF", .friction = true, .restitution = true, .combine_rules = true, .filter = true};
+        .target = "glTF", .friction = true, .restitution = true, .combine_rules = true, .filter = true, .level = true};
     std::ranges::move(body_losses(asset, carried), std::back_inserter(file.losses));
 }
 

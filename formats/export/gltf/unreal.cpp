@@ -1,13 +1,17 @@
+#include "formats/cooked/level.h"
 #include "formats/export/assembly/parts.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/gltf/body_file.h"
+#include "formats/export/gltf/level_nodes.h"
 #include "formats/export/writers.h"
+#include "formats/text/quantity.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 // Unreal takes collision from meshes named <prefix>_<render mesh>_<NN>.
 
@@ -49,6 +53,7 @@ public:
         for (const RenderNode& node : file.render_nodes) {
             for (const std::string& name : node.names) by_name_.try_emplace(name, &node);
             by_body_.try_emplace(node.body, &node);
+            by_source_.try_emplace(node.source, &node);
         }
     }
 
@@ -61,6 +66,15 @@ public:
         const auto [entry, is_new] = hosts_.try_emplace(render != nullptr ? render->index : file_.body);
         if (is_new) entry->second = render != nullptr ? beside(*render) : without_art();
         return entry->second;
+    }
+
+    /// That of an imported node. Null when it shows no static mesh.
+    Host* of_source(int node) {
+        const auto render = by_source_.find(node);
+        if (render == by_source_.end()) return nullptr;
+        const auto [entry, is_new] = hosts_.try_emplace(render->second->index);
+        if (is_new) entry->second = beside(*render->second);
+        return &entry->second;
     }
 
     void report_renaming() {
@@ -119,6 +133,7 @@ private:
     std::map<std::string, int> mesh_names_;
     std::map<std::string, const RenderNode*> by_name_;
     std::map<int, const RenderNode*> by_body_;
+    std::map<int, const RenderNode*> by_source_;
     std::map<std::size_t, Host> hosts_;
     std::vector<std::string> renamed_;
 };
@@ -155,7 +170,57 @@ void add_proxy(Glb& glb, const Host& host, const std::string& name, const Cooked
     glb.add_child(host.parent, std::move(node));
 }
 
+/// Unreal gives collision to each mesh by itself, so a level's shapes go with the very node that they stand for.
+void add_level_proxies(const CookedAsset& asset, BodyFile& file) {
+    const CookedLevel& level = *asset.level;
+    Hosts hosts(asset, file);
+    std::vector<std::string> as_art;
+    std::vector<std::string> unmatched;
+    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
+        const CookedShape& shape = asset.shapes[index];
+        if (level.shape_kinds[index] == LevelShapeKind::kArt) {
+            as_art.push_back(shape.node);
+            continue;
+        }
+        Host* const host = hosts.of_source(level.shape_art[index]);
+        const bool is_convex = host != nullptr && shape.shape.mesh() == nullptr;
+        const std::string name = is_convex
+                                     ? fmt::format("{}_{}_{:02}", prefix(shape.shape), host->name, host->proxy_count++)
+                                 : host != nullptr ? fmt::format("{}_collision_{:02}", host->name, host->proxy_count++)
+                                                   : fmt::format("Blocker_collision_{:02}", index);
+        if (!is_convex) unmatched.push_back(name);
+        add_proxy(file.glb, host != nullptr ? *host : Host{.parent = file.body}, name, shape, asset_pose(asset, shape));
+    }
+    add_level_nodes(asset, file, {}, [&](const std::string& name, const physcore::Shape& shape) {
+        return Json{{"mesh", file.glb.add_mesh(name, shape_mesh(shape, kRoundSegments))}};
+    });
+
+    const std::set<int> colliding(level.shape_art.begin(), level.shape_art.end());
+    std::vector<std::string> passable;
+    for (const RenderNode& node : file.render_nodes) {
+        if (!colliding.contains(node.source)) passable.push_back(node.names[0]);
+    }
+    const auto advise = [&](const std::vector<std::string>& names, std::string_view lack, std::string_view remedy) {
+        if (!names.empty())
+            file.losses.push_back(
+                fmt::format("Unreal has no name for {}: for {}, {}.", lack, quoted_list(names), remedy));
+    };
+    advise(as_art, "triangle collision", "set the Collision Complexity to Use Complex Collision As Simple");
+    advise(unmatched, "a proxy of triangles, or one without art",
+           "use the complex collision as simple, and hide the actor");
+    advise(passable, "art without collision", "switch collision off");
+    if (!level.kill_volumes.empty())
+        file.losses.emplace_back("The KillZone meshes only mark where the kill volumes go.");
+    if (level.simplification_error > 0)
+        file.losses.push_back(fmt::format("The art collides unsimplified, up to {} from what was swept.",
+                                          length_text(level.simplification_error)));
+    hosts.report_renaming();
+    std::ranges::move(body_losses(asset, {.target = "Unreal's naming", .motion = false, .level = true}),
+                      std::back_inserter(file.losses));
+}
+
 void add_proxies(const CookedAsset& asset, const std::optional<Assembly>& assembly, BodyFile& file) {
+    if (asset.level) return add_level_proxies(asset, file);
     Hosts hosts(asset, file);
     std::vector<std::string> triangle_proxies;
     bool collides_as_art = false;

@@ -2,6 +2,7 @@
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/robots/bodies.h"
+#include "formats/export/robots/flex.h"
 #include "formats/export/robots/model.h"
 #include "formats/export/writers.h"
 #include "formats/text/json.h"
@@ -107,7 +108,9 @@ physcore::Result<Export> write_mjcf(const CookedAsset& asset, const ExportDef& d
         // Prefixed, so that one scene can include several assets.
         fill_mjcf_body(assets, body, asset, name + '_', losses);
     }
-    if (!assets.find_child_by_attribute("mesh", "inertia", "shell").empty()) {
+    if (asset.level) {
+        add_level_flexes(model, asset, body_name(asset));
+    } else if (!assets.find_child_by_attribute("mesh", "inertia", "shell").empty()) {
         losses.emplace_back(
             "MuJoCo collides only convex meshes, so the triangle mesh is shown but does not collide: cook with "
             "collision.mode=decompose.");

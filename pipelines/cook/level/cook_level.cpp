@@ -55,6 +55,7 @@ std::optional<Finding> make_level_shapes(Workpiece& work, const LevelParts& part
     for (std::size_t index = 0; index < parts.solid.size(); ++index) {
         if (const Result<> added = maker.add_solid(index); !added) return refusal(parts.solid[index], added.error());
         level.shape_kinds.resize(work.asset.shapes.size(), parts.solid[index].kind);
+        level.shape_art.resize(work.asset.shapes.size(), parts.solid[index].art);
     }
     if (work.asset.shapes.empty()) {
         return raise({.rule = "import.settings",
@@ -64,6 +65,9 @@ std::optional<Finding> make_level_shapes(Workpiece& work, const LevelParts& part
     for (const LevelPart& part : parts.kill) {
         const Result<std::vector<formats::CookedShape>> shapes = maker.make_kill_volume(part);
         if (!shapes) return refusal(part, shapes.error());
+        // So that exports do not show its mesh as art.
+        if (work.scene.nodes[part.node].role == formats::NodeRole::kKill)
+            work.asset.source.proxies.push_back(part.node);
         for (const formats::CookedShape& shape : *shapes)
             level.kill_volumes.push_back({shape.shape, shape.transform, level_node_name(work.scene, part.node)});
     }

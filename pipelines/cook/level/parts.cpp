@@ -31,10 +31,11 @@ public:
           scene_(work.scene),
           replaced_(scene_.nodes.size()),
           declared_(scene_.nodes.size()),
-          holds_art_(scene_.nodes.size()) {
+          first_art_(scene_.nodes.size(), -1) {
         for (int node = static_cast<int>(scene_.nodes.size()) - 1; node >= 0; --node) {
-            if (is_drawn(node)) holds_art_[node] = true;
-            if (holds_art_[node] && scene_.nodes[node].parent >= 0) holds_art_[scene_.nodes[node].parent] = true;
+            if (is_drawn(node)) first_art_[node] = node;
+            if (first_art_[node] >= 0 && scene_.nodes[node].parent >= 0)
+                first_art_[scene_.nodes[node].parent] = first_art_[node];
         }
     }
 
@@ -62,18 +63,22 @@ private:
             {.rule = "import.ignored", .message = message, .node = node < 0 ? "" : level_node_name(scene_, node)}));
     }
 
+    [[nodiscard]] int art_of(const formats::SceneCollider& collider) const {
+        if (collider.render_node >= 0) return collider.render_node;
+        if (collider.convention != CollisionConvention::kKhr && collider.convention != CollisionConvention::kOmi)
+            return -1;
+        // An extension's collider holds its art, hangs from it, or lies beside it in one body.
+        if (first_art_[collider.node] >= 0) return first_art_[collider.node];
+        if (const int parent = scene_.nodes[collider.node].parent; parent >= 0 && is_drawn(parent)) return parent;
+        return collider.body >= 0 ? first_art_[scene_.bodies[collider.body].node] : -1;
+    }
+
     [[nodiscard]] LevelShapeKind kind_of(const formats::SceneCollider& collider, bool is_triangles) const {
-        const formats::SceneNode& node = scene_.nodes[collider.node];
-        if (is_triangles && collider.mesh == node.mesh && is_drawn(collider.node)) return LevelShapeKind::kArt;
+        if (is_triangles && collider.mesh == scene_.nodes[collider.node].mesh && is_drawn(collider.node))
+            return LevelShapeKind::kArt;
         // A `UCX_` mesh always names art, even when that has been deleted.
-        if (collider.render_node >= 0 || collider.convention == CollisionConvention::kUnreal)
-            return LevelShapeKind::kProxy;
-        // An extension's collider holds its art, or lies beside it in one body.
-        const bool is_declared =
-            collider.convention == CollisionConvention::kKhr || collider.convention == CollisionConvention::kOmi;
-        const int holder = collider.body >= 0 ? scene_.bodies[collider.body].node : collider.node;
-        const bool has_art = holds_art_[holder] || (node.parent >= 0 && is_drawn(node.parent));
-        return is_declared && has_art ? LevelShapeKind::kProxy : LevelShapeKind::kBlocker;
+        const bool stands_for_art = art_of(collider) >= 0 || collider.convention == CollisionConvention::kUnreal;
+        return stands_for_art ? LevelShapeKind::kProxy : LevelShapeKind::kBlocker;
     }
 
     void add_collider(std::uint32_t index) {
@@ -81,7 +86,8 @@ private:
         const bool is_triangles =
             collider.mesh >= 0 && !scene_.meshes[collider.mesh].triangles.empty() &&
             (collider.shape == ColliderShape::kTriangles || collider.shape == ColliderShape::kUnstated);
-        const LevelPart part{collider.node, collider.mesh, index, kind_of(collider, is_triangles), is_triangles};
+        const LevelPart part{collider.node, collider.mesh,   index, kind_of(collider, is_triangles),
+                             is_triangles,  art_of(collider)};
         // Only the role of a node with a mesh has been applied to the scene.
         const std::string role =
             scene_.nodes[collider.node].mesh < 0 ? work_.source_settings.for_node(collider.node).role : "auto";
@@ -115,7 +121,7 @@ private:
         if (node.role != NodeRole::kSolid || node.mesh < 0 || replaced_[index]) return;
         if (marked_pieces_.contains(piece_of(scene_, index)) && work_.source_settings.for_node(index).role != "solid")
             return;
-        parts_.solid.push_back({index, node.mesh});
+        parts_.solid.push_back({.node = index, .mesh = node.mesh, .art = index});
     }
 
     const Workpiece& work_;
@@ -125,7 +131,9 @@ private:
     /// For each node.
     std::vector<bool> replaced_;
     std::vector<bool> declared_;
-    std::vector<bool> holds_art_;
+
+    /// For each node: the first that is drawn, of it and those below it; or -1.
+    std::vector<int> first_art_;
 
     /// Those that use Godot's suffixes or a physics extension, in which only what is marked collides.
     std::set<int> marked_pieces_;

@@ -22,6 +22,9 @@ struct LevelPart {
 
     /// It is its mesh's triangles as they are.
     bool is_triangles = true;
+
+    /// The node of the art that it is or stands for, or -1.
+    int art = -1;
 };
 
 struct LevelParts {

@@ -1,0 +1,1 @@
+physcook_test(level_cook_test physcook_cook physcook_export physcook_testdata)
