@@ -42,8 +42,8 @@ public:
     explicit ActionReader(Reader& reader) : reader_(reader) {}
 
     SceneAction read(const Field& field, TickRange ticks) {
-        const Words verbs{"force", "impulse", "velocity", "teleport", "move",   "wake",
-                          "add",   "remove",  "change",   "gravity",  "strike", "shatter"};
+        const Words verbs{"force",  "impulse", "velocity", "teleport", "move",    "wake", "add",
+                          "remove", "change",  "gravity",  "strike",   "shatter", "walk", "jump"};
         const std::string_view verb = verbs[field["do"].choice(verbs)];
         SceneAction done{.where = field.path(), .ticks = ticks};
         if (verb == "gravity") {
@@ -63,6 +63,8 @@ public:
 private:
     action::Any read_body_action(const Field& field, std::string_view verb, std::size_t index) {
         const Words common{"do", "time", "body"};
+        if (reader_.scene.bodies[index].character) return read_character_action(field, verb);
+        if (verb == "walk" || verb == "jump") field["body"].refuse("is not a character");
         if (verb == "force" || verb == "impulse") return read_push(field, verb == "impulse", common);
         if (verb == "velocity") return read_velocity(field, common);
         if (verb == "teleport") return action::Teleport{read_pose_change(field, common)};

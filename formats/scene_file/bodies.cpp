@@ -89,9 +89,10 @@ void read_body_properties(Reader& reader, const Field& field, DVec3 origin, Body
 }
 
 SceneFileBody read_body(Reader& reader, const Field& field) {
-    field.allow(joined(
-        {"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present", "breakable"},
-        body_property_keys()));
+    if (field["character"]) return read_character(reader, field);
+    field.allow(joined({"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present",
+                        "breakable", "character"},
+                       body_property_keys()));
     SceneFileBody body{.name = reader.bodies.add_item(field), .where = field.path()};
     BodyDef& def = body.def;
     def.filter = reader.filters.default_word("default");

@@ -20,6 +20,10 @@ struct Reader {
 /// Refuses each of these keys that is there.
 void refuse_for_destructible(const Field& field, const Words& keys);
 
+/// A body with the key "character", and an action on one.
+[[nodiscard]] SceneFileBody read_character(Reader& reader, const Field& field);
+[[nodiscard]] action::Any read_character_action(const Field& field, std::string_view verb);
+
 /// The keys that an action can change.
 [[nodiscard]] Words body_property_keys();
 void read_body_properties(Reader& reader, const Field& field, physcore::DVec3 origin, physcore::BodyDef& def);

@@ -65,6 +65,8 @@ std::string describe(const SceneFile& scene, const SceneState::Body& body) {
     record.text("name", body.broken_off ? fmt::format("{}#{}", name, body.pieces.front()) : name);
     if (!body.pieces.empty())
         record.list("pieces", body.pieces, [](std::uint32_t piece) { return std::to_string(piece); });
+    constexpr const char* kFootings[] = {"air", "ground", "steep"};
+    if (body.footing) record.text("footing", kFootings[static_cast<int>(*body.footing)]);
     return record.value("position", body.state.pose.position)
         .rotation(to_float(body.state.pose.rotation))
         .value("velocity", body.state.linear_velocity)

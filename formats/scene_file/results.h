@@ -19,6 +19,9 @@ struct SceneState {
         /// Of a fragment of a destructible: its leaves, and whether it is not the one that keeps the name.
         std::vector<std::uint32_t> pieces;
         bool broken_off = false;
+
+        /// Of a character.
+        std::optional<physcore::Footing> footing;
     };
     struct Joint {
         std::size_t index = 0;

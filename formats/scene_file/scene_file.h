@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physcore/character/character.h"
 #include "physcore/fracture/fracture_tree.h"
 #include "physcore/world.h"
 
@@ -43,6 +44,9 @@ struct SceneFileBody {
 
     /// Set for a destructible, whose shape and mass properties it gives.
     std::optional<physcore::FractureTree> fracture;
+
+    /// Set for a character, whose foot is at the frame's origin. `def` then only shows and places it.
+    std::optional<physcore::CharacterDef> character;
 };
 
 struct SceneFileJoint {
@@ -113,8 +117,15 @@ struct SetGravity {
     physcore::Vec3 gravity;
 };
 
+/// Of a character.
+struct Walk {
+    physcore::Vec3 velocity;
+};
+
+struct Jump {};
+
 using Any = std::variant<Push, SetVelocity, Teleport, Move, Wake, AddBody, RemoveBody, ChangeBody, AddJoint,
-                         RemoveJoint, ChangeJoint, SetGravity, Strike, Shatter>;
+                         RemoveJoint, ChangeJoint, SetGravity, Strike, Shatter, Walk, Jump>;
 
 }  // namespace action
 

@@ -68,7 +68,19 @@ struct Performer {
         });
     }
 
+    Result<> act(const Walk& action, World& /*world*/, BodyId /*body*/) const {
+        stage.characters().input(target).velocity = action.velocity;
+        return {};
+    }
+
+    Result<> act(const Jump& /*action*/, World& /*world*/, BodyId /*body*/) const {
+        stage.characters().input(target).jump = true;
+        return {};
+    }
+
     Result<> act(const Teleport& action, World& world, BodyId body) const {
+        if (stage.scene().bodies[target].character)
+            return stage.characters().teleport(target, changed({}, action).position);
         return world.set_pose(body, stage.to_world(target, changed(pose(body), action)));
     }
 

@@ -27,6 +27,7 @@ Stage::Stage(const formats::SceneFile& scene, World& world)
       world_(world),
       recorder_(world, "simulate", scene.world.hertz),
       destructibles_(scene, world),
+      characters_(world),
       bodies_(scene.bodies.size()),
       joints_(scene.joints.size()) {
     for (const formats::SceneFileBody& body : scene.bodies) body_defs_.push_back(body.def);
@@ -42,7 +43,9 @@ Result<> Stage::add_body(std::size_t index) {
     if (world_.contains(bodies_[index]))
         return refuse(source.name, R"(is in the world already; give it "present": false)");
     const BodyDef& def = body_defs_[index];
-    return (source.fracture ? destructibles_.add(index, def, records_ ? &recorder_ : nullptr) : world_.add_body(def))
+    return (source.character  ? characters_.add(index, *source.character, to_scene(index, def.pose).position)
+            : source.fracture ? destructibles_.add(index, def, records_ ? &recorder_ : nullptr)
+                              : world_.add_body(def))
         .map([&](BodyId id) {
             bodies_[index] = id;
             body_indices_[id] = index;
@@ -102,6 +105,10 @@ formats::SceneState Stage::state(float fraction, bool tracked_only) const {
     formats::SceneState now;
     for (std::size_t index = 0; index < bodies_.size(); ++index) {
         if ((tracked_only && !scene_.bodies[index].tracked) || !world_.contains(bodies_[index])) continue;
+        if (scene_.bodies[index].character) {
+            now.bodies.push_back(characters_.state(index, fraction));
+            continue;
+        }
         const auto list = [&](BodyId id, std::vector<std::uint32_t> pieces) {
             BodyState moving = *world_.state(id);
             moving.pose = to_scene(index, *world_.interpolated_pose(id, fraction));

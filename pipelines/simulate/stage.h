@@ -2,6 +2,7 @@
 
 #include "formats/scene_file/results.h"
 #include "formats/scene_file/scene_file.h"
+#include "pipelines/simulate/characters.h"
 #include "pipelines/simulate/destructibles.h"
 #include "pipelines/validate/recorder.h"
 
@@ -24,7 +25,9 @@ public:
     physcore::Result<> change_joint(std::size_t index, const physcore::JointKind& kind);
 
     physcore::Result<> step() {
-        return recorder_.step().and_then([&] { return destructibles_.update(); });
+        return recorder_.step().and_then([&] { return destructibles_.update(); }).and_then([&] {
+            return characters_.update();
+        });
     }
 
     /// Fails when it is not in the world.
@@ -49,6 +52,7 @@ public:
 
     [[nodiscard]] const formats::SceneFile& scene() const { return scene_; }
     [[nodiscard]] SceneDestructibles& destructibles() { return destructibles_; }
+    [[nodiscard]] SceneCharacters& characters() { return characters_; }
     [[nodiscard]] physcore::World& world() { return world_; }
     [[nodiscard]] const physcore::World& world() const { return world_; }
 
@@ -60,6 +64,7 @@ private:
     physcore::World& world_;
     Recorder recorder_;
     SceneDestructibles destructibles_;
+    SceneCharacters characters_;
     bool records_ = false;
 
     std::vector<physcore::BodyDef> body_defs_;
