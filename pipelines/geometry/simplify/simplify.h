@@ -12,7 +12,7 @@ struct SimplifiedMesh {
 };
 
 /// Removes triangles for as long as the measured error stays within `tolerance`. Open edges and the borders between
-/// materials stay where they are, so meshes that met still meet. A mesh that cannot be reduced is given back.
+/// materials stay where they are, so meshes that met still meet.
 [[nodiscard]] SimplifiedMesh simplify_within(const physcore::MeshGeometry& geometry, double tolerance);
 
 }  // namespace pipelines
