@@ -44,7 +44,7 @@ install(FILES cmake/physcook-config.cmake ${PROJECT_BINARY_DIR}/physcook-config-
 
 file(GLOB_RECURSE schemas CONFIGURE_DEPENDS docs/*.schema.json formats/*.schema.json formats/cooked/*.fbs)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/physcook)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md PATTERN *.webp)
 
 if(NOT PHYSCOOK_TOOL)
     return()

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <new>
 
 namespace formats {
 namespace {
@@ -19,6 +20,9 @@ constexpr std::int64_t kMaxPixels = std::int64_t{8192} * 8192;
 constexpr int kLongestSide = 512;
 constexpr int kLeastLongestSide = 32;
 constexpr std::int64_t kPixelsPerSource = 3 << 20;
+
+/// A source's textures are left out once this many pixels have been read, which takes a few seconds.
+constexpr std::size_t kMostDecoded = 300'000'000;
 
 /// Up to this many pixels, a texture is likely a palette, whose colours must not bleed.
 constexpr int kPalettePixels = 64 * 64;
@@ -51,6 +55,14 @@ Image shrunk(Image image, int side) {
     Image small = blank_image(std::min(image.width, side), std::min(image.height, side));
     stbir_resize_uint8(bytes_of(image), image.width, image.height, 0, bytes_of(small), small.width, small.height, 0, 4);
     return small;
+}
+
+std::string small_webp(Image image, int side, bool needs_alpha) {
+    Image small = shrunk(std::move(image), side);
+    if (!needs_alpha) {
+        for (auto& pixel : small.pixels) pixel[3] = 255;
+    }
+    return encode_webp(small, small.width * small.height <= kPalettePixels ? 100 : 80);
 }
 
 }  // namespace
@@ -113,16 +125,21 @@ void reduce_images(Scene& scene) {
     int side = kLongestSide;
     while (side > kLeastLongestSide && count * side * side > kPixelsPerSource) side /= 2;
 
+    std::size_t decoded = 0;
     for (std::size_t index = 0; index < scene.images.size(); ++index) {
         SceneImage& texture = scene.images[index];
-        std::optional<Image> image = shown[index] ? decode_image(texture.bytes) : std::nullopt;
-        texture = {texture.name, "image/webp"};
-        if (!image) continue;
-        Image small = shrunk(std::move(*image), side);
-        if (!needs_alpha[index]) {
-            for (auto& pixel : small.pixels) pixel[3] = 255;
+        std::string bytes;
+        try {
+            if (std::optional<Image> image = shown[index] && decoded < kMostDecoded ? decode_image(texture.bytes) : std::nullopt) {
+                decoded += image->pixels.size();
+                bytes = small_webp(std::move(*image), side, needs_alpha[index]);
+            }
+        } catch (const std::bad_alloc&) {
+            // A texture changes no physics, so it must not fail its asset.
+            decoded = kMostDecoded;
         }
-        texture.bytes = encode_webp(small, small.width * small.height <= kPalettePixels ? 100 : 80);
+        texture.mime_type = "image/webp";
+        texture.bytes.swap(bytes);
     }
 }
 

@@ -75,7 +75,7 @@ public:
 
     [[nodiscard]] float at(Vec3 position) const {
         const Vec3 place = on_grid(position) - Vec3{0.5f, 0.5f, 0};
-        if (!(std::min(place.x, place.y) >= 0 && std::max(place.x, place.y) < kCells - 1)) return 0;
+        if (!is_finite(place) || std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kCells - 1) return 0;
         const int column = static_cast<int>(place.x), row = static_cast<int>(place.y);
         const auto across = [&](int cell) { return std::lerp(dark_[cell], dark_[cell + 1], place.x - column); };
         return std::lerp(across(row * kCells + column), across((row + 1) * kCells + column), place.y - row);
