@@ -15,6 +15,8 @@ namespace pipelines::sweep {
 
 struct WalkableArea {
     CharacterState middle;
+
+    /// Roughly, and no less than half of it.
     double area = 0;
 };
 
@@ -48,6 +50,11 @@ std::vector<bool> find_traps(const Vicinity& vicinity, const Routes& routes, con
     return course.gauge.radius / 10 + 2 * course.level.simplification_error;
 }
 [[nodiscard]] inline double least_wall(const Gauge& gauge) { return std::max(gauge.height / 3, gauge.step); }
+
+/// Whether a point of the collision is a point of the art too.
+[[nodiscard]] inline bool lies_on_art(const Course& course, DVec3 point) {
+    return course.art.nearest(point, course.gauge.radius / 30).has_value();
+}
 
 /// Whether any art stands within `reach` of a point of the ground, from `low` to `high` over the plane there.
 [[nodiscard]] bool is_drawn_over(const Course& course, DVec3 point, DVec3 normal, double reach, double low,

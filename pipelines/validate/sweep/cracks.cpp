@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace pipelines::sweep {
 
 using namespace physcore;
@@ -20,6 +22,9 @@ struct Gap {
     double width = 0;
     double length = 0;
     std::uint32_t shape = 0;
+
+    /// Of the floor on the other side; `kNone` at a wall.
+    std::uint32_t shape_beyond = kNone;
     bool bottomless = false;
     Departure from;
 };
@@ -77,12 +82,15 @@ private:
 
         const auto bottom = course_.collision.floor(gap.position, 0, gap.position.y - course_.bottom + 1);
         gap.bottomless = !bottom;
-        if (bottom && !opens_under_floor(*bottom, outward)) return {};
+        if (is_tip_of_opening(gap) || (bottom && (!opens_under_floor(*bottom, outward) || is_plainly_meant(gap))))
+            return {};
+        const double play = std::max(gauge_.step, gauge_.radius);
+        if (const auto beyond = course_.collision.floor(edge + outward * (1.1 * *width + least), play, play))
+            gap.shape_beyond = course_.collision.owner(beyond->triangle);
 
         // The player must be able to see it, from a floor and not from a piece of furniture.
         const DVec3 lip = gap.position + kUp * (gauge_.radius / 10);
         const DVec3 ground = edge - outward * least;
-        const double play = std::max(gauge_.step, gauge_.radius);
         for (const Departure& near : vicinity_.departures(gap.position, 2 * gauge_.cell, play, play)) {
             const double area = walking_.area_of(walking_.region_of(near.spot));
             if (area < (gap.bottomless ? 1 : 4) * gauge_.height * gauge_.height) continue;
@@ -118,6 +126,25 @@ private:
         return open;
     }
 
+    /// Where a ledge meets a wall or another ledge at a sharp angle, the drop between them is narrow too.
+    [[nodiscard]] bool is_tip_of_opening(const Gap& gap) const {
+        const DVec3 across = gap.across * gap.width;
+        const DVec3 along = cross(across, kUp) * 4.0;
+        const DVec3 lift = kUp * (gauge_.radius / 10);
+        for (const DVec3 point : {gap.position + along, gap.position - along}) {
+            for (const DVec3 side : {point + across, point - across}) {
+                if (is_open(point) && is_open(side) && course_.collision.is_clear(gap.position + lift, side + lift))
+                    return true;
+            }
+        }
+        return false;
+    }
+
+    /// A gap that is drawn, and wider than a hand, is a part of the design: a grating, or a beam beside a walkway.
+    [[nodiscard]] bool is_plainly_meant(const Gap& gap) const {
+        return gap.width > gauge_.radius / 2 && !course_.art.floor(gap.position, gauge_.radius, gauge_.radius);
+    }
+
     /// Whether what falls in gets under the floor, and not just into a slot between two blocks.
     [[nodiscard]] bool opens_under_floor(const SurfaceHit& bottom, DVec3 outward) const {
         const DVec3 point = bottom.position + kUp * gauge_.radius;
@@ -140,29 +167,29 @@ void find_cracks(const Vicinity& vicinity, Footprint& explained, std::vector<Def
     std::vector<Gap> gaps = gather<Gap>(course, course.collision.size(),
                                         [&](std::uint32_t triangle, auto& found) { finder.probe(triangle, found); });
 
-    // The corner of a hole that the player falls through is narrow too.
-    Footprint drops(course.gauge.cell);
-    for (const Way& way : atlas.ways) {
-        if (way.fell && !way.move.jump) drops.add(atlas.touches[way.brink].position);
-    }
     std::erase_if(gaps, [&](const Gap& gap) { return explained.is_near(gap.position); });
+
+    // Two pieces that do not fit each other are one cause, all along their seam.
     std::vector<DVec3> points;
-    points.reserve(gaps.size());
-    for (const Gap& gap : gaps) points.push_back(gap.position);
+    std::vector<std::uint32_t> labels;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> seams;
+    for (const Gap& gap : gaps) {
+        const bool is_seam = gap.shape_beyond != kNone && gap.shape_beyond != gap.shape;
+        const auto next = static_cast<std::uint32_t>(seams.size());
+        points.push_back(gap.position);
+        labels.push_back(is_seam ? seams.try_emplace(std::minmax(gap.shape, gap.shape_beyond), next).first->second
+                                 : kNone);
+    }
 
-    for (const std::vector<std::uint32_t>& group : group_near(points, course.gauge.height)) {
-        if (std::ranges::all_of(group, [&](std::uint32_t k) { return drops.is_near(points[k]); })) continue;
-
+    for (const std::vector<std::uint32_t>& group : group_near(points, course.gauge.height, labels)) {
         // A gap between two floors is seen from both sides, so each place counts once.
         double length = 0;
         double area = 0;
         double widest = 0;
         for (const std::uint32_t k : group) {
-            const bool has_twin = !course.collision.is_clear(
-                points[k] + gaps[k].across * gaps[k].width * 0.6 + kUp * course.gauge.radius,
-                points[k] + gaps[k].across * gaps[k].width * 0.6 - kUp * (course.gauge.radius / 10));
-            length += gaps[k].length / (has_twin ? 2 : 1);
-            area += gaps[k].length * gaps[k].width / (has_twin ? 2 : 1);
+            const double share = gaps[k].shape_beyond == kNone ? 1 : 0.5;
+            length += gaps[k].length * share;
+            area += gaps[k].length * gaps[k].width * share;
             widest = std::max(widest, gaps[k].width);
             explained.add(points[k]);
         }

@@ -45,9 +45,8 @@ void Explorer::plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const
         const DVec3 middle = (brink.from + brink.to) / 2.0;
         const auto from = tiles.ground_at(index, middle - brink.outward * (gauge.radius / 10));
         if (!from) continue;
-        plans.push_back({{spot, from->position},
-                         {middle + brink.outward * (2 * gauge.cell)},
-                         static_cast<float>(plan_distance(brink.from, brink.to))});
+        plans.push_back(
+            {{spot, from->position}, {middle + brink.outward * (2 * gauge.cell)}, static_cast<float>(brink.length)});
     }
 }
 
@@ -83,10 +82,11 @@ void Explorer::attempt(std::span<const Way> plans) {
     }
 }
 
-bool Explorer::spread() {
+bool Explorer::spread_by(std::size_t count) {
+    const std::size_t limit = atlas_.spots.size() + count;
     std::vector<Way> plans;
     while (done_ < atlas_.spots.size()) {
-        if (atlas_.spots.size() > def_.max_spots) return false;
+        if (atlas_.spots.size() > limit) return false;
         plans.clear();
         for (; done_ < atlas_.spots.size(); ++done_) {
             const auto spot = static_cast<std::uint32_t>(done_);

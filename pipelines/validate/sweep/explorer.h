@@ -32,7 +32,10 @@ public:
     void note(Way way, const Trip& trip, bool apart = false);
 
     /// Until no spot is new. False when it ran into its limit.
-    bool spread();
+    bool spread() { return spread_by(def_.max_spots - std::min(def_.max_spots, atlas_.spots.size())); }
+
+    /// The same, but it pauses once it has added this many.
+    bool spread_by(std::size_t count);
 
 private:
     void plan_from_cell(std::uint32_t spot, std::vector<Way>& plans) const;

@@ -34,20 +34,19 @@ void check_stop(const Atlas& atlas, const Way& way, std::vector<Unseen>& found) 
     const Touch& touch = atlas.touches[way.blocker];
     const CharacterState& state = atlas.spots[way.from.spot].state;
     if (course.is_drawn(touch.shape) || state.footing != Footing::kGround) return;
-    const DVec3 normal = to_double(state.ground.surface_normal);
+    if (lies_on_art(course, touch.position)) return;
+    DVec3 normal = to_double(state.ground.surface_normal);
+    if (normal.y < gauge.flatness) normal = kUp;
     DVec3 ground = touch.position;
-    ground.y = state.ground.position.y - dot(in_plan(ground - state.ground.position), normal) / std::max(normal.y, 0.1);
+    ground.y = state.ground.position.y - dot(in_plan(ground - state.ground.position), normal) / normal.y;
 
-    // What is lower is a snag.
+    // What ends below the knee is a snag. A steep slope is met at its foot, and gets that high some way on.
     const DVec3 inward = normalize(in_plan(-touch.normal));
     const DVec3 knee = ground + kUp * least_wall(gauge);
-    if (touch.position.y < knee.y &&
-        course.collision.is_clear(knee - inward * (gauge.radius / 2), knee + inward * (gauge.radius / 2)) &&
-        touch.normal.y < 0.5)
-        return;
+    const double lean = std::clamp(touch.normal.y / std::max(length(in_plan(touch.normal)), 0.1), 0.0, 1.0);
+    const DVec3 past = knee + inward * (gauge.radius / 2 + lean * least_wall(gauge));
+    if (touch.position.y < knee.y && course.collision.is_clear(knee - inward * (gauge.radius / 2), past)) return;
 
-    // A steep slope is met at the foot, where it has hardly risen over the ground.
-    if (touch.normal.y > 0.1 && course.art.nearest(touch.position + kUp * gauge.radius, 0.9 * gauge.radius)) return;
     const auto is_drawn = [&](double reach) {
         return is_drawn_over(course, ground, normal, reach, gauge.radius / 2, gauge.height);
     };
@@ -131,7 +130,7 @@ void find_invisible_walls(const Vicinity& vicinity, Footprint& explained, std::v
         }
 
         // The corner of a box round a column is not worth a word.
-        const bool is_wall = all.is_blatant || all.length >= 4 * gauge.radius;
+        const bool is_wall = all.length >= (all.is_blatant ? 0.5 : 4) * gauge.radius;
         if (!is_wall && all.area < 8 * gauge.radius * gauge.radius) continue;
         for (const std::uint32_t k : group)
             explained.add(points[k] - kUp * (places[k].area == 0 ? least_wall(gauge) : 0));

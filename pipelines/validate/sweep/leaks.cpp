@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <numeric>
 
 namespace pipelines::sweep {
 
@@ -32,6 +33,25 @@ bool lies_outside(const Course& course, DVec3 point) {
     return false;
 }
 
+/// By the edges that they stand for. `points` has one for each exit, and the groups index both.
+std::vector<std::vector<std::uint32_t>> group_exits(const Atlas& atlas, std::span<const std::uint32_t> exits,
+                                                    std::vector<DVec3> points) {
+    const Gauge& gauge = atlas.course().gauge;
+    std::vector<std::uint32_t> labels(exits.size());
+    std::iota(labels.begin(), labels.end(), 0U);
+    for (std::uint32_t k = 0; k < exits.size(); ++k) {
+        const Way& way = atlas.ways[exits[k]];
+        if (way.span <= 2 * gauge.cell) continue;
+        const DVec3 half = cross(normalize(in_plan(way.move.target - way.from.foot)), kUp) * (way.span / 2.0);
+        points.insert(points.end(), {points[k] + half, points[k] - half});
+        labels.resize(points.size(), k);
+    }
+    std::vector<std::vector<std::uint32_t>> groups = group_near(points, 1.5 * gauge.height, labels);
+    for (std::vector<std::uint32_t>& group : groups)
+        std::erase_if(group, [&](std::uint32_t k) { return k >= exits.size(); });
+    return groups;
+}
+
 Outlet measure_outlet(const Atlas& atlas, std::span<const std::uint32_t> exits, std::vector<std::uint32_t> members) {
     const Gauge& gauge = atlas.course().gauge;
     Outlet outlet{std::move(members)};
@@ -39,7 +59,7 @@ Outlet measure_outlet(const Atlas& atlas, std::span<const std::uint32_t> exits, 
     for (const std::uint32_t member : outlet.members) {
         const Way& way = atlas.ways[exits[member]];
         const DVec3 brink = in_plan(atlas.touches[way.brink].position);
-        if (!counted.has(brink)) outlet.length += way.span;
+        if (!counted.has(brink) || way.span > 2 * gauge.cell) outlet.length += way.span;
         counted.add(brink);
     }
     for (std::size_t k = 0; k < outlet.members.size() && !outlet.is_outside; k += outlet.members.size() / 4 + 1)
@@ -65,7 +85,7 @@ void find_leaks(const Atlas& atlas, const Footprint& holes, std::vector<Defect>&
 
     std::vector<Outlet> outlets;
     std::map<std::uint32_t, double> open_lengths;
-    for (std::vector<std::uint32_t>& group : group_near(points, 1.5 * course.gauge.height)) {
+    for (std::vector<std::uint32_t>& group : group_exits(atlas, exits, points)) {
         const Outlet& outlet = outlets.emplace_back(measure_outlet(atlas, exits, std::move(group)));
         std::set<std::uint32_t> shapes;
         for (const std::uint32_t member : outlet.members) shapes.insert(shape_of(member));

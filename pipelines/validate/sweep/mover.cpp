@@ -126,7 +126,7 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
         const CharacterMove moved =
             controller_.move(course_.world, state, input, static_cast<float>(gauge.tick)).value();
         if (trace != nullptr) trace->push_back(state.foot);
-        if (moved.blocker && !trip.blocker && !has_left_ground) trip.blocker = touch_of(*moved.blocker);
+        if (moved.blocker && !has_left_ground) trip.blocker = touch_of(*moved.blocker);
         stick.after_tick(before, state, moved.blocker.has_value());
 
         if (meets_kill_volume(before, state.foot)) {

@@ -43,7 +43,7 @@ struct Trip {
     /// What it last stood on before it left the ground, if it did.
     Touch brink;
 
-    /// The first thing in its way.
+    /// The last thing in its way before it left the ground.
     std::optional<Touch> blocker;
 
     /// The ground that stood highest over the plane of the ground where it began, if any did by much.

@@ -14,6 +14,43 @@ namespace {
 /// A miss by a third of the limit must still be found.
 constexpr float kNearMiss = 0.36f;
 
+/// Whether there is open space over an obstacle, or under it, at this height over the foot.
+bool is_open_at(const Course& course, DVec3 foot, const Touch& touch, double height) {
+    const DVec3 point{touch.position.x, foot.y + height, touch.position.z};
+    const DVec3 inward = normalize(in_plan(-touch.normal)) * (course.gauge.radius / 10);
+    return course.collision.is_clear(point - inward, point + inward);
+}
+
+void retry_step(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans) {
+    if (is_open_at(course, way.from.foot, touch, 2 * course.gauge.step + course.gauge.radius)) plans.push_back(way);
+}
+
+/// Straight at an opening beside the obstacle, if there is one: a thin character that slides along a wall may pass it
+/// by.
+void retry_gap(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans) {
+    const Gauge& gauge = course.gauge;
+    const DVec3 inward = normalize(in_plan(-touch.normal), to_double(way.move.push));
+    const DVec3 eye = touch.position - inward * gauge.radius;
+    for (const double radii : {0.7, -0.7, 1.4, -1.4}) {
+        const DVec3 start = eye + cross(inward, kUp) * (radii * gauge.radius);
+        if (!course.collision.is_clear(start, start + inward * (2 * gauge.radius))) continue;
+        if (!course.collision.is_clear(eye, start)) continue;
+        plans.push_back(way);
+        plans.push_back({way.from, {start + inward * (2.5 * gauge.radius)}, way.span});
+        return;
+    }
+}
+
+void retry_ceiling(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans) {
+    const double height = course.gauge.height;
+    if (touch.position.y > way.from.foot.y + height / 3 && is_open_at(course, way.from.foot, touch, height / 2))
+        plans.push_back(way);
+}
+
+void retry_slope(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans) {
+    if (touch.normal.y > trig::cos(course.level.controller.slope * (1.1 + kNearMiss))) plans.push_back(way);
+}
+
 /// One of the character's limits.
 struct Limit {
     std::string_view rule;
@@ -28,13 +65,17 @@ struct Limit {
 
     /// Takes the measure, and by how much it misses.
     std::string_view words;
+
+    /// Plans the abler character's tries at what blocked a walk. A quick look with rays spares most.
+    void (*retry)(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans);
 };
 
 constexpr Limit kLimits[] = {
-    {"level.step-too-high", &CharacterDef::step, 1, 1, "m", "A step of {} is {} too high"},
-    {"level.too-narrow", &CharacterDef::radius, -1, 2, "m", "A gap of {} is {} too narrow"},
-    {"level.low-ceiling", &CharacterDef::height, -1, 1, "m", "A ceiling at {} is {} too low"},
-    {"level.too-steep", &CharacterDef::slope, 1, trig::degrees(1), "degrees", "A slope of {} is {} too steep"},
+    {"level.step-too-high", &CharacterDef::step, 1, 1, "m", "A step of {} is {} too high", retry_step},
+    {"level.too-narrow", &CharacterDef::radius, -1, 2, "m", "A gap of {} is {} too narrow", retry_gap},
+    {"level.low-ceiling", &CharacterDef::height, -1, 1, "m", "A ceiling at {} is {} too low", retry_ceiling},
+    {"level.too-steep", &CharacterDef::slope, 1, trig::degrees(1), "degrees", "A slope of {} is {} too steep",
+     retry_slope},
 };
 
 /// `share` of the way from the real character to the ablest.
@@ -105,23 +146,30 @@ std::optional<Miss> examine(const Course& course, const Limit& limit, const Shor
     miss.legs.resize(attempt.good_legs + 1);
     Mover mover(course);
     const Trip stopped = mover.go(miss.legs.back().start, miss.legs.back().move);
-    const DVec3 beyond = shortcut.path[std::min(attempt.good_legs + 2, shortcut.path.size() - 1)];
+
     miss.obstacle =
         mover.go(stopped.end, miss.legs.back().move).blocker.value_or(stopped.blocker.value_or(stopped.brink));
-    miss.can_be_jumped = real.jump > 0 && has_arrived(course.gauge, mover.go(stopped.end, {beyond, true}), beyond) &&
-                         (limit.field == &CharacterDef::step || beyond == shortcut.path.back());
+    for (std::size_t k = attempt.good_legs; real.jump > 0 && !miss.can_be_jumped && k < shortcut.path.size(); ++k) {
+        // A jump onto the ground just ahead proves nothing, so the real character must be able to walk on from there.
+        if (plan_distance(stopped.end.foot, shortcut.path[k]) > course.gauge.jump_length(0)) break;
+        const Trip jump = mover.go(stopped.end, {shortcut.path[k], true});
+        const Shortcut rest{.start = jump.end,
+                            .path = {shortcut.path.begin() + static_cast<std::ptrdiff_t>(k), shortcut.path.end()}};
+        miss.can_be_jumped = jump.ending == Ending::kStands && follow(course, real, rest).passed;
+    }
     return miss;
 }
 
 std::vector<Miss> collect_misses(Atlas& atlas, Routes& walking) {
     const Course& course = atlas.course();
-    std::vector<Way> blocked;
-    for (const Way& way : atlas.ways) {
-        if (way.blocker != kNone && way.move.push != Vec3{}) blocked.push_back({way.from, way.move, way.span});
-    }
     std::vector<Miss> misses;
     for (const Limit& limit : kLimits) {
         if (course.level.controller.*limit.field == 0) continue;
+        const std::vector<Way> blocked = gather<Way>(course, atlas.ways.size(), [&](std::uint32_t k, auto& out) {
+            const Way& way = atlas.ways[k];
+            if (way.blocker != kNone && way.move.push != Vec3{})
+                limit.retry(course, {way.from, way.move, way.span}, atlas.touches[way.blocker], out);
+        });
 
         // A thinner character would find ways down cracks. A mountainside is not climbed to its top.
         const ExplorerDef abler{.character = eased(course.level.controller, limit, 1),
@@ -154,6 +202,22 @@ bool take_open_shortcuts(Explorer& explorer, std::span<const Miss> misses) {
     return !starts.empty();
 }
 
+double measure_of(const Course& course, const Miss& miss) {
+    const Limit& limit = *miss.limit;
+    const double needed = eased(course.level.controller, limit, miss.share).*limit.field * limit.scale;
+    if (limit.field != &CharacterDef::slope) return needed;
+
+    // The controller is a little pessimistic along a ramp's edge, so the steepest face on the way is the better
+    // measure.
+    double face = 0;
+    for (const DVec3 ground : miss.shortcut.path) {
+        const auto under = course.collision.floor(ground, course.gauge.radius, 2 * course.gauge.radius);
+        if (under && !course.is_walkable(under->normal))
+            face = std::max(face, trig::degrees(trig::acos(under->normal.y)));
+    }
+    return std::abs(face - needed) < 2 ? face : needed;
+}
+
 /// Nothing when, all things considered, it costs the player little.
 std::optional<Defect> describe_miss(const Atlas& atlas, Routes& walking, Routes& any, const Miss& miss) {
     const Course& course = atlas.course();
@@ -175,12 +239,13 @@ std::optional<Defect> describe_miss(const Atlas& atlas, Routes& walking, Routes&
             defect.area =
                 walking.area_of(beyond == walking.region_of(0) ? walking.region_of(shortcut.from.spot) : beyond);
             if (jumps && (limit.sense < 0 || defect.area < largest_trap(course.gauge))) return {};
-            defect.is_note = jumps;
-            cost =
-                fmt::format("{} {}", jumps ? "takes a jump to reach" : "cuts off the walk to", area_text(defect.area));
+            const double beside = 2 * (distance(shortcut.from.foot, shortcut.to.foot) + course.gauge.height);
+            defect.is_note = miss.can_be_jumped || any.length_between(shortcut.from, shortcut.to, beside) <= beside;
+            cost = fmt::format("{} {}", defect.is_note ? "takes a jump to reach" : "cuts off the walk to",
+                               area_text(defect.area));
         }
     }
-    const double needed = eased(course.level.controller, limit, miss.share).*limit.field * limit.scale;
+    const double needed = measure_of(course, miss);
     const double allowed = std::round(course.level.controller.*limit.field * limit.scale * 1e4) / 1e4;
     const auto text = [&](double value) {
         return limit.unit == "m" ? formats::length_text(value) : fmt::format("{:.1f} degrees", value);

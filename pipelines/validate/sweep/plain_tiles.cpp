@@ -107,7 +107,9 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
                 queue_.push_back(neighbour);
                 continue;
             }
-            tile.brinks.push_back({part->first, part->second, course_.outward(current, side)});
+            const auto own = segment_in_plan(part->first, part->second, square.grown(course_.gauge.radius / 100));
+            tile.brinks.push_back({part->first, part->second, course_.outward(current, side),
+                                   own ? plan_distance(own->first, own->second) : 0});
             if (!is_brink(tile.brinks.back())) return false;
         }
         Clipped piece(corners);

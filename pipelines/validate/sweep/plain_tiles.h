@@ -12,6 +12,9 @@ struct Brink {
     DVec3 from;
     DVec3 to;
     DVec3 outward;
+
+    /// Of the part that lies in its tile, and not just in the margin.
+    double length = 0;
 };
 
 /// A square of `1 << level` cells a side on which nothing can happen to a character: out to a margin around it, the

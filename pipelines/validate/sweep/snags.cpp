@@ -60,6 +60,8 @@ private:
 
     /// Whether the art is one plane from before the lip to beyond it.
     [[nodiscard]] bool looks_flat(const Lip& lip) const {
+        const std::optional<SurfaceHit> face = face_at(0.7 * lip.height);
+        if (!face || lies_on_art(course_, face->position)) return false;
         const double play = least_wall(gauge_);
         const auto before = course_.art.floor(lip.position - lip.ahead * gauge_.slack, play, play);
         const auto beyond = course_.art.floor(lip.position + lip.ahead * gauge_.slack, play, play);

@@ -1,5 +1,8 @@
 #include "physcore/math/random.h"
+#include "physcore/math/trig.h"
 #include "pipelines/validate/sweep/checks.h"
+
+#include <numeric>
 
 namespace pipelines::sweep {
 
@@ -10,25 +13,49 @@ namespace {
 /// Each stands for an equal share of all walkable triangles.
 struct FloorSample {
     CharacterState state;
+    double area = 0;
 
     /// How much it looks like somewhere that the player is meant to be, up to 1.
-    double weight = 0;
+    double weight = 1;
+
+    bool sees_sky = false;
+
+    /// Of eight level rays at the height of the head, how many meet a wall.
+    int walls = 0;
 };
 
-double weight_of(const Course& course, DVec3 point, std::uint32_t triangle) {
-    const double far = course.collision.bounds().size().y + 1;
-    const double clear = course.gauge.radius / 10;
-    const auto over = course.collision.ray(point + kUp * clear, kUp, far);
-    const bool is_back = course.collision.normal(triangle).y < 0;
-    const bool is_in_solid = over && over->from_behind;
+constexpr double kUnlikely = 0.2;
 
-    // A roof has the sky above it, and a floor far below it.
-    bool is_roof = false;
-    if (!over) {
-        const auto below = course.collision.floor(point, -course.gauge.height, far + course.gauge.height);
-        is_roof = below && !below->from_behind && course.is_walkable(below->normal);
+FloorSample look_around(const Course& course, const CharacterState& state, DVec3 point, std::uint32_t triangle) {
+    const double far = course.collision.bounds().diagonal() + course.gauge.height;
+    const auto over = course.collision.ray(point + kUp * (course.gauge.radius / 10), kUp, far);
+    FloorSample sample{.state = state, .sees_sky = !over};
+    if (course.collision.normal(triangle).y < 0) sample.weight *= kUnlikely;
+    if (over && over->from_behind) sample.weight *= kUnlikely;
+    for (int turn = 0; turn < 8; ++turn) {
+        const DVec3 heading = swung({1, 0, 0}, 0.1 + turn * trig::kPi / 4);
+        sample.walls += course.collision.ray(point + kUp * course.gauge.height, heading, far) ? 1 : 0;
     }
-    return (is_back ? 0.2 : 1) * (is_in_solid ? 0.2 : 1) * (is_roof ? 0.2 : 1);
+    return sample;
+}
+
+/// A roof has the sky above it, and either a floor far below it or an open view over the level's walled parts.
+void discount_roofs(const Course& course, std::vector<FloorSample>& samples) {
+    const Gauge& gauge = course.gauge;
+    std::vector<double> walled;
+    for (const FloorSample& sample : samples) {
+        if (sample.walls >= 7 && sample.weight == 1) walled.push_back(sample.state.foot.y);
+    }
+    std::ranges::sort(walled);
+    const bool has_streets = !walled.empty() && 6 * walled.size() >= samples.size();
+    for (FloorSample& sample : samples) {
+        if (!sample.sees_sky) continue;
+        const DVec3 foot = sample.state.foot;
+        const auto below = course.collision.floor(foot, -gauge.height, foot.y - course.bottom + gauge.height + 1);
+        const bool overlooks = has_streets && sample.walls < 7 && foot.y > walled[walled.size() / 2] + 2 * gauge.height;
+        if (overlooks || (below && !below->from_behind && course.is_walkable(below->normal)))
+            sample.weight *= kUnlikely;
+    }
 }
 
 std::vector<FloorSample> sample_floors(const Course& course) {
@@ -56,49 +83,60 @@ std::vector<FloorSample> sample_floors(const Course& course) {
             const std::optional<CharacterState> placed = mover.place(lifted);
             if (!placed) continue;
             const Trip trip = mover.go(*placed, {placed->foot});
-            if (trip.ending == Ending::kStands) samples.push_back({trip.end, weight_of(course, point, k)});
+            if (trip.ending != Ending::kStands) continue;
+            samples.push_back(look_around(course, trip.end, point, k));
+            samples.back().area = total / kSamples;
         }
     }
+    discount_roofs(course, samples);
     std::ranges::stable_sort(samples, std::greater{}, &FloorSample::weight);
     return samples;
+}
+
+/// The first of the samples is among the likeliest.
+WalkableArea describe_area(std::span<const FloorSample> samples) {
+    std::vector<DVec3> points;
+    std::vector<std::uint32_t> likeliest;
+    double area = 0;
+    for (const FloorSample& sample : samples) {
+        if (sample.weight == samples.front().weight) likeliest.push_back(static_cast<std::uint32_t>(points.size()));
+        points.push_back(sample.state.foot);
+        area += sample.area;
+    }
+    return {samples[middle_member(points, likeliest)].state, area};
 }
 
 }  // namespace
 
 std::optional<WalkableArea> largest_walkable_area(const Course& course, PlainTiles& tiles) {
     std::vector<FloorSample> samples = sample_floors(course);
-    double unclaimed = 0;
-    for (const FloorSample& sample : samples) unclaimed += sample.weight;
+    const auto weigh = [&](auto end) {
+        return std::accumulate(samples.begin(), end, 0.0,
+                               [](double sum, const FloorSample& s) { return sum + s.weight; });
+    };
 
     // Without falls, the areas that it walks do not overlap.
     Atlas atlas(course, tiles);
     Explorer explorer(atlas, {course.level.controller, false});
     std::optional<WalkableArea> best;
     double best_weight = 0;
-    while (!samples.empty() && unclaimed > best_weight) {
-        const std::size_t first = atlas.spots.size();
+    while (weigh(samples.end()) > best_weight && atlas.spots.size() <= kMaxSpots) {
         atlas.arrive(samples.front().state, kNone);
-        const bool is_whole = explorer.spread();
+        auto others = samples.begin() + 1;
 
-        const auto others = std::stable_partition(samples.begin() + 1, samples.end(), [&](const FloorSample& sample) {
-            return atlas.spot_at(ground_of(sample.state)) != kNone;
-        });
-        double weight = 0;
-        std::vector<DVec3> points;
-        std::vector<std::uint32_t> likeliest;
-        for (auto sample = samples.begin(); sample != others; ++sample) {
-            weight += sample->weight;
-            if (sample->weight == samples.front().weight)
-                likeliest.push_back(static_cast<std::uint32_t>(points.size()));
-            points.push_back(sample->state.foot);
+        // An area that already outweighs all the rest need not be walked to its end.
+        for (bool is_settled = false; !is_settled;) {
+            const bool is_whole = explorer.spread_by(atlas.spots.size() / 4 + 100);
+            others = std::stable_partition(others, samples.end(), [&](const FloorSample& sample) {
+                return atlas.spot_at(ground_of(sample.state)) != kNone;
+            });
+            is_settled = is_whole || atlas.spots.size() > kMaxSpots ||
+                         weigh(others) > std::max(best_weight, weigh(samples.end()) / 2);
         }
-        if (weight > best_weight) {
-            best_weight = weight;
-            best = {samples[middle_member(points, likeliest)].state};
-            for (std::size_t spot = first; spot < atlas.spots.size(); ++spot) best->area += atlas.spots[spot].area;
+        if (weigh(others) > best_weight) {
+            best_weight = weigh(others);
+            best = describe_area({samples.begin(), others});
         }
-        if (!is_whole) break;
-        unclaimed -= weight;
         samples.erase(samples.begin(), others);
     }
     return best;

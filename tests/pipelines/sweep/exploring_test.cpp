@@ -62,7 +62,7 @@ TEST(SweepArea, CountsEveryStoreyOfATowerWithASpiralStair) {
     Model model = yard(8, 8);
     for (int storey = 0; storey < 2; ++storey) {
         const double top = 3.0 * (storey + 1);
-        model.push_back({"Spiral", moved(turned(spiral_stairs(1.6, 3, 330, 16), {0, 1, 0}, -30), {4, top - 3, 4})});
+        model.push_back({"Spiral", moved(turned(spiral_stairs(1.6, 3, 330, 16), {0, 1, 0}, 15), {4, top - 3, 4})});
         model.push_back({"Deck", slab({5.5, top - 0.2, 0}, {8, top, 8})});
     }
     const Swept swept =
