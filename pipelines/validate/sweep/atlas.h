@@ -24,7 +24,7 @@ struct Departure {
     DVec3 foot;
 };
 
-/// A move that was really made.
+/// A move that was really made, or a smooth one the other way round.
 struct Way {
     Departure from;
     Move move;
@@ -63,6 +63,9 @@ public:
     std::vector<Spot> spots;
     std::vector<Way> ways;
     std::vector<Touch> touches;
+
+/// How many moves have been made on it, those since forgotten included.
+std::size_t move_count = 0;
 
     [[nodiscard]] const Course& course() const { return course_; }
     [[nodiscard]] PlainTiles& tiles() const { return tiles_; }

@@ -8,6 +8,8 @@ namespace {
 
 constexpr Cell kSides[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
 
+std::uint8_t bit_of(Cell side) { return side.x != 0 ? (side.x > 0 ? 1 : 2) : (side.z > 0 ? 4 : 8); }
+
 DVec3 heading_of(Cell side) { return {static_cast<double>(side.x), 0, static_cast<double>(side.z)}; }
 
 }  // namespace
@@ -17,7 +19,8 @@ void Explorer::plan_from_cell(std::uint32_t spot, std::vector<Way>& plans) const
     const DVec3 foot = atlas_.spots[spot].state.foot;
     const DVec3 middle = gauge.middle_of(gauge.cell_of(foot), foot.y);
     for (const Cell side : kSides) {
-        const Move move{.target = middle + heading_of(side) * gauge.cell, .push = to_float(heading_of(side))};
+if (spot < settled_sides_.size() && (settled_sides_[spot] & bit_of(side)) != 0) continue;
+const Move move{.target = middle + heading_of(side) * gauge.cell, .push = to_float(heading_of(side))};
         plans.push_back({{spot, foot}, move, static_cast<float>(gauge.cell)});
     }
 }
@@ -50,6 +53,34 @@ void Explorer::plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const
     }
 }
 
+/// A smooth walk from the middle of one cell to that of the next is the same walk backward, which halves the work.
+void Explorer::note_way_back(const Way& way, const Trip& trip) {
+    const Gauge& gauge = atlas_.course().gauge;
+    if (!trip.is_smooth || way.is_link || way.to == kNone || way.to < done_ || atlas_.spots[way.to].tile != kNone) return;
+    const CharacterState& here = atlas_.spots[way.to].state;
+    const CharacterState& there = atlas_.spots[way.from.spot].state;
+    const Cell from = gauge.cell_of(way.from.foot);
+    const Cell to = gauge.cell_of(here.foot);
+    const auto is_central = [&](DVec3 foot, Cell cell) { return plan_distance(foot, gauge.middle_of(cell, 0)) < gauge.cell / 50; };
+    if (std::abs(from.x - to.x) + std::abs(from.z - to.z) != 1 || !is_central(way.from.foot, from) || !is_central(here.foot, to)) return;
+
+    // It may have come down a lip, which must be met from below.
+    const DVec3 run = trip.end.foot - way.from.foot;
+    const double over_end = dot(run, to_double(trip.end.ground.surface_normal));
+    const double over_start = dot(run, to_double(there.ground.surface_normal));
+    const double play = kLeastLip * gauge.radius / 2;
+    if (std::max(over_start, over_end) < -play || trip.end.ground.part.sub_shape != there.ground.part.sub_shape) return;
+
+    const Cell side{from.x - to.x, from.z - to.z};
+    settled_sides_.resize(atlas_.spots.size());
+    settled_sides_[way.to] |= bit_of(side);
+    atlas_.ways.push_back({.from = {way.to, here.foot},
+                           .move = {.target = way.from.foot, .push = to_float(heading_of(side))},
+                           .span = way.span,
+                           .to = way.from.spot,
+                           .end = way.from.foot});
+}
+
 void Explorer::note(Way way, const Trip& trip, bool apart) {
     if (trip.fell && !def_.falls) return;
     const auto keep = [&](const std::optional<Touch>& touch) {
@@ -65,6 +96,7 @@ void Explorer::note(Way way, const Trip& trip, bool apart) {
     way.bump = keep(trip.bump);
     way.to = trip.survived() ? atlas_.arrive(trip.end, static_cast<std::uint32_t>(atlas_.ways.size()), apart) : kNone;
     atlas_.ways.push_back(way);
+note_way_back(way, trip);
 }
 
 void Explorer::attempt(std::span<const Way> plans) {
@@ -79,6 +111,7 @@ void Explorer::attempt(std::span<const Way> plans) {
                 trips[k] = mover.go(atlas_.state_at(plans[k].from, mover), plans[k].move);
         });
         for (std::size_t k = 0; k < trips.size(); ++k) note(plans[k], trips[k]);
+atlas_.move_count += trips.size();
     }
 }
 

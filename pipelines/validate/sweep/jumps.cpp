@@ -15,12 +15,17 @@ public:
 
     /// Onto or over what stopped a walk.
     [[nodiscard]] std::optional<DVec3> over_obstacle(DVec3 heading) const {
-        const DVec3 target = from_.foot + heading * (2 * gauge_.cell);
         const std::optional<double> top = free_height(heading, gauge_.radius + gauge_.cell);
         if (!top) return {};
-        for (const double share : {0.55, 1.0}) {
-            const auto landing = landing_under(lerp(from_.foot, target, share), *top);
-            if (!landing || !course_.is_walkable(landing->normal) || is_worth_it(landing->position)) return target;
+        for (const double cells : {1.1, 2.0, 3.2}) {
+            const DVec3 point = from_.foot + heading * (cells * gauge_.cell);
+            if (cells > 2 && !course_.collision.is_clear(from_.foot + kUp * *top, point + kUp * *top)) break;
+            const auto landing = landing_under(point, *top);
+            const bool is_steep = landing && !course_.is_walkable(landing->normal);
+
+            // A slope that falls away behind the obstacle leads somewhere too.
+            if (!landing || (is_steep ? landing->position.y < from_.foot.y : is_worth_it(landing->position)))
+                return from_.foot + heading * (std::max(cells, 2.0) * gauge_.cell);
         }
         return {};
     }

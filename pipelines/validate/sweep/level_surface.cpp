@@ -59,7 +59,8 @@ DVec3 swung(DVec3 v, double radians) {
 }
 
 Clipped& Clipped::cut(DVec3 point, DVec3 inward) {
-    const std::array<DVec3, 12> before = points_;
+    if (std::ranges::all_of(points(), [&](DVec3 p) { return dot(p - point, inward) >= 0; })) return *this;
+const auto before = points_;
     const std::size_t count = std::exchange(count_, 0);
     for (std::size_t k = 0; k < count && count_ + 2 <= points_.size(); ++k) {
         const DVec3 from = before[k];
@@ -73,8 +74,6 @@ Clipped& Clipped::cut(DVec3 point, DVec3 inward) {
 }
 
 Clipped& Clipped::cut_in_plan(const DAabb& box) {
-    const auto is_over = [&](DVec3 p) { return box.contains(DVec3{p.x, box.low.y, p.z}); };
-    if (std::ranges::all_of(points(), is_over)) return *this;
     return cut(box.low, {1, 0, 0}).cut(box.low, {0, 0, 1}).cut(box.high, {-1, 0, 0}).cut(box.high, {0, 0, -1});
 }
 

@@ -17,7 +17,7 @@ inline constexpr DVec3 kUp{0, 1, 0};
 /// `v` turned about +Y.
 [[nodiscard]] DVec3 swung(DVec3 v, double radians);
 
-/// What is left of a triangle after up to six cuts.
+/// What is left of a triangle after up to eight cuts.
 class Clipped {
 public:
     explicit Clipped(const Corners& corners) : points_{corners[0], corners[1], corners[2]} {}
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] double plan_area() const;
 
 private:
-    std::array<DVec3, 12> points_;
+    std::array<DVec3, 13> points_;
     std::size_t count_ = 3;
 };
 

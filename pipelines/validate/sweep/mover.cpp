@@ -53,6 +53,10 @@ private:
     bool pushing_ = false;
 };
 
+bool is_on_face(const CharacterState& state) {
+return state.footing == Footing::kGround && dot(state.ground.normal, state.ground.surface_normal) > 0.995f;
+}
+
 Shape capsule_of(const CharacterDef& def) {
     return make_shape(Capsule{.radius = def.radius, .half_height = std::max(0.0f, def.height / 2 - def.radius)})
         .value();
@@ -112,7 +116,7 @@ void Mover::trace_fall(CharacterState state, std::vector<DVec3>& trace) {
 
 Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>* trace) {
     const Gauge& gauge = course_.gauge;
-    Trip trip{.end = start, .ending = Ending::kWedged, .brink = {start.foot, kUp}};
+    Trip trip{.end = start, .ending = Ending::kWedged, .is_smooth = is_on_face(start), .brink = {start.foot, kUp}};
     CharacterState& state = trip.end;
     Stick stick(gauge, move, start.foot);
     double highest_bump = kLeastLip * gauge.radius;
@@ -128,6 +132,7 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
         if (trace != nullptr) trace->push_back(state.foot);
         if (moved.blocker && !has_left_ground) trip.blocker = touch_of(*moved.blocker);
         stick.after_tick(before, state, moved.blocker.has_value());
+trip.is_smooth = trip.is_smooth && !moved.blocker && !moved.stepped && is_on_face(state);
 
         if (meets_kill_volume(before, state.foot)) {
             trip.ending = Ending::kKilled;

@@ -40,7 +40,10 @@ struct Trip {
     /// Whether it dropped by more than a step.
     bool fell = false;
 
-    /// What it last stood on before it left the ground, if it did.
+    /// Whether it met nothing, and never left the faces of walkable ground.
+bool is_smooth = true;
+
+/// What it last stood on before it left the ground, if it did.
     Touch brink;
 
     /// The last thing in its way before it left the ground.

@@ -22,7 +22,14 @@ bool is_open_at(const Course& course, DVec3 foot, const Touch& touch, double hei
 }
 
 void retry_step(const Course& course, const Way& way, const Touch& touch, std::vector<Way>& plans) {
-    if (is_open_at(course, way.from.foot, touch, 2 * course.gauge.step + course.gauge.radius)) plans.push_back(way);
+    const Gauge& gauge = course.gauge;
+    const double highest = 2 * gauge.step + gauge.radius;
+    const auto has_tread = [&](double radii) {
+        const DVec3 point = touch.position + normalize(in_plan(-touch.normal)) * (radii * gauge.radius);
+        const auto top = course.collision.floor({point.x, way.from.foot.y, point.z}, highest, 0);
+        return !top || course.is_walkable(top->normal);
+    };
+    if (is_open_at(course, way.from.foot, touch, highest) && (has_tread(0.2) || has_tread(1.2))) plans.push_back(way);
 }
 
 /// Straight at an opening beside the obstacle, if there is one: a thin character that slides along a wall may pass it
@@ -194,9 +201,10 @@ bool take_open_shortcuts(Explorer& explorer, std::span<const Miss> misses) {
         if (miss.share > 0 || from.spot == kNone || !starts.insert(from.spot).second) continue;
         for (const Leg& leg : miss.legs) {
             const Trip trip = mover.go(leg.start, leg.move);
-            explorer.note({from, leg.move, static_cast<float>(atlas.course().gauge.cell)}, trip,
+            const std::size_t way = atlas.ways.size();
+explorer.note({from, leg.move, static_cast<float>(atlas.course().gauge.cell)}, trip,
                           &leg != &miss.legs.back());
-            from = {atlas.ways.back().to, trip.end.foot};
+            from = {atlas.ways[way].to, trip.end.foot};
         }
     }
     return !starts.empty();

@@ -86,7 +86,7 @@ bool PlainTiles::is_brink(const Brink& edge) const {
     });
 }
 
-bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle) {
+bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle, Slab& slab) {
     // Ground at the very limit is left to the controller.
     const double flatness = trig::cos(0.93 * course_.level.controller.slope);
     const DAabb square = tile.box;
@@ -113,7 +113,11 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
             if (!is_brink(tile.brinks.back())) return false;
         }
         Clipped piece(corners);
-        for (const DVec3 point : piece.cut_in_plan(margin).points()) ground.add(point);
+        for (const DVec3 point : piece.cut_in_plan(margin).points()) {
+ground.add(point);
+slab.low = std::min(slab.low, dot(point, slab.normal));
+slab.high = std::max(slab.high, dot(point, slab.normal));
+}
         tile.area += piece.cut_in_plan(square).plan_area();
     }
     tile.box.low.y = ground.low.y;
@@ -132,17 +136,20 @@ std::optional<PlainTile> PlainTiles::examine(Cell cell, int level, std::uint32_t
 
     // The character fits in the middle of each cell around the tile.
     DAabb room = tile.box.grown(gauge.cell / 2 + 1.1 * gauge.radius);
-    if (!spread(tile, room, triangle)) return {};
+    const DVec3 normal = course_.collision.normal(triangle);
+    Slab slab{normal.y < 0 ? -normal : normal};
+    if (!spread(tile, room, triangle, slab)) return {};
 
-    // What lies at or under the lowest ground cannot be met.
-    room.low.y = tile.box.low.y + gauge.radius / 200;
-    room.high.y = tile.box.high.y + std::max(gauge.height + gauge.radius, gauge.climb);
+    // What lies at or under the ground cannot be met.
+    const double skin = gauge.radius / 200;
+    const double headroom = std::max(gauge.height + gauge.radius, gauge.climb);
+    room.low.y = tile.box.low.y + skin;
+    room.high.y = tile.box.high.y + headroom;
     const auto intrudes = [&](std::uint32_t other) {
-        return seen_[other] != stamp_ && !Clipped(course_.collision.corners(other))
-                                              .cut(room.low, kUp)
-                                              .cut(room.high, -kUp)
-                                              .cut_in_plan(room)
-                                              .empty();
+        if (seen_[other] == stamp_) return false;
+        Clipped piece(course_.collision.corners(other));
+        piece.cut(slab.normal * (slab.low + skin), slab.normal).cut(slab.normal * slab.high + kUp * headroom, -slab.normal);
+        return !piece.cut(room.low, kUp).cut(room.high, -kUp).cut_in_plan(room).empty();
     };
     if (course_.collision.any_in(room, intrudes)) return {};
     if (std::ranges::any_of(course_.kill_boxes, [&](const DAabb& box) { return box.overlaps(room.grown(0.01)); }))

@@ -48,8 +48,15 @@ public:
     [[nodiscard]] std::optional<SurfaceHit> ground_at(std::uint32_t tile, DVec3 point) const;
 
 private:
+    /// Two parallel planes with all the ground between them. On a ramp they fit far better than a box.
+    struct Slab {
+        DVec3 normal;
+        double low = std::numeric_limits<double>::max();
+        double high = std::numeric_limits<double>::lowest();
+    };
+
     [[nodiscard]] std::optional<PlainTile> examine(Cell cell, int level, std::uint32_t triangle);
-    [[nodiscard]] bool spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle);
+    [[nodiscard]] bool spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle, Slab& slab);
     [[nodiscard]] bool is_brink(const Brink& edge) const;
 
     const Course& course_;

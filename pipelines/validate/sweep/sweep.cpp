@@ -140,7 +140,7 @@ ScenarioResult sweep_course(const Course& course, std::size_t most_findings) {
         result.metrics.push_back({"spawn_m", start->foot + course.asset.origin});
     }
     result.metrics.push_back({"reachable_area_m2", atlas.area()});
-    result.metrics.push_back({"sweep_moves", static_cast<std::int64_t>(atlas.ways.size())});
+    result.metrics.push_back({"sweep_moves", static_cast<std::int64_t>(atlas.move_count)});
     report_defects(course, std::move(defects), most_findings, result);
     return result;
 }
