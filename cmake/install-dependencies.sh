@@ -8,8 +8,9 @@ declare -A debian_packages=(
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
         libwebp-dev"
     [test]="assimp-testmodels python3"
-    [interop]="git dpkg-dev file assimp-utils blender chromium liburdfdom-tools python3-jsonschema python3-numpy python3-scipy"
-    [bench]="libembree-dev libbullet-dev assimp-utils python3-numpy python3-scipy"
+    [interop]="git dpkg-dev file assimp-utils blender chromium libcgal-dev liburdfdom-tools python3-jsonschema
+        python3-numpy python3-scipy"
+    [bench]="libembree-dev libbullet-dev libcgal-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
     [package]="dpkg-dev file"
 )
@@ -89,7 +90,7 @@ need_viewer_tools() {
 
 installed_peers() {
     cat "$peers_dir"/*/packages.txt 2>/dev/null || true
-    ls -d /usr/include/embree3 /usr/include/bullet 2>/dev/null || true
+    ls -d /usr/include/embree3 /usr/include/bullet /usr/include/CGAL 2>/dev/null || true
 }
 
 need_jolt() {
@@ -98,7 +99,7 @@ need_jolt() {
 
 # need_bench_peers BENCHMARK
 need_bench_peers() {
-    if [[ $1 == decompose ]]; then need_conda coacd coacd=1.0.14 numpy; else need_jolt; fi
+    if [[ $1 == decompose ]]; then need_conda coacd coacd=1.0.14 numpy; elif [[ $1 != fracture ]]; then need_jolt; fi
 }
 
 need_interop_peers() {

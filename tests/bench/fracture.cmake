@@ -1,0 +1,1 @@
+physcook_bench(fracture physcook_geometry physcook_import cgal_clip)
