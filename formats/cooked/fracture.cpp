@@ -22,6 +22,10 @@ Result<Shape> join_shapes(const CookedAsset& asset, const std::vector<CookedShap
 
 }  // namespace
 
+float bending_strength(const CookedBond& bond) {
+    return FractureBond{.area = bond.area, .strength = bond.strength, .bending = bond.bending}.bending_strength();
+}
+
 std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture) {
     std::vector<bool> is_parent(fracture.pieces.size());
     for (const CookedPiece& piece : fracture.pieces) {
@@ -53,7 +57,7 @@ Result<FractureTree> make_fracture_tree(const CookedAsset& asset) {
     bonds.reserve(asset.fracture->bonds.size());
     for (const CookedBond& bond : asset.fracture->bonds) {
         bonds.push_back({static_cast<std::uint32_t>(bond.a), static_cast<std::uint32_t>(bond.b), bond.area,
-                         bond.strength, bond.center, bond.normal});
+                         bond.strength, bond.center, bond.normal, bond.bending});
     }
     return FractureTree::create(std::move(pieces), std::move(bonds));
 }

@@ -63,6 +63,9 @@ struct CookedBond {
     /// The face's centre, from `CookedAsset::origin`, and its unit normal from `a` to `b`.
     physcore::Vec3 center;
     physcore::Vec3 normal{0, 1, 0};
+
+    /// The bending moment that it bears, in N m. 0 stands for that of a square face of its area and strength.
+    float bending = 0;
 };
 
 struct CookedFracture {
@@ -75,6 +78,9 @@ struct CookedFracture {
     /// The name for the faces that a break lays bare. Exports use the source's material of that name, if it has one.
     std::string interior_material = "interior";
 };
+
+/// `bond.bending`, or what 0 stands for.
+[[nodiscard]] float bending_strength(const CookedBond& bond);
 
 /// The pieces that have no children, in order.
 [[nodiscard]] std::vector<std::uint32_t> leaf_pieces(const CookedFracture& fracture);

@@ -46,6 +46,7 @@ Json fracture_json(const CookedAsset& asset) {
                                  {"b", bond.b},
                                  {"area", shortest(bond.area)},
                                  {"strength", shortest(bond.strength)},
+                                 {"bending", shortest(bending_strength(bond))},
                                  {"center", json_of(bond.center)},
                                  {"normal", json_of(bond.normal)}});
     }

@@ -51,6 +51,7 @@ Result<> check_bond(const TreeData& tree, const FractureBond& bond) {
         return fail("it must join two leaves, or a leaf and the world");
     return dynamics::all_of({dynamics::check_range("the area", bond.area, 1e-30, 1e30),
                              dynamics::check_range("the strength", bond.strength, 1e-30, 1e30),
+                             dynamics::check_range("the bending strength", bond.bending, 0, 1e30),
                              dynamics::check_length("the centre", bond.center, kMaxShapeSize),
                              dynamics::check_range("the normal's length", length(bond.normal), 0.99, 1.01)});
 }

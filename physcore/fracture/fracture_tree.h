@@ -40,6 +40,11 @@ struct FractureBond {
     /// Of the shared face. The normal points from `a` to `b`.
     Vec3 center;
     Vec3 normal{0, 1, 0};
+
+    /// The bending moment that it bears, in N m. 0 stands for that of a square face, whose section modulus is w^3 / 6.
+    float bending = 0;
+
+    [[nodiscard]] float bending_strength() const { return bending > 0 ? bending : strength * std::sqrt(area) / 6; }
 };
 
 namespace fracture {

@@ -85,15 +85,14 @@ private:
         return std::ranges::lower_bound(cluster_.leaves, order(leaf), {}, order) - cluster_.leaves.begin();
     }
 
-    /// By beam theory for a square face: its section moduli are w^3 / 6 in bending and w^3 / 4.8 in torsion.
+    /// By beam theory. A square face bears 1.25 times as much torsion as bending.
     static float strain(const FractureBond& bond, const Screw& pull) {
         const DVec3 normal = to_double(bond.normal);
-        const double width = std::sqrt(double{bond.area});
-        const double tension = dot(pull.linear, normal);
-        const double bending = 6 * length(cross(pull.angular, normal)) / width;
-        const double shear = length(cross(pull.linear, normal)) + 4.8 * std::abs(dot(pull.angular, normal)) / width;
-        return static_cast<float>(std::max({bending + tension, shear, (bending - tension) / kCompressionFactor}) /
-                                  bond.strength);
+        const double tension = dot(pull.linear, normal) / bond.strength;
+        const double bending = length(cross(pull.angular, normal)) / bond.bending_strength();
+        const double shear = length(cross(pull.linear, normal)) / bond.strength +
+                             std::abs(dot(pull.angular, normal)) / (1.25 * bond.bending_strength());
+        return static_cast<float>(std::max({bending + tension, shear, (bending - tension) / kCompressionFactor}));
     }
 
     /// With what it takes to accelerate each leaf taken off, a free cluster's loads balance (d'Alembert).

@@ -4,6 +4,7 @@
 #include "testdata/models/levels.h"
 #include "testdata/models/props.h"
 #include "testdata/models/showpieces.h"
+#include "testdata/models/vase.h"
 
 #include <utility>
 
@@ -47,6 +48,7 @@ physcore::Result<> write_demo(const std::filesystem::path& folder) {
         {"props/table.glb", to_glb(table())},
         {"props/well.glb", to_glb(lidded_well())},
         {"levels/keep.glb", to_glb(keep())},
+        {"destructibles/vase.glb", to_glb(vase())},
         {"drop.scene.json", kDropScene},
     };
     for (const auto& [name, bytes] : files) {

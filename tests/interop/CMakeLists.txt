@@ -27,5 +27,6 @@ interop_test(schemas /usr/lib/python3/dist-packages/jsonschema ${python} schemas
 interop_test(urdfdom /usr/bin/check_urdf ${python} urdfdom_test.py)
 interop_test(mujoco ${conda_python} ${conda_python} mujoco_test.py)
 interop_test(openusd ${conda_python} ${conda_python} openusd_test.py)
+interop_test(assemblies ${conda_python} ${conda_python} assemblies_test.py)
 interop_test(blender /usr/bin/blender
     /usr/bin/blender --background --factory-startup --python-exit-code 1 --python blender_test.py)

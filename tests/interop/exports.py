@@ -23,6 +23,10 @@ TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 ROOTS = {"samples": EXPORTS_DIR / "art", "props": SHARED_DIR / "corpus/props", "others": SHARED_DIR / "corpus"}
 ROOTS |= {"layouts": EXPORTS_DIR / "layouts_art", "levels": SHARED_DIR / "corpus/levels"}
 
+# Assets of several bodies: our own, and some of the corpus.
+ASSEMBLY_RUNS = ("pieces", "corpus_pieces")
+ROOTS |= {"pieces": EXPORTS_DIR / "breakable", "corpus_pieces": SHARED_DIR / "corpus/props"}
+
 
 @dataclass
 class Asset:

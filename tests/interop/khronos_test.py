@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from exports import GLB_SUFFIXES, assets
+from exports import ASSEMBLY_RUNS, GLB_SUFFIXES, assets
 
 
 def errors_of(files: list[Path]) -> dict[Path, set[str]]:
@@ -18,7 +18,7 @@ def errors_of(files: list[Path]) -> dict[Path, set[str]]:
 
 class Khronos(unittest.TestCase):
     def test_no_export_has_an_error_that_its_source_had_not(self) -> None:
-        cooked = assets("samples", "props", "others", "layouts", "levels")
+        cooked = assets("samples", "props", "others", "layouts", "levels", *ASSEMBLY_RUNS)
         errors = errors_of([asset.file(suffix) for asset in cooked for suffix in GLB_SUFFIXES.values()])
         for asset in cooked:
             for suffix in GLB_SUFFIXES.values():

@@ -106,6 +106,21 @@ def export_levels() -> None:
                 physcook("export", asset.cooked, "--to", target, "-o", asset.file(suffix), "--source", asset.source)
 
 
+def export_assemblies(every_target: str) -> None:
+    folder = ROOTS["pieces"]
+    folder.mkdir(parents=True)
+    faces = "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n"
+    for name, x, settings in [("post", 0, {}), ("far wall", 40000, {"body.motion": "static"})]:
+        corners = [f"v {x + 0.3 * (k & 1)} {(k >> 1) & 1} {0.2 * (k >> 2)}\n" for k in range(8)]
+        (folder / f"{name}.obj").write_text("".join(corners) + faces)
+        (folder / f"{name}.obj.physcook.json").write_text(json.dumps(settings))
+    options = ["--no-cache", "--set", every_target, "--set", "kind=destructible", "--set", "fracture.levels=[3,2]"]
+    physcook("run", folder, "-o", EXPORTS_DIR / "pieces", *options)
+    if (props := ROOTS["corpus_pieces"]).is_dir():
+        files = [props / name for name in ["chest.glb", "mug.gltf", "bucket.fbx"]]
+        physcook("run", *files, "-o", EXPORTS_DIR / "corpus_pieces", *options)
+
+
 def main() -> None:
     shutil.rmtree(EXPORTS_DIR, ignore_errors=True)
     write_samples(ROOTS["samples"])
@@ -116,6 +131,8 @@ def main() -> None:
             physcook("run", ROOTS[run], "-o", EXPORTS_DIR / run, "--no-cache", "--set", every_target)
             models = [path for path in ROOTS[run].glob("*.*") if path.suffix not in (".json", ".bin", ".mtl", ".png")]
             assert {asset.source for asset in assets(run)} == set(models), "a model was not cooked"
+
+    export_assemblies(every_target)
 
     # These are here for their art: skins, clips, compression, old physics. One hull each is the quickest cook.
     corpus = ROOTS["others"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from exports import SHARED_DIR, assert_same_mass, assets, gltf_json
+from exports import ASSEMBLY_RUNS, SHARED_DIR, assert_same_mass, assets, gltf_json
 from jsonschema import Draft202012Validator, RefResolver
 
 BODIES = "KHR_physics_rigid_bodies"
@@ -43,7 +43,7 @@ class Khronos(unittest.TestCase):
             self.assertEqual(gltf["nodes"][geometry["node"]]["mesh"], geometry["mesh"])
 
     def test_every_physics_object_follows_its_schema(self) -> None:
-        for asset in assets("samples", "props", "others", "layouts", "levels"):
+        for asset in assets("samples", "props", "others", "layouts", "levels", *ASSEMBLY_RUNS):
             with self.subTest(asset.name):
                 gltf = gltf_json(asset.file(".gltf.glb"))
                 for name in {BODIES, SHAPES} & set(gltf["extensions"]):
@@ -54,6 +54,7 @@ class Khronos(unittest.TestCase):
                 for physics in objects:
                     check(physics, f"node.{BODIES}")
                     self.assert_known_keys(physics.get("motion", {}), f"node.{BODIES}.motion")
+                    self.assert_known_keys(physics.get("joint", {}), f"node.{BODIES}.joint")
                     if "collider" in physics:
                         self.check_collider(gltf, physics["collider"])
 
@@ -83,6 +84,11 @@ class Ours(unittest.TestCase):
                 if body["motion"] == "dynamic":
                     mass = body["mass"]
                     assert_same_mass(asset, mass["kg"], np.add(mass["center"], body["position"]), mass["inertia"])
+
+    def test_the_json_of_an_assembly_follows_its_schema(self) -> None:
+        for asset in assets(*ASSEMBLY_RUNS):
+            with self.subTest(asset.name):
+                self.validator.validate(asset.physics)
 
     def test_the_schema_refuses_a_shape_without_its_sizes(self) -> None:
         physics = assets("samples")[0].physics

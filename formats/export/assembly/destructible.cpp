@@ -53,8 +53,7 @@ Assembly destructible_assembly(const CookedAsset& asset) {
             .body_b = bodies[is_anchor ? bond.a : bond.b],
             .frame = physcore::joint_frame(asset.origin + to_double(bond.center), to_double(bond.normal)),
             .break_force = bond.strength,
-            // What bends a square face to its strength, as in the runtime.
-            .break_torque = bond.strength * std::sqrt(double{bond.area}) / 6,
+            .break_torque = bending_strength(bond),
         });
     }
     if (fracture.pieces.size() > assembly.bodies.size() + 1) {

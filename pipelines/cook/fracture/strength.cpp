@@ -1,5 +1,6 @@
 #include "pipelines/cook/fracture/strength.h"
 
+#include "physcore/fracture/strain.h"
 #include "pipelines/validate/fracture/fracture_trial.h"
 
 #include <algorithm>
@@ -19,6 +20,9 @@ constexpr double kUsualLeafCount = 16;
 
 /// More than any weight, and within what the runtime takes. Newtons.
 constexpr float kUnbreakable = 1e24f;
+
+/// Of the points tried times the bonds. Many bonds brace each other, and need few.
+constexpr std::size_t kMaxBendingWork = 4000;
 
 /// For each piece, the sum over its bonds.
 std::vector<double> sum_by_leaf(const CookedFracture& fracture, float CookedBond::* property) {
@@ -57,23 +61,83 @@ void bear_whole_weight(CookedFracture& fracture) {
     }
 }
 
-/// Loads do not depend on strengths, so they are found on a copy that nothing breaks.
-physcore::Result<> bear_resting_loads(formats::CookedAsset asset, CookedFracture& fracture, double hertz) {
+/// Loads do not depend on strengths, so they can be found on a copy, without its meshes, whose bonds `edit` changes.
+template <class Edit>
+formats::CookedAsset with_bonds(formats::CookedAsset asset, const CookedFracture& fracture, Edit edit) {
     auto copy = std::make_shared<CookedFracture>(CookedFracture{.bonds = fracture.bonds});
     for (const formats::CookedPiece& piece : fracture.pieces)
         copy->pieces.push_back({piece.parent, piece.shapes, piece.mass});
-    for (CookedBond& bond : copy->bonds) bond.strength = kUnbreakable;
+    std::ranges::for_each(copy->bonds, edit);
     asset.fracture = copy;
-    const physcore::Result<RestingObject> object = RestingObject::make(asset, hertz);
+    return asset;
+}
+
+/// The corners of the leaves' boxes that lie farthest from the centre and from each other.
+std::vector<physcore::Vec3> outer_points(const physcore::FractureTree& tree, std::size_t count) {
+    const physcore::Vec3 center = tree.pieces()[0].mass.center;
+    std::vector<std::pair<float, physcore::Vec3>> corners;
+    for (const std::uint32_t leaf : tree.leaves()) {
+        const physcore::Aabb& box = tree.pieces()[leaf].shape.bounds();
+        physcore::Vec3 corner;
+        for (int axis = 0; axis < 3; ++axis)
+            corner[axis] = box.center()[axis] < center[axis] ? box.low[axis] : box.high[axis];
+        corners.emplace_back(distance(corner, center), corner);
+    }
+    std::vector<physcore::Vec3> points;
+    while (points.size() < std::min(count, corners.size())) {
+        points.push_back(std::ranges::max(corners, {}, [](const auto& corner) { return corner.first; }).second);
+        for (auto& [away, corner] : corners) away = std::min(away, distance(corner, points.back()));
+    }
+    return points;
+}
+
+/// However a loose object lies, what holds it up is a blend of single forces as large as its weight, so no pose bends a
+/// bond more than the worst of those. Raising only the bending strength leaves a thin object as easy to shatter.
+physcore::Result<> bear_bending(const formats::CookedAsset& asset, CookedFracture& fracture) {
+    const auto tree = formats::make_fracture_tree(with_bonds(asset, fracture, [](CookedBond& bond) {
+        bond.strength = kUnbreakable;
+        bond.bending = 1;
+    }));
+    if (!tree) return physcore::fail(tree.error());
+    const physcore::fracture::Damage whole{tree->data(), std::vector<bool>(fracture.bonds.size())};
+    const physcore::fracture::Cluster cluster = find_clusters(whole, tree->leaves()).front();
+    const physcore::Vec3 gravity = physcore::WorldDef{}.gravity;
+    const auto bear = [&](std::span<const physcore::fracture::PointLoad> loads) {
+        const std::vector<float> moments = find_strains(whole, cluster, gravity, loads);
+        for (std::size_t place = 0; place < moments.size(); ++place) {
+            CookedBond& bond = fracture.bonds[cluster.bonds[place]];
+            bond.bending = std::max(bending_strength(bond), static_cast<float>(kSafetyFactor * moments[place]));
+        }
+    };
+    if (cluster.anchored) {
+        bear({});
+        return {};
+    }
+    const float weight = cluster.mass.mass * length(gravity);
+    for (const physcore::Vec3 point :
+         outer_points(*tree, std::clamp<std::size_t>(kMaxBendingWork / fracture.bonds.size(), 2, 16))) {
+        for (int axis = 0; axis < 3; ++axis) bear({{{point, physcore::Mat3::identity()[axis] * weight}}});
+    }
+    return {};
+}
+
+/// The last word is that of the trial by which it will be judged.
+physcore::Result<> bear_resting_loads(const formats::CookedAsset& asset, CookedFracture& fracture, double hertz) {
+    const auto strengthen = [](CookedBond& bond, float factor) {
+        bond.strength = std::min(bond.strength * factor, kUnbreakable);
+        bond.bending = std::min(bond.bending * factor, kUnbreakable);
+    };
+    constexpr float kAmple = 1e9f;
+    const physcore::Result<RestingObject> object =
+        RestingObject::make(with_bonds(asset, fracture, [&](CookedBond& bond) { strengthen(bond, kAmple); }), hertz);
     if (!object) return physcore::fail(object.error());
     const auto trial = FractureTrial::make(*object);
     if (!trial) return physcore::fail(trial.error());
     return (*trial)->run_for(kRestingSeconds * object->slowness).map([&] {
         const std::span<const float> strains = (*trial)->peak_strains();
-        for (std::size_t index = 0; index < strains.size(); ++index) {
-            const auto needed = static_cast<float>(kSafetyFactor * strains[index] * kUnbreakable);
-            fracture.bonds[index].strength = std::max(fracture.bonds[index].strength, needed);
-        }
+        for (std::size_t index = 0; index < strains.size(); ++index)
+            strengthen(fracture.bonds[index],
+                       std::max(static_cast<float>(kSafetyFactor * strains[index] * kAmple), 1.0f));
     });
 }
 
@@ -91,7 +155,7 @@ physcore::Result<> set_bond_strengths(const formats::CookedAsset& asset, CookedF
 
     if (std::ranges::none_of(fracture.bonds, [](const CookedBond& bond) { return bond.b < 0; }))
         bear_whole_weight(fracture);
-    return bear_resting_loads(asset, fracture, settings.sim_hz);
+    return bear_bending(asset, fracture).and_then([&] { return bear_resting_loads(asset, fracture, settings.sim_hz); });
 }
 
 }  // namespace pipelines

@@ -107,6 +107,17 @@ TEST(BondStrength, AWallKnocksAPieceOffAtTheBreakSpeed) {
     }
 }
 
+TEST(BondStrength, ASlenderPostCanAlsoLieAcrossAGap) {
+    const FractureTree tree = must(formats::make_fracture_tree(with_auto_strength(Bricks{{1, 32, 1}}.asset())));
+    Scene scene;
+    for (const double x : {-0.01, -6.39}) scene.add_static(box({0.005f, 0.5f, 0.5f}), {{x, -0.5, 0}});
+    FractureSystem system;
+    const DestructibleId id = must(system.add(scene.world, tree, {.pose = {{}, axis_angle(DVec3{0, 0, 1}, kPi / 2)}}));
+    scene.run(0.5, [&] { must(system.update(scene.world)); });
+    EXPECT_EQ(system.fragments(id).size(), 1U);
+    EXPECT_GT(std::ranges::max(system.peak_strains(id)), 0.1) << "and is no stronger than that needs";
+}
+
 TEST(BondStrength, IslandsAreGluedToTheirNearestNeighbours) {
     const CookedAsset loose =
         edited(Bricks{{4, 1, 1}}.asset(), [](CookedFracture& fracture) { fracture.bonds.clear(); });
@@ -147,6 +158,7 @@ TEST(FractureFile, NonsenseIsRefused) {
         [](CookedFracture& f) { f.bonds[0].b = f.bonds[0].a; },
         [](CookedFracture& f) { f.bonds[0].area = 0; },
         [](CookedFracture& f) { f.bonds[0].strength = NAN; },
+        [](CookedFracture& f) { f.bonds[0].bending = -1; },
         [](CookedFracture& f) { f.bonds[0].normal = {}; },
     };
     for (const auto& fault : faults)
