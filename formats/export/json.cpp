@@ -90,6 +90,7 @@ void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused
     if (asset.fracture) json["fracture"] = fracture_json(asset);
 
     // Characters.
+    if (asset.ragdoll) json["ragdoll"] = ragdoll_json(asset);
 
     // Vehicles.
 

@@ -21,6 +21,7 @@ namespace formats::exporting {
 [[nodiscard]] Json fracture_json(const CookedAsset& asset);
 
 // Characters.
+[[nodiscard]] Json ragdoll_json(const CookedAsset& asset);
 
 // Vehicles.
 

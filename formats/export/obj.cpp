@@ -1,3 +1,5 @@
+#include "formats/cooked/ragdoll.h"
+#include "formats/export/common/names.h"
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/fracture_obj.h"
@@ -7,14 +9,30 @@
 #include <fmt/core.h>
 
 namespace formats::exporting {
+namespace {
+
+/// In the bind pose.
+std::string ragdoll_obj(const CookedAsset& asset) {
+    const physcore::RagdollDef& def = asset.ragdoll->def;
+    ObjText text;
+    UniqueNames names;
+    for (const physcore::RagdollBody& body : def.bodies) {
+        text.add(names.claim(identifier(def.bones[body.bone].name, "body")), shape_mesh(body.shape),
+                 physcore::DTransform{asset.origin} * to_double(body.bind));
+    }
+    return text.take();
+}
+
+}  // namespace
 
 physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& def) {
     if (asset.fracture && def.part == "fracture-physics") return Export{{{def.file_name, fracture_physics_obj(asset)}}};
     if (asset.fracture && def.part == "fracture-render") return Export{{{def.file_name, fracture_render_obj(asset)}}};
+    if (asset.ragdoll && def.part == "ragdoll") return Export{{{def.file_name, ragdoll_obj(asset)}}};
     if (def.part != "collision") {
         return physcore::fail(fmt::format(R"({} has no part "{}"; it has only "collision"{})", printable(asset.name),
                                           printable(def.part),
-                                          asset.fracture ? R"(, "fracture-physics" and "fracture-render")" : ""));
+                                          asset.fracture ? R"(, "fracture-physics" and "fracture-render")" : asset.ragdoll ? R"( and "ragdoll")" : ""));
     }
     ObjText text;
     for (std::size_t i = 0; i < asset.shapes.size(); ++i) {

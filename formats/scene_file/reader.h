@@ -13,6 +13,7 @@ struct Reader {
     Shapes shapes;
     Names bodies{"body"};
     Names joints{"joint"};
+    Names ragdolls{"ragdoll"};
 };
 
 [[nodiscard]] SceneFileBody read_body(Reader& reader, const Field& field);
@@ -23,6 +24,9 @@ void refuse_for_destructible(const Field& field, const Words& keys);
 /// A body with the key "character", and an action on one.
 [[nodiscard]] SceneFileBody read_character(Reader& reader, const Field& field);
 [[nodiscard]] action::Any read_character_action(const Field& field, std::string_view verb);
+
+/// Adds its bodies and joints to the scene.
+void read_ragdoll(Reader& reader, const Field& field);
 
 /// The keys that an action can change.
 [[nodiscard]] Words body_property_keys();

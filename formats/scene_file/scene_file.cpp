@@ -80,19 +80,22 @@ void read_output(const Field& output, SceneFile& scene) {
 
 void read_scene(const Field& root, const std::filesystem::path& folder, SceneFile& scene) {
     root.allow({"seconds", "ticks", "hz", "substeps", "gravity", "restitution_threshold", "sleep", "broad_phase",
-                "simd", "filter", "shapes", "bodies", "joints", "actions", "queries", "output"});
+                "simd", "filter", "shapes", "bodies", "ragdolls", "joints", "actions", "queries", "output"});
     scene.world = read_world(root);
     scene.ticks = read_duration(root, scene.world.hertz);
     const std::vector<Field> bodies = root["bodies"].items(kMaxSceneItems);
     const std::vector<Field> joints = root["joints"].items(kMaxSceneItems);
     const std::vector<Field> actions = root["actions"].items(kMaxSceneItems);
     const std::vector<Field> queries = root["queries"].items(kMaxSceneItems);
-    if (bodies.empty()) root["bodies"].refuse_type("a list of at least one body");
+    const std::vector<Field> ragdolls = root["ragdolls"].items(kMaxSceneItems);
+    if (bodies.empty() && ragdolls.empty()) root["bodies"].refuse_type("a list of at least one body");
     check_work(root, scene, bodies.size() + joints.size() + actions.size() + queries.size());
 
     Reader reader{scene, Filters(root["filter"]), Shapes(root["shapes"], folder, scene.world.simd)};
     scene.world.filter = reader.filters.function();
     for (const Field& body : bodies) scene.bodies.push_back(read_body(reader, body));
+    for (const Field& ragdoll : ragdolls) read_ragdoll(reader, ragdoll);
+    check_work(root, scene, scene.bodies.size() + scene.joints.size() + joints.size() + actions.size() + queries.size());
     check_crowding(root["bodies"], scene);
     for (const Field& joint : joints) scene.joints.push_back(read_joint(reader, joint));
     scene.actions = read_actions(reader, actions);

@@ -42,6 +42,9 @@ struct SceneFileBody {
     /// Whether frames list it: it is not static, or an action names it.
     bool tracked = false;
 
+    /// The bodies of its ragdoll that it passes through, though no joint joins them.
+    std::vector<std::size_t> ignored;
+
     /// Set for a destructible, whose shape and mass properties it gives.
     std::optional<physcore::FractureTree> fracture;
 

@@ -49,6 +49,9 @@ Result<> Stage::add_body(std::size_t index) {
         .map([&](BodyId id) {
             bodies_[index] = id;
             body_indices_[id] = index;
+            for (const std::size_t other : source.ignored) {
+                if (world_.contains(bodies_[other])) (void)world_.set_collides(id, bodies_[other], false);
+            }
             if (records_ && source.tracked) recorder_.track(source.name, id, {-source.origin});
         });
 }

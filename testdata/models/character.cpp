@@ -1,6 +1,7 @@
 #include "testdata/models/character.h"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
 namespace testdata {
@@ -135,6 +136,33 @@ Character person(const PersonDef& def) {
                   {"wave",
                    {swaying(body.bone("upper_arm.R"), {0, 0, -1}, 25 + def.arm_droop, 20, 0),
                     swaying(body.bone("head"), {0, 1, 0}, 0, 20, 0)}}};
+    return body;
+}
+
+Character traveller() {
+    Character body = person({.arm_droop = 40, .fingers = true});
+    const CharacterPart whole = body.parts[0];
+    body.parts = {{{"skin", {}, {"skin", {0.72, 0.45, 0.3}}}},
+                  {{"shirt", {}, {"shirt", {0.55, 0.08, 0.06}}}},
+                  {{"trousers", {}, {"trousers", {0.05, 0.1, 0.25}}}},
+                  {{"boots", {}, {"leather", {0.12, 0.06, 0.03}}}}};
+    const std::pair<const char*, int> garments[] = {{"spine", 1}, {"chest", 1}, {"clavicle", 1}, {"upper_arm", 1}, {"hips", 2},
+                                                    {"thigh", 2}, {"shin", 2},  {"foot", 3},     {"toe", 3}};
+    std::map<std::uint32_t, std::uint32_t> copies;
+    for (std::array<std::uint32_t, 3> triangle : whole.node.mesh.triangles) {
+        const std::string& bone = body.bones[whole.weights[triangle[0]][0].bone].name;
+        const auto* worn = std::ranges::find_if(garments, [&](const auto& entry) { return bone.starts_with(entry.first); });
+        CharacterPart& part = body.parts[worn == std::end(garments) ? 0 : worn->second];
+        for (std::uint32_t& corner : triangle) {
+            const auto [copy, is_new] = copies.try_emplace(corner, static_cast<std::uint32_t>(part.weights.size()));
+            if (is_new) part.node.mesh.vertices.push_back(whole.node.mesh.vertices[corner]);
+            if (is_new) part.weights.push_back(whole.weights[corner]);
+            corner = copy->second;
+        }
+        part.node.mesh.triangles.push_back(triangle);
+    }
+    const Mesh hat = lathe({{0, 0}, {0.14, 0}, {0.14, 0.01}, {0.1, 0.015}, {0.085, 0.075}, {0, 0.08}}, 16);
+    body.parts.push_back({.node = {"hat", moved(hat, {0, 1.69, 0.01}), body.parts[3].node.material}, .bone = body.bone("head")});
     return body;
 }
 

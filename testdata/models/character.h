@@ -106,6 +106,9 @@ struct PersonDef {
 /// with .L and .R: clavicle, upper_arm, forearm, hand, thigh, shin, foot and toe.
 [[nodiscard]] Character person(const PersonDef& def = {});
 
+/// A person in an A pose, with a skin for each garment, and a rigid hat.
+[[nodiscard]] Character traveller();
+
 /// Four legs and a tail, with the clip "trot". Its bones are hips, spine, chest, neck, head and tail1 to tail3, and
 /// with .L and .R: front1 to front3 and hind1 to hind3.
 [[nodiscard]] Character dog();

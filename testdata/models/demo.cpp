@@ -2,6 +2,7 @@
 
 #include "formats/text/files.h"
 #include "testdata/models/levels.h"
+#include "testdata/models/character.h"
 #include "testdata/models/props.h"
 #include "testdata/models/showpieces.h"
 #include "testdata/models/vase.h"
@@ -48,6 +49,7 @@ physcore::Result<> write_demo(const std::filesystem::path& folder) {
         {"props/table.glb", to_glb(table())},
         {"props/well.glb", to_glb(lidded_well())},
         {"levels/keep.glb", to_glb(keep())},
+        {"characters/traveller.glb", to_glb(traveller())},
         {"destructibles/vase.glb", to_glb(vase())},
         {"drop.scene.json", kDropScene},
     };

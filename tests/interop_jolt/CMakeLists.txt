@@ -11,7 +11,7 @@ if(TARGET peer::jolt)
 endif()
 
 if(TARGET peer::jolt)
-    add_executable(jolt_stand_test EXCLUDE_FROM_ALL stand/stand_test.cpp ../cli/studio.cpp)
+    add_executable(jolt_stand_test EXCLUDE_FROM_ALL stand/stand_test.cpp stand/ragdoll_test.cpp ../cli/studio.cpp)
     physcook_configure(jolt_stand_test)
     target_compile_options(jolt_stand_test PRIVATE -Og)
     target_link_libraries(jolt_stand_test PRIVATE jolt_support physcook_batch physcook_testdata GTest::gtest_main)

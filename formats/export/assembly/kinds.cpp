@@ -1,4 +1,5 @@
 #include "formats/export/assembly/assembly.h"
+#include "formats/export/assembly/ragdoll_assembly.h"
 
 namespace formats::exporting {
 
@@ -7,6 +8,7 @@ std::optional<Assembly> assembly_of([[maybe_unused]] const CookedAsset& asset) {
     if (asset.fracture) return destructible_assembly(asset);
 
     // Characters.
+    if (asset.ragdoll) return ragdoll_assembly(asset);
 
     // Vehicles.
 

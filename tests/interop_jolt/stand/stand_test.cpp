@@ -4,18 +4,12 @@
 #include "pipelines/validate/prop_scenarios.h"
 #include "pipelines/validate/prop_trial.h"
 #include "tests/cli/studio.h"
-#include "tests/support_jolt/jolt.h"
+#include "tests/interop_jolt/stand/jolt_bodies.h"
 
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
-#include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
@@ -25,34 +19,12 @@ namespace {
 using namespace physcore;
 using formats::CookedAsset;
 
-/// Without Jolt's rounding of edges, which would make it another shape.
-JPH::RefConst<JPH::Shape> convert(const Shape& shape) {
-    if (const Sphere* sphere = shape.sphere()) return new JPH::SphereShape(sphere->radius);
-    if (const Box* box = shape.box()) return new JPH::BoxShape(to_jolt(box->half_extents), 0);
-    if (const Capsule* capsule = shape.capsule()) return new JPH::CapsuleShape(capsule->half_height, capsule->radius);
-    JPH::Array<JPH::Vec3> points;
-    for (const Vec3 vertex : shape.hull()->vertices) points.push_back(to_jolt(vertex));
-    return make_jolt_shape(JPH::ConvexHullShapeSettings(points, 0));
-}
-
 JPH::BodyCreationSettings jolt_body(const CookedAsset& asset, const pipelines::Prop& prop) {
     JPH::StaticCompoundShapeSettings compound;
     for (const formats::CookedShape& part : asset.shapes) {
-        compound.AddShape(to_jolt(part.transform.position), to_jolt(part.transform.rotation), convert(part.shape));
+        compound.AddShape(to_jolt(part.transform.position), to_jolt(part.transform.rotation), to_jolt(part.shape));
     }
-    const JPH::RefConst<JPH::Shape> shape = make_jolt_shape(compound);
-    const MassProperties& mass = *prop.body.mass;
-    JPH::BodyCreationSettings body(
-        new JPH::OffsetCenterOfMassShape(shape, to_jolt(mass.center) - shape->GetCenterOfMass()),
-        to_jolt(to_float(prop.body.pose.position)), JPH::Quat::sIdentity(), JPH::EMotionType::Dynamic, 0);
-    body.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
-    body.mMassPropertiesOverride.mMass = mass.mass;
-    body.mMassPropertiesOverride.mInertia = JPH::Mat44::sIdentity();
-    for (int axis = 0; axis < 3; ++axis)
-        body.mMassPropertiesOverride.mInertia.SetColumn3(axis, to_jolt(mass.inertia[axis]));
-    body.mFriction = prop.body.material.friction;
-    body.mAllowSleeping = false;
-    return body;
+    return jolt_dynamic_body(make_jolt_shape(compound), *prop.body.mass, {to_float(prop.body.pose.position)}, prop.body.material);
 }
 
 /// By the rule's own terms: a tilt of over 20 degrees, and a fall of over 1% of the size.

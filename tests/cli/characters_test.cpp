@@ -1,0 +1,180 @@
+// For each ragdoll rule, a planted defect that raises it and a clean twin that does not; and the way out to engines.
+
+#include "formats/text/json.h"
+#include "testdata/models/character.h"
+#include "tests/cli/life_size.h"
+#include "tests/cli/studio.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace tests {
+namespace {
+
+using formats::AssetReport;
+using testdata::Character;
+
+class Characters : public Studio {
+protected:
+    /// Without clips, unless the test is about them, since each handover costs as much as a drop.
+    static Character still(const testdata::PersonDef& def = {}) {
+        Character character = testdata::person(def);
+        character.clips.clear();
+        return character;
+    }
+
+    AssetReport run_rig(const Character& character, const std::string& settings = "{}", int status = 0,
+                        const std::string& options = "") const {
+        put("hero.glb", to_glb(character));
+        put("hero.glb.physcook.json", settings);
+        return run(options, status).assets.at(0);
+    }
+
+    /// For what needs no fall.
+    static constexpr const char* kKinematic = "--set body.motion=kinematic";
+};
+
+TEST_F(Characters, ACleanPersonRaisesNothingAndReplaysItsSkin) {
+    const AssetReport asset = run_rig(testdata::traveller());
+    EXPECT_EQ(asset.kind, "character");
+    for (const formats::Finding& finding : asset.findings) EXPECT_EQ(finding.rule, "export.lossy") << finding.message;
+    for (const char* check : {"cook", "mapping", "clips", "drop", "stairs", "hit", "handover"}) {
+        EXPECT_EQ(check_status(asset, std::string("ragdoll.") + check), formats::Status::kPass) << check;
+    }
+    EXPECT_EQ(metric<std::int64_t>(asset, "bodies"), 16);
+    EXPECT_LT(metric(asset, "joint_gap_m"), 0.01);
+    EXPECT_LT(metric(asset, "mapping_error"), 1e-4);
+    EXPECT_LT(metric(asset, "handover_error_m_s"), 1e-3);
+    // No less than a fall of 1 m takes.
+    EXPECT_GT(metric(asset, "settle_s"), 0.45);
+    EXPECT_LT(metric(asset, "settle_s"), 6);
+    EXPECT_EQ(std::ranges::count(asset.metrics, "joint_gap_m", &formats::Metric::name), 1);
+}
+
+TEST_F(Characters, AMeshWithoutARigIsAnError) {
+    const AssetReport asset = run_one(model_of(block()), "--set kind=character", 1);
+    EXPECT_EQ(alarms(asset), "ragdoll.no-skin");
+    EXPECT_EQ(check_status(asset, "ragdoll.drop"), formats::Status::kSkipped);
+}
+
+TEST_F(Characters, AShapeFarSmallerThanItsSkinIsNamed) {
+    const AssetReport asset = run_rig(still(), R"({"ragdoll.bones": {"head": {"radius": 0.03}}})", 0, kKinematic);
+    ASSERT_EQ(alarms(asset), "ragdoll.coverage");
+    EXPECT_EQ(find(asset, "ragdoll.coverage")->node, "head");
+    EXPECT_EQ(alarms(run_rig(still(), R"({"ragdoll.bones": {"head": {"radius": 0.1}}})", 0, kKinematic)), "");
+}
+
+TEST_F(Characters, ArmsBoundInsideTheBodyOverlap) {
+    const AssetReport asset = run_rig(still({.arm_droop = 108}), "{}", 0, kKinematic);
+    ASSERT_EQ(alarms(asset), "ragdoll.self-overlap");
+    EXPECT_NE(find(asset, "ragdoll.self-overlap")->message.find("hand."), std::string::npos);
+    EXPECT_EQ(alarms(run_rig(still({.arm_droop = 90}), "{}", 0, kKinematic)), "");
+}
+
+TEST_F(Characters, AnAnvilOnAFeatherOpensTheJoint) {
+    const AssetReport asset =
+        run_rig(still(), R"({"ragdoll.bones": {"hand.L": {"mass_kg": 500}, "forearm.L": {"mass_kg": 0.01}}})", 1);
+    EXPECT_EQ(std::ranges::count(asset.findings, "ragdoll.joint-gap", &formats::Finding::rule), 1);
+    const formats::Finding* gap = find(asset, "ragdoll.joint-gap");
+    ASSERT_TRUE(gap);
+    EXPECT_TRUE(gap->node == "hand.L" || gap->node == "forearm.L") << gap->node;
+    EXPECT_EQ(gap->measured, metric(asset, "joint_gap_m"));
+    EXPECT_NE(text_of("out/" + asset.replays).find('"' + gap->replay + '"'), std::string::npos);
+}
+
+TEST_F(Characters, AClipThatBendsAKneeBackwardIsNamed) {
+    const auto kicking = [](double degrees) {
+        Character character = still();
+        character.clips = {{"kick", {{character.bone("shin.R"), {{0}, {0.5, {degrees, 0, 0}}, {1}}}}}};
+        return character;
+    };
+    const AssetReport asset = run_rig(kicking(-60), "{}", 0, kKinematic);
+    ASSERT_EQ(alarms(asset), "ragdoll.limit");
+    EXPECT_EQ(find(asset, "ragdoll.limit")->node, "shin.R");
+    EXPECT_NEAR(*find(asset, "ragdoll.limit")->measured, 60, 2);
+    EXPECT_FALSE(find(run_rig(kicking(60), "{}", 0, kKinematic), "ragdoll.limit"));
+}
+
+TEST_F(Characters, WithoutFrictionItNeverRests) {
+    const AssetReport asset =
+        run_rig(still(), R"({"ragdoll.joint_friction": 0, "material.friction": 0, "ragdoll.max_bodies": 6})", 1);
+    EXPECT_TRUE(find(asset, "ragdoll.unsettled"));
+    EXPECT_EQ(check_status(asset, "ragdoll.drop"), formats::Status::kFail);
+    EXPECT_FALSE(find(run_rig(still(), R"({"ragdoll.max_bodies": 6})"), "ragdoll.unsettled"));
+}
+
+TEST_F(Characters, SkinThatWouldTearIsNamed) {
+    Character stray = still();
+    const int foot = stray.bone("foot.L");
+    auto& weights = *std::ranges::find(stray.parts[0].weights, foot, [](const auto& pair) { return pair[0].bone; });
+    weights = {{{foot, 0.7}, {stray.bone("hand.R"), 0.3}}};
+    const AssetReport asset = run_rig(stray, "{}", 0, kKinematic);
+    ASSERT_EQ(alarms(asset), "ragdoll.mapping");
+    EXPECT_EQ(find(asset, "ragdoll.mapping")->node, "hand.R");
+    EXPECT_LT(find(asset, "ragdoll.mapping")->position->y, 0.2);
+
+    weights = {};
+    EXPECT_EQ(alarms(run_rig(stray, "{}", 0, kKinematic)), "ragdoll.mapping");
+    EXPECT_EQ(alarms(run_rig(still({.detached_feet = true}), "{}", 0, kKinematic)), "");
+}
+
+TEST_F(Characters, AMistypedBoneFailsOnlyItsAssetAndListsNearNames) {
+    const AssetReport asset = run_rig(still(), R"({"ragdoll.bones": {"tigh.L": {"mass_kg": 9}}})", 1);
+    ASSERT_EQ(alarms(asset), "import.settings");
+    EXPECT_NE(find(asset, "import.settings")->message.find(R"("thigh.L", "thigh.R")"), std::string::npos);
+}
+
+TEST_F(Characters, GoesToEveryTargetAndIntoAScene) {
+    const AssetReport asset = run_rig(still(), R"({"mass.kg": 70, "export.targets": "gltf,usd,mjcf,urdf,json"})", 0, kKinematic);
+    EXPECT_EQ(asset.exports.size(), 5U);
+    const formats::Json json = formats::Json::parse(text_of("out/" + asset.exports.back().files[0]))["ragdoll"];
+    double mass = 0;
+    for (const formats::Json& body : json["bodies"]) mass += body["mass"]["kg"].get<double>();
+    EXPECT_NEAR(mass, 70, 1e-3);
+    EXPECT_EQ(json["map"]["one_to_one"].size(), 16U);
+    EXPECT_GE(json["map"]["chains"].size(), 3U);
+
+    ASSERT_EQ(physcook("export out/assets/hero.glb.phys --to obj --part ragdoll -o hero.obj").status, 0);
+    EXPECT_NE(text_of("hero.obj").find("\no forearm_L\n"), std::string::npos);
+
+    folder_.write("scene.json", R"({"seconds": 5, "output": {"fps": 0},
+        "bodies": [{"shape": {"box": [20, 1, 20]}, "position": [0, -0.5, 0], "motion": "static"}],
+        "ragdolls": [{"name": "hero", "asset": "out/assets/hero.glb.phys", "position": [3, 0.5, 0], "rotation": [20, 0, 0]}],
+        "actions": [{"do": "impulse", "body": "hero/head", "impulse": [0, 0, 30]}]})");
+    const Outcome outcome = physcook("simulate scene.json -o sim");
+    ASSERT_EQ(outcome.status, 0) << outcome.text;
+    const formats::Json last = formats::Json::parse(text_of("sim/simulation.json"));
+    ASSERT_EQ(last["joints"].size(), 15U);
+    for (const formats::Json& joint : last["joints"]) EXPECT_LT(joint["distance"].get<double>(), 1e-3);
+    for (const formats::Json& body : last["bodies"]) {
+        if (!body["name"].get<std::string>().starts_with("hero/")) continue;
+        EXPECT_NEAR(body["position"][0].get<double>(), 3, 1.5);
+        EXPECT_NEAR(body["position"][1].get<double>(), 0.25, 0.25);
+        EXPECT_EQ(body["awake"], false);
+    }
+}
+
+using CorpusCharacters = Studio;
+
+TEST_F(CorpusCharacters, AllGetRagdollsThatHoldTogetherAndComeToRest) {
+    if (!std::filesystem::exists(shared_path("corpus/characters"))) GTEST_SKIP() << "no corpus";
+    folder_.write("scales.json", life_size_settings());
+    const Outcome outcome = physcook("run '" + shared_path("corpus/characters").string() + "' -o out --config scales.json");
+    ASSERT_EQ(outcome.status, 0) << outcome.text;
+    ASSERT_EQ(report().assets.size(), 10U);
+    for (const AssetReport& asset : report().assets) {
+        SCOPED_TRACE(asset.source);
+        EXPECT_EQ(alarms(asset), "");
+        EXPECT_LT(metric(asset, "joint_gap_m"), 0.01);
+        EXPECT_LE(metric(asset, "settle_s"), 6);
+        EXPECT_LT(metric(asset, "mapping_error"), 1e-4);
+        const bool beast = asset.source == "fox.glb" || asset.source == "horse.fbx" || asset.source == "spider.fbx";
+        EXPECT_EQ(metric<std::int64_t>(asset, "humanoid"), beast ? 0 : 1);
+        EXPECT_GE(metric<std::int64_t>(asset, "bodies"), 11);
+        EXPECT_LE(metric<std::int64_t>(asset, "bodies"), beast ? 32 : 20);
+    }
+}
+
+}  // namespace
+}  // namespace tests

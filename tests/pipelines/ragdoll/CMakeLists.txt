@@ -1,0 +1,1 @@
+physcook_test(ragdoll_test physcook_cook physcook_testdata)
