@@ -23,8 +23,10 @@ struct CookedWheel {
     /// How its art was saved turned about its centre, from standing straight.
     physcore::Quat saved_rotation;
 
-    /// Part of the asset's mass; for engines in which a wheel is a body. Kilograms.
+    /// For engines in which a wheel is a body: its part of the asset's mass, in kilograms; and its surface, in
+    /// `CookedAsset::materials`.
     float mass = 0;
+    std::uint32_t material = 0;
 };
 
 /// The asset's shapes are the chassis, and its mass is that of the whole vehicle.

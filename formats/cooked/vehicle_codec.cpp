@@ -14,10 +14,10 @@ Offset<phys::Wheel> write_wheel(FlatBufferBuilder& builder, const CookedWheel& w
     const auto nodes = builder.CreateVector(wheel.nodes);
     const auto rotation = stored<phys::Quat>(wheel.saved_rotation);
     const auto center = stored<phys::Vec3>(def.center);
-    return phys::CreateWheel(builder, name, nodes, wheel.axle, &rotation, wheel.mass, &center, def.radius, def.width,
-                             def.inertia, def.bump, def.droop, def.sprung_mass, def.stiffness, def.damping, def.steer,
-                             def.toe, def.drive_share, def.brake_torque, def.handbrake_torque, def.friction,
-                             def.cornering);
+    return phys::CreateWheel(builder, name, nodes, wheel.axle, &rotation, wheel.mass, wheel.material, &center,
+                             def.radius, def.width, def.inertia, def.bump, def.droop, def.sprung_mass, def.stiffness,
+                             def.damping, def.steer, def.toe, def.drive_share, def.brake_torque, def.handbrake_torque,
+                             def.friction, def.cornering);
 }
 
 WheelDef read_wheel(const phys::Wheel& wheel) {
@@ -96,14 +96,16 @@ Result<> read_vehicle(const phys::Vehicle& stored, CookedAsset& asset) {
     if (stored.wheels()->size() > physcore::kMaxWheels) return fail("the vehicle has over 64 wheels");
     if (!asset.mass || asset.shapes.empty()) return fail("the vehicle has no chassis");
     CookedVehicle vehicle{read_all_but_wheels(stored)};
+    double chassis_mass = asset.mass->mass;
     for (const phys::Wheel* wheel : *stored.wheels()) {
         vehicle.def.wheels.push_back(read_wheel(*wheel));
         const CookedWheel& added = vehicle.wheels.emplace_back(
             CookedWheel{GetString(wheel->name()), read_vector<std::uint32_t>(wheel->nodes()), wheel->axle(),
-                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass()});
+                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass(), wheel->material()});
+        chassis_mass -= added.mass;
         if (!is_rotation(added.saved_rotation) || added.axle >= stored.wheels()->size() ||
-            !(added.mass > 0 && added.mass < asset.mass->mass)) {
-            return fail("a wheel's rotation, axle or mass makes no sense");
+            added.material >= asset.materials.size() || !(added.mass > 0 && chassis_mass > 0)) {
+            return fail("a wheel's rotation, axle, material or mass makes no sense");
         }
     }
     if (Result<> valid = check_vehicle(vehicle.def); !valid) return valid;

@@ -93,6 +93,7 @@ void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused
     if (asset.ragdoll) json["ragdoll"] = ragdoll_json(asset);
 
     // Vehicles.
+    if (asset.vehicle) json["vehicle"] = vehicle_json(asset);
 
     // Cloth.
 }

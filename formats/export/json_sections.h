@@ -24,6 +24,7 @@ namespace formats::exporting {
 [[nodiscard]] Json ragdoll_json(const CookedAsset& asset);
 
 // Vehicles.
+[[nodiscard]] Json vehicle_json(const CookedAsset& asset);
 
 // Cloth.
 

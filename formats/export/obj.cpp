@@ -1,5 +1,6 @@
 #include "formats/cooked/ragdoll.h"
 #include "formats/export/common/names.h"
+#include "formats/export/assembly/assembly.h"
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/fracture_obj.h"
@@ -23,6 +24,14 @@ std::string ragdoll_obj(const CookedAsset& asset) {
     return text.take();
 }
 
+void add_wheels(const CookedAsset& asset, ObjText& text) {
+    const Assembly assembly = vehicle_assembly(asset);
+    for (std::size_t body = 1; body < assembly.bodies.size(); ++body) {
+        for (const CookedShape& shape : assembly.bodies[body].shapes)
+            text.add(fmt::format("wheel_{}", body - 1), shape_mesh(shape.shape), assembly.bodies[body].pose);
+    }
+}
+
 }  // namespace
 
 physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& def) {
@@ -39,6 +48,7 @@ physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& de
         const CookedShape& shape = asset.shapes[i];
         text.add(shape_name(asset, i), shape_mesh(shape.shape), asset_pose(asset, shape));
     }
+    if (asset.vehicle) add_wheels(asset, text);
     return Export{.files = {{def.file_name, text.take()}}};
 }
 

@@ -1,3 +1,4 @@
+#include "formats/cooked/vehicle.h"
 #include "formats/scene_file/reader.h"
 
 #include <algorithm>
@@ -36,6 +37,21 @@ PoseChange read_pose_change(const Field& field, const Words& common) {
     return change;
 }
 
+action::Drive read_drive(const Field& field, const SceneFileBody& body, TickRange ticks) {
+    field.allow({"do", "time", "until", "body", "throttle", "steer", "brake", "handbrake", "gear", "balance"});
+    if (!body.vehicle) field["body"].refuse("is not a vehicle");
+    action::Drive drive;
+    field["throttle"].read(drive.input.throttle, -1, 1);
+    field["steer"].read(drive.input.steer, -1, 1);
+    field["brake"].read(drive.input.brake, 0, 1);
+    field["handbrake"].read(drive.input.handbrake, 0, 1);
+    field["balance"].read(drive.input.balance);
+    if (const Field gear = field["gear"])
+        drive.input.gear = static_cast<int>(gear.integer(-1, std::ssize(body.vehicle->vehicle->def.gearbox.ratios)));
+    if (field["until"]) drive.ticks = ticks.end - ticks.first;
+    return drive;
+}
+
 /// Reads actions in the order that they happen, since a change builds on those before it.
 class ActionReader {
 public:
@@ -43,12 +59,16 @@ public:
 
     SceneAction read(const Field& field, TickRange ticks) {
         const Words verbs{"force",  "impulse", "velocity", "teleport", "move",    "wake", "add",
-                          "remove", "change",  "gravity",  "strike",   "shatter", "walk", "jump"};
+                          "remove", "change",  "gravity",  "strike",   "shatter", "walk", "jump", "drive"};
         const std::string_view verb = verbs[field["do"].choice(verbs)];
         SceneAction done{.where = field.path(), .ticks = ticks};
         if (verb == "gravity") {
             field.allow({"do", "time", "gravity"});
             done.what = action::SetGravity{to_float(field["gravity"].vector())};
+        } else if (verb == "drive") {
+            done.target = reader_.bodies.index(field["body"]);
+            done.what = read_drive(field, reader_.scene.bodies[done.target], ticks);
+            done.ticks.end = ticks.first + 1;
         } else if (field["joint"] && (verb == "add" || verb == "remove" || verb == "change")) {
             done.target = reader_.joints.index(field["joint"]);
             done.what = read_joint_action(field, verb, done.target);

@@ -46,6 +46,7 @@ void read_mass(const Field& field, DVec3 origin, BodyDef& def) {
 void start_from_asset(Reader& reader, const Field& path, SceneFileBody& body) {
     const auto& [cooked, def, fracture] = reader.shapes.asset(path);
     body.fracture = fracture;
+    if (cooked.vehicle) body.vehicle = std::make_shared<CookedAsset>(cooked);
     body.def = def;
     body.origin = cooked.origin;
     body.def.filter = reader.filters.default_word(cooked.filter.layer);
@@ -91,7 +92,7 @@ void read_body_properties(Reader& reader, const Field& field, DVec3 origin, Body
 SceneFileBody read_body(Reader& reader, const Field& field) {
     if (field["character"]) return read_character(reader, field);
     field.allow(joined({"name", "asset", "position", "rotation", "velocity", "angular_velocity", "awake", "present",
-                        "breakable", "character"},
+                        "breakable", "character", "wheels"},
                        body_property_keys()));
     SceneFileBody body{.name = reader.bodies.add_item(field), .where = field.path()};
     BodyDef& def = body.def;
@@ -104,6 +105,10 @@ SceneFileBody read_body(Reader& reader, const Field& field) {
     if (breakable) refuse_for_destructible(field, {"center_of_mass", "inertia", "trigger"});
     if (breakable) def.continuous = true;
     if (!breakable) body.fracture.reset();
+    bool wheels = body.vehicle != nullptr;
+    field["wheels"].read(wheels);
+    if (wheels && !body.vehicle) field["wheels"].refuse("only an asset that was cooked as a vehicle has wheels");
+    if (!wheels) body.vehicle.reset();
     def.report_contacts = true;
     read_body_properties(reader, field, body.origin, def);
 

@@ -1,5 +1,6 @@
 #include "formats/scene_file/results.h"
 
+#include "formats/cooked/vehicle.h"
 #include "formats/text/json.h"
 
 #include <fmt/core.h>
@@ -59,6 +60,28 @@ Record at_tick(const SceneFile& scene, std::int64_t tick) {
     return Record().value("tick", tick).value("time", static_cast<double>(tick) / scene.world.hertz);
 }
 
+std::string describe(const CookedVehicle& cooked, const SceneState::Driving& vehicle) {
+    const auto describe_wheel = [&](const SceneState::Wheel& wheel) {
+        return Record()
+            .text("name", cooked.wheels[wheel.index].name)
+            .value("position", wheel.pose.position)
+            .rotation(to_float(wheel.pose.rotation))
+            .value("travel", wheel.state.travel)
+            .angle("steer", wheel.state.steer)
+            .angle("spin", wheel.state.spin)
+            .value("load", wheel.state.load)
+            .value("slip_ratio", wheel.state.longitudinal_slip)
+            .angle("slip_angle", static_cast<float>(trig::atan2(wheel.state.lateral_slip, 1)))
+            .done();
+    };
+    return Record()
+        .value("speed", vehicle.speed)
+        .value("rpm", static_cast<float>(vehicle.engine_speed * 30 / trig::kPi))
+        .value("gear", vehicle.gear)
+        .list("wheels", vehicle.wheels, describe_wheel)
+        .done();
+}
+
 std::string describe(const SceneFile& scene, const SceneState::Body& body) {
     Record record;
     const std::string& name = scene.bodies[body.index].name;
@@ -67,6 +90,7 @@ std::string describe(const SceneFile& scene, const SceneState::Body& body) {
         record.list("pieces", body.pieces, [](std::uint32_t piece) { return std::to_string(piece); });
     constexpr const char* kFootings[] = {"air", "ground", "steep"};
     if (body.footing) record.text("footing", kFootings[static_cast<int>(*body.footing)]);
+    if (body.vehicle) record.raw("vehicle", describe(*scene.bodies[body.index].vehicle->vehicle, *body.vehicle));
     return record.value("position", body.state.pose.position)
         .rotation(to_float(body.state.pose.rotation))
         .value("velocity", body.state.linear_velocity)

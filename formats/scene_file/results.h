@@ -10,6 +10,19 @@ namespace formats {
 
 /// The bodies and joints of a scene at one time. Each index is into the scene's list.
 struct SceneState {
+    struct Wheel {
+        std::size_t index = 0;
+
+        /// Of its centre, in the world.
+        physcore::DTransform pose;
+        physcore::WheelState state;
+    };
+    struct Driving {
+        float speed = 0;
+        float engine_speed = 0;
+        int gear = 0;
+        std::vector<Wheel> wheels;
+    };
     struct Body {
         std::size_t index = 0;
 
@@ -22,6 +35,8 @@ struct SceneState {
 
         /// Of a character.
         std::optional<physcore::Footing> footing;
+
+        std::optional<Driving> vehicle;
     };
     struct Joint {
         std::size_t index = 0;

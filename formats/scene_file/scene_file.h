@@ -2,6 +2,7 @@
 
 #include "physcore/character/character.h"
 #include "physcore/fracture/fracture_tree.h"
+#include "physcore/vehicle/vehicle.h"
 #include "physcore/world.h"
 
 #include <cstdint>
@@ -27,6 +28,8 @@ inline constexpr double kMaxSceneWork = 1e9;
 /// Frames times the bodies and joints in each.
 inline constexpr double kMaxSceneSamples = 1e6;
 
+struct CookedAsset;
+
 struct SceneFileBody {
     std::string name;
     std::string where;
@@ -50,6 +53,9 @@ struct SceneFileBody {
 
     /// Set for a character, whose foot is at the frame's origin. `def` then only shows and places it.
     std::optional<physcore::CharacterDef> character;
+
+    /// Set for a body that runs on wheels: its asset.
+    std::shared_ptr<const CookedAsset> vehicle;
 };
 
 struct SceneFileJoint {
@@ -99,6 +105,12 @@ struct Strike {
     float impulse = 0;
 };
 
+/// It holds until the next, or for `ticks`.
+struct Drive {
+    physcore::VehicleInput input;
+    std::optional<std::int64_t> ticks;
+};
+
 struct Shatter {};
 struct Wake {};
 struct AddBody {};
@@ -128,7 +140,7 @@ struct Walk {
 struct Jump {};
 
 using Any = std::variant<Push, SetVelocity, Teleport, Move, Wake, AddBody, RemoveBody, ChangeBody, AddJoint,
-                         RemoveJoint, ChangeJoint, SetGravity, Strike, Shatter, Walk, Jump>;
+                         RemoveJoint, ChangeJoint, SetGravity, Strike, Shatter, Walk, Jump, Drive>;
 
 }  // namespace action
 

@@ -49,10 +49,17 @@ struct Performer {
         return stage.destructibles().shatter(target);
     }
 
-    static Result<> act(const SetVelocity& action, World& world, BodyId body) {
+    Result<> act(const Drive& action, World& /*world*/, BodyId /*body*/) const {
+        stage.vehicles().set_input(target, action.input, action.ticks);
+        return {};
+    }
+
+    Result<> act(const SetVelocity& action, World& world, BodyId body) const {
         const BodyState now = *world.state(body);
-        return world.set_velocity(body, action.linear.value_or(now.linear_velocity),
-                                  action.angular.value_or(now.angular_velocity));
+        return world
+            .set_velocity(body, action.linear.value_or(now.linear_velocity),
+                          action.angular.value_or(now.angular_velocity))
+            .and_then([&] { return stage.vehicles().match_speed(target); });
     }
 
     Result<> act(const Push& push, World& world, BodyId body) const {

@@ -77,6 +77,8 @@ private:
             results_.add_contact(tick_, {stage_.index_of(event.body_a), stage_.index_of(event.body_b)}, event);
         }
         for (const TriggerEvent& event : events.triggers) {
+            // A vehicle enters once, with its chassis, and not again with each wheel.
+            if (stage_.vehicles().owner_of(event.visitor)) continue;
             results_.add_trigger(tick_, event.phase, stage_.index_of(event.trigger), stage_.index_of(event.visitor));
         }
         for (const JointBreakEvent& event : events.broken_joints)

@@ -28,13 +28,15 @@ Stage::Stage(const formats::SceneFile& scene, World& world)
       recorder_(world, "simulate", scene.world.hertz),
       destructibles_(scene, world),
       characters_(world),
+      vehicles_(scene, world),
       bodies_(scene.bodies.size()),
       joints_(scene.joints.size()) {
     for (const formats::SceneFileBody& body : scene.bodies) body_defs_.push_back(body.def);
     for (const formats::SceneFileJoint& joint : scene.joints) joint_kinds_.push_back(joint.def.kind);
     std::int64_t tracked = 0;
     for (const formats::SceneFileBody& body : scene.bodies)
-        tracked += (body.tracked ? 1 : 0) + (body.fracture ? std::ssize(body.fracture->leaves()) : 0);
+        tracked += (body.tracked ? 1 : 0) + (body.fracture ? std::ssize(body.fracture->leaves()) : 0) +
+                   (body.vehicle ? std::ssize(body.vehicle->vehicle->wheels) : 0);
     records_ = static_cast<double>(tracked * scene.ticks) <= formats::kMaxSceneSamples;
 }
 
@@ -46,18 +48,22 @@ Result<> Stage::add_body(std::size_t index) {
     return (source.character  ? characters_.add(index, *source.character, to_scene(index, def.pose).position)
             : source.fracture ? destructibles_.add(index, def, records_ ? &recorder_ : nullptr)
                               : world_.add_body(def))
-        .map([&](BodyId id) {
+        .and_then([&](BodyId id) {
             bodies_[index] = id;
             body_indices_[id] = index;
             for (const std::size_t other : source.ignored) {
                 if (world_.contains(bodies_[other])) (void)world_.set_collides(id, bodies_[other], false);
             }
             if (records_ && source.tracked) recorder_.track(source.name, id, {-source.origin});
+            return vehicles_.attach(index, id).map([&] {
+                if (records_) vehicles_.track_wheels(index, recorder_);
+            });
         });
 }
 
 Result<> Stage::remove_body(std::size_t index) {
     return body(index).and_then([&](BodyId id) {
+        if (Result<> detached = vehicles_.detach(index); !detached) return detached;
         return scene_.bodies[index].fracture ? destructibles_.remove(index) : world_.remove_body(id);
     });
 }
@@ -83,7 +89,10 @@ Result<> Stage::change_body(std::size_t index, const BodyDef& def) {
     body_defs_[index] = def;
     if (scene_.bodies[index].fracture) return destructibles_.change(index, def);
     const BodyId id = bodies_[index];
-    return world_.contains(id) ? world_.redefine(id, moving_as(def, *world_.definition(id))) : Result<>{};
+    if (!world_.contains(id)) return {};
+    return world_.redefine(id, moving_as(def, *world_.definition(id))).and_then([&] {
+        return vehicles_.attach(index, id);
+    });
 }
 
 Result<> Stage::change_joint(std::size_t index, const JointKind& kind) {
@@ -114,8 +123,10 @@ formats::SceneState Stage::state(float fraction, bool tracked_only) const {
         }
         const auto list = [&](BodyId id, std::vector<std::uint32_t> pieces) {
             BodyState moving = *world_.state(id);
-            moving.pose = to_scene(index, *world_.interpolated_pose(id, fraction));
-            now.bodies.push_back({index, moving, std::move(pieces), id != bodies_[index]});
+            const DTransform pose = *world_.interpolated_pose(id, fraction);
+            moving.pose = to_scene(index, pose);
+            now.bodies.push_back(
+                {index, moving, std::move(pieces), id != bodies_[index], vehicles_.state(index, pose)});
         };
         if (!scene_.bodies[index].fracture) list(bodies_[index], {});
         for (Fragment& fragment : destructibles_.leaves_by_body(index)) list(fragment.body, std::move(fragment.pieces));

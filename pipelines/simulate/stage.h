@@ -4,6 +4,7 @@
 #include "formats/scene_file/scene_file.h"
 #include "pipelines/simulate/characters.h"
 #include "pipelines/simulate/destructibles.h"
+#include "pipelines/simulate/vehicles.h"
 #include "pipelines/validate/recorder.h"
 
 #include <map>
@@ -25,7 +26,7 @@ public:
     physcore::Result<> change_joint(std::size_t index, const physcore::JointKind& kind);
 
     physcore::Result<> step() {
-        return recorder_.step().and_then([&] { return destructibles_.update(); }).and_then([&] {
+        return vehicles_.drive().and_then([&] { return recorder_.step(); }).and_then([&] { return destructibles_.update(); }).and_then([&] {
             return characters_.update();
         });
     }
@@ -38,6 +39,7 @@ public:
 
     /// Also for one that is gone, since events name those.
     [[nodiscard]] std::size_t index_of(physcore::BodyId id) const {
+        if (const auto owner = vehicles_.owner_of(id)) return *owner;
         const auto found = body_indices_.find(id);
         return found != body_indices_.end() ? found->second : destructibles_.index_of(id);
     }
@@ -53,6 +55,7 @@ public:
     [[nodiscard]] const formats::SceneFile& scene() const { return scene_; }
     [[nodiscard]] SceneDestructibles& destructibles() { return destructibles_; }
     [[nodiscard]] SceneCharacters& characters() { return characters_; }
+    [[nodiscard]] SceneVehicles& vehicles() { return vehicles_; }
     [[nodiscard]] physcore::World& world() { return world_; }
     [[nodiscard]] const physcore::World& world() const { return world_; }
 
@@ -65,6 +68,7 @@ private:
     Recorder recorder_;
     SceneDestructibles destructibles_;
     SceneCharacters characters_;
+    SceneVehicles vehicles_;
     bool records_ = false;
 
     std::vector<physcore::BodyDef> body_defs_;

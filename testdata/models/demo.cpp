@@ -6,6 +6,7 @@
 #include "testdata/models/props.h"
 #include "testdata/models/showpieces.h"
 #include "testdata/models/vase.h"
+#include "testdata/models/vehicles.h"
 
 #include <utility>
 
@@ -50,6 +51,7 @@ physcore::Result<> write_demo(const std::filesystem::path& folder) {
         {"props/well.glb", to_glb(lidded_well())},
         {"levels/keep.glb", to_glb(keep())},
         {"characters/traveller.glb", to_glb(traveller())},
+        {"vehicles/off_roader.glb", to_glb(off_roader())},
         {"destructibles/vase.glb", to_glb(vase())},
         {"drop.scene.json", kDropScene},
     };

@@ -130,6 +130,7 @@ struct Assembly {
 
 /// Each leaf a body, and each bond a joint that breaks.
 [[nodiscard]] Assembly destructible_assembly(const CookedAsset& asset);
+[[nodiscard]] Assembly vehicle_assembly(const CookedAsset& asset);
 
 /// Absent for an asset that is one body.
 [[nodiscard]] std::optional<Assembly> assembly_of(const CookedAsset& asset);

@@ -11,6 +11,7 @@ std::optional<Assembly> assembly_of([[maybe_unused]] const CookedAsset& asset) {
     if (asset.ragdoll) return ragdoll_assembly(asset);
 
     // Vehicles.
+    if (asset.vehicle) return vehicle_assembly(asset);
 
     return std::nullopt;
 }

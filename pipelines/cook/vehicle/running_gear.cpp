@@ -1,3 +1,4 @@
+#include "formats/preview/parts.h"
 #include "formats/text/quantity.h"
 #include "pipelines/cook/vehicle/vehicle_work.h"
 #include "pipelines/geometry/wheels/arch.h"
@@ -115,6 +116,8 @@ void set_tires(VehicleWork& job) {
     def.tire.rolling_resistance = static_cast<float>(settings.vehicle_rolling_resistance);
     const std::vector<double> stated = job.by_axle("vehicle.cornering", settings.vehicle_cornering);
     for (std::size_t index = 0; index < def.wheels.size(); ++index) {
+        job.vehicle.wheels[index].material =
+            job.work.material_index({"tire", {def.wheels[index].friction, 0.1f, physcore::Combine::kProduct}});
         const bool is_rear = dot(to_double(def.wheels[index].center) - job.center_of_mass(), job.stance.forward) < 0;
         def.wheels[index].cornering = static_cast<float>(!stated.empty() ? stated[index]
                                                          : is_rear       ? kRearCornering
@@ -236,18 +239,39 @@ void fit_travel(VehicleWork& job, const Arches& arches) {
     }
 }
 
+/// The corners of the chassis' collision: to the left, up and forward from the ground amid the wheels.
+std::vector<DVec3> chassis_corners(const VehicleWork& job) {
+    const DAabb& footprint = job.stance.footprint;
+    const DVec3 middle{footprint.center().x, footprint.low.y, footprint.center().z};
+    std::vector<DVec3> corners;
+    for (const formats::CookedShape& shape : job.work.asset.shapes) {
+        const formats::Part part = shape_part(shape.shape, to_double(shape.transform), formats::Paint::kCollision);
+        for (const physcore::Vec3 corner : part.positions)
+            corners.push_back(job.stance.local(part.pose * to_double(corner)) - middle);
+    }
+    return corners;
+}
+
 /// Hard driving doubles a wheel's load, which compresses its spring by `g / w^2`: that must fit in the travel, and
 /// under the body, whose ends dip farther than its wheels.
 double choose_ride_hertz(const VehicleWork& job) {
+    const double half_wheelbase = std::max(job.stance.wheelbase(), 0.1 * job.stance.outline.size().z) / 2;
     double room = job.vehicle.def.wheels[0].bump;
-    const physcore::Quat upright = to_float(rotation_between(job.stance.up, DVec3{0, 1, 0}));
-    for (const formats::CookedShape& part : job.work.asset.shapes) {
-        const double clearance =
-            part.shape.bounds(physcore::Transform{{}, upright} * part.transform).low.y - job.stance.footprint.low.y;
-        if (clearance > 0) room = std::min(room, clearance / 1.5);
+    for (const DVec3 corner : chassis_corners(job)) {
+        if (corner.y > 0) room = std::min(room, corner.y / (1.3 * std::max(1.0, std::abs(corner.z) / half_wheelbase)));
     }
     const double needed = std::sqrt(kCookGravity / (0.8 * room)) / (2 * physcore::trig::kPi);
     return std::clamp(needed, kUsualRideHertz / job.pace(), kMostRideHertz / job.pace());
+}
+
+/// Unless it is set, a two-wheeler leans no farther than leaves its pegs clear, with its springs pressed by the turn.
+double choose_max_lean(const VehicleWork& job) {
+    double lean = radians(job.work.settings.vehicle_max_lean);
+    if (!job.vehicle.def.balance || job.work.settings.stated.contains("vehicle.max_lean")) return lean;
+    for (const DVec3 corner : chassis_corners(job))
+        lean =
+            std::min(lean, physcore::trig::atan2(corner.y - 0.6 * job.vehicle.def.wheels[0].bump, std::abs(corner.x)));
+    return std::max(lean, 0.0);
 }
 
 void set_springs(VehicleWork& job) {
@@ -294,13 +318,13 @@ Findings tune_running_gear(VehicleWork& job) {
     def.ackermann = static_cast<float>(settings.vehicle_ackermann);
     def.force_height = static_cast<float>(settings.vehicle_force_height);
     def.balance = settings.vehicle_balance.value_or(job.stance.is_in_line());
-    def.max_lean = static_cast<float>(radians(settings.vehicle_max_lean));
     size_wheels(job);
     set_tires(job);
     const Arches arches(job);
     fit_steering(job, arches);
     fit_travel(job, arches);
     set_springs(job);
+    def.max_lean = static_cast<float>(choose_max_lean(job));
 
     Findings findings;
     if (const auto clip = arches.at_lock())

@@ -1,0 +1,3 @@
+if(TARGET peer::jolt)
+    physcook_bench(vehicle jolt_fleet)
+endif()

@@ -1,0 +1,1 @@
+physcook_test(vehicle_test physcore)

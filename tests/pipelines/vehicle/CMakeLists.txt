@@ -1,0 +1,1 @@
+physcook_test(wheels_test physcook_geometry physcook_cooked physcook_testdata)
