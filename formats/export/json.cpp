@@ -96,6 +96,7 @@ void add_kind_sections([[maybe_unused]] const CookedAsset& asset, [[maybe_unused
     if (asset.vehicle) json["vehicle"] = vehicle_json(asset);
 
     // Cloth.
+    if (asset.cloth) json["cloth"] = cloth_json(asset);
 }
 
 }  // namespace
@@ -127,7 +128,7 @@ physcore::Result<Export> write_json(const CookedAsset& asset, const ExportDef& d
                  {"source", source_json(asset.source)},
                  {"bounds", {{"min", json_of(asset.bounds.low)}, {"max", json_of(asset.bounds.high)}}}};
     for (const CookedMaterial& material : asset.materials) json["materials"].push_back(material_json(material));
-    json["bodies"].push_back(body_json(asset));
+    json["bodies"] = asset.cloth ? Json::array() : Json::array({body_json(asset)});
     add_kind_sections(asset, json);
     return Export{.files = {{def.file_name, pretty_json(json)}}};
 }

@@ -27,5 +27,6 @@ namespace formats::exporting {
 [[nodiscard]] Json vehicle_json(const CookedAsset& asset);
 
 // Cloth.
+[[nodiscard]] Json cloth_json(const CookedAsset& asset);
 
 }  // namespace formats::exporting

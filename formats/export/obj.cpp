@@ -1,6 +1,7 @@
 #include "formats/cooked/ragdoll.h"
 #include "formats/export/common/names.h"
 #include "formats/export/assembly/assembly.h"
+#include "formats/export/cloth/cloth_export.h"
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/fracture_obj.h"
@@ -11,6 +12,12 @@
 
 namespace formats::exporting {
 namespace {
+
+const char* other_parts(const CookedAsset& asset) {
+    if (asset.fracture) return R"(, "fracture-physics" and "fracture-render")";
+    if (asset.ragdoll) return R"( and "ragdoll")";
+    return asset.cloth ? R"( and "cloth")" : "";
+}
 
 /// In the bind pose.
 std::string ragdoll_obj(const CookedAsset& asset) {
@@ -38,10 +45,11 @@ physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& de
     if (asset.fracture && def.part == "fracture-physics") return Export{{{def.file_name, fracture_physics_obj(asset)}}};
     if (asset.fracture && def.part == "fracture-render") return Export{{{def.file_name, fracture_render_obj(asset)}}};
     if (asset.ragdoll && def.part == "ragdoll") return Export{{{def.file_name, ragdoll_obj(asset)}}};
+    if (asset.cloth && (def.part == "cloth" || def.part == "collision")) return write_cloth_obj(asset, def);
     if (def.part != "collision") {
         return physcore::fail(fmt::format(R"({} has no part "{}"; it has only "collision"{})", printable(asset.name),
                                           printable(def.part),
-                                          asset.fracture ? R"(, "fracture-physics" and "fracture-render")" : asset.ragdoll ? R"( and "ragdoll")" : ""));
+                                          other_parts(asset)));
     }
     ObjText text;
     for (std::size_t i = 0; i < asset.shapes.size(); ++i) {

@@ -1,3 +1,4 @@
+#include "formats/export/cloth/cloth_export.h"
 #include "formats/export/writers.h"
 
 #include <algorithm>
@@ -9,12 +10,14 @@ namespace {
 using namespace exporting;
 
 constexpr std::array kTargets{
-    ExportTarget{"gltf", ".gltf.glb", "the art as GLB, with KHR_physics_rigid_bodies", true, write_gltf},
-    ExportTarget{"godot", ".godot.glb", "the art as GLB, with the OMI physics that Godot 4 reads", true, write_godot},
-    ExportTarget{"unreal", ".unreal.glb", "the art as GLB, with UCX_, UBX_, USP_ and UCP_ meshes", true, write_unreal},
-    ExportTarget{"usd", ".usda", "the art as USD text, with UsdPhysics", true, write_usd},
+    ExportTarget{"gltf", ".gltf.glb", "the art as GLB, with KHR_physics_rigid_bodies", true, rigid_only<write_gltf>},
+    ExportTarget{"godot", ".godot.glb", "the art as GLB, with the OMI physics that Godot 4 reads", true,
+                 rigid_only<write_godot>},
+    ExportTarget{"unreal", ".unreal.glb", "the art as GLB, with UCX_, UBX_, USP_ and UCP_ meshes", true,
+                 rigid_only<write_unreal>},
+    ExportTarget{"usd", ".usda", "the art as USD text, with UsdPhysics", true, rigid_only<write_usd>},
     ExportTarget{"mjcf", ".mjcf.xml", "a MuJoCo model", false, write_mjcf},
-    ExportTarget{"urdf", ".urdf", "a URDF link, with a mesh file for each hull", false, write_urdf},
+    ExportTarget{"urdf", ".urdf", "a URDF link, with a mesh file for each hull", false, rigid_only<write_urdf>},
     ExportTarget{"json", ".physics.json", "all the cooked data, for Unity and in-house engines", false, write_json},
     ExportTarget{"obj", ".collision.obj", "the shapes alone as meshes, to look at", false, write_obj},
 };

@@ -40,6 +40,8 @@ void read_joint_properties(const Field& field, const Words& other_keys, physcore
 /// From the key "type".
 [[nodiscard]] physcore::JointKind read_joint_type(const Field& type);
 
+void read_cloths(Reader& reader, const Field& list, const std::filesystem::path& folder);
+
 /// From the keys "time" and "until".
 [[nodiscard]] TickRange read_ticks(const SceneFile& scene, const Field& field);
 

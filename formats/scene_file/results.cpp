@@ -111,6 +111,20 @@ std::string describe(const SceneFile& scene, const SceneState::Joint& joint) {
         .done();
 }
 
+std::string describe(const SceneFile& scene, const SceneState::Cloth& cloth) {
+    // To the micron, at half the text of a whole double.
+    const auto triple = [](const auto& v) { return fmt::format("[{:.6f},{:.6f},{:.6f}]", v.x, v.y, v.z); };
+    Record record;
+    record.text("name", cloth.name)
+        .value("max_stretch", static_cast<float>(cloth.max_stretch))
+        .list("positions", cloth.positions, triple);
+    if (cloth.velocities.empty()) return record.done();
+    return record.list("velocities", cloth.velocities, triple)
+        .list("ignored_bodies", cloth.ignored_bodies,
+              [&](std::size_t body) { return compact_json(scene.bodies[body].name); })
+        .done();
+}
+
 std::string describe_point(const ContactEventPoint& point) {
     return Record()
         .value("position", point.position)
@@ -139,8 +153,10 @@ void SceneResults::List::write(const char* key, std::string& out) const {
 
 void SceneResults::add_frame(double time, const SceneState& state) {
     const auto item = [&](const auto& thing) { return describe(scene_, thing); };
-    frames_.add(
-        Record().value("time", time).list("bodies", state.bodies, item).list("joints", state.joints, item).done());
+    Record record;
+    record.value("time", time).list("bodies", state.bodies, item).list("joints", state.joints, item);
+    if (!state.cloths.empty()) record.list("cloths", state.cloths, item);
+    frames_.add(record.done());
 }
 
 void SceneResults::add_contact(std::int64_t tick, std::array<std::size_t, 2> bodies, const ContactEvent& event) {
@@ -212,6 +228,9 @@ std::string SceneResults::finish(const SceneState& last, std::uint64_t state_has
                     scene_.world.hertz, scene_.ticks, state_hash);
     bodies.write("bodies", text);
     joints.write("joints", text);
+    List cloths;
+    for (const SceneState::Cloth& cloth : last.cloths) cloths.add(describe(scene_, cloth));
+    if (cloths.count > 0) cloths.write("cloths", text);
     answers_.write("queries", text);
     events_.write("events", text);
     frames_.write("frames", text);

@@ -43,8 +43,19 @@ struct SceneState {
         physcore::JointState state;
     };
 
+    struct Cloth {
+        std::string name;
+        double max_stretch = 0;
+        std::vector<physcore::DVec3> positions;
+
+        /// Only in the last state.
+        std::vector<physcore::Vec3> velocities;
+        std::vector<std::size_t> ignored_bodies;
+    };
+
     std::vector<Body> bodies;
     std::vector<Joint> joints;
+    std::vector<Cloth> cloths;
 };
 
 struct SceneHit {

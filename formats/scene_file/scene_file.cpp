@@ -80,7 +80,7 @@ void read_output(const Field& output, SceneFile& scene) {
 
 void read_scene(const Field& root, const std::filesystem::path& folder, SceneFile& scene) {
     root.allow({"seconds", "ticks", "hz", "substeps", "gravity", "restitution_threshold", "sleep", "broad_phase",
-                "simd", "filter", "shapes", "bodies", "ragdolls", "joints", "actions", "queries", "output"});
+                "simd", "filter", "shapes", "bodies", "ragdolls", "cloths", "joints", "actions", "queries", "output"});
     scene.world = read_world(root);
     scene.ticks = read_duration(root, scene.world.hertz);
     const std::vector<Field> bodies = root["bodies"].items(kMaxSceneItems);
@@ -88,7 +88,7 @@ void read_scene(const Field& root, const std::filesystem::path& folder, SceneFil
     const std::vector<Field> actions = root["actions"].items(kMaxSceneItems);
     const std::vector<Field> queries = root["queries"].items(kMaxSceneItems);
     const std::vector<Field> ragdolls = root["ragdolls"].items(kMaxSceneItems);
-    if (bodies.empty() && ragdolls.empty()) root["bodies"].refuse_type("a list of at least one body");
+    if (bodies.empty() && ragdolls.empty() && !root["cloths"]) root["bodies"].refuse_type("a list of at least one body");
     check_work(root, scene, bodies.size() + joints.size() + actions.size() + queries.size());
 
     Reader reader{scene, Filters(root["filter"]), Shapes(root["shapes"], folder, scene.world.simd)};
@@ -98,6 +98,7 @@ void read_scene(const Field& root, const std::filesystem::path& folder, SceneFil
     check_work(root, scene, scene.bodies.size() + scene.joints.size() + joints.size() + actions.size() + queries.size());
     check_crowding(root["bodies"], scene);
     for (const Field& joint : joints) scene.joints.push_back(read_joint(reader, joint));
+    read_cloths(reader, root["cloths"], folder);
     scene.actions = read_actions(reader, actions);
     scene.queries = read_queries(reader, queries);
     read_output(root["output"], scene);

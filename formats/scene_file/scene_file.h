@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -181,6 +182,9 @@ struct SceneQuery {
     std::optional<std::size_t> body;
 };
 
+/// See scene_cloth.h.
+struct SceneFileCloth;
+
 struct SceneFile {
     /// As messages name the file.
     std::string path;
@@ -200,6 +204,8 @@ struct SceneFile {
     /// By first tick, then as written.
     std::vector<SceneAction> actions;
     std::vector<SceneQuery> queries;
+
+    std::vector<std::shared_ptr<const SceneFileCloth>> cloths;
 };
 
 /// Also loads the assets that it names. An error gives the file, the JSON path and the cause.

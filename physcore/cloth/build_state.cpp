@@ -8,6 +8,10 @@
 namespace physcore::cloth {
 namespace {
 
+/// A diagonal buckles at this share of its length, as fabric does. If it pushed on, a quad that had folded flat could
+/// lock there, and tear at its neighbours.
+constexpr float kShearBuckling = 0.02f;
+
 /// Puts constraints into lanes in the order given, and begins a new batch where one would meet a particle twice.
 template <class Batch>
 class BatchPacker {
@@ -99,8 +103,10 @@ void build_state(ClothState& state) {
     if (model.self_collision) state.self.prepare(model);
 
     BatchPacker springs(state.springs, state);
-    for (const ClothSpring& spring : model.springs)
-        springs.add(std::array{spring.a, spring.b}, spring.length, spring.compliance);
+    for (const ClothSpring& spring : model.springs) {
+        const std::uint32_t lane = springs.add(std::array{spring.a, spring.b}, spring.length, spring.compliance);
+        state.springs.back().buckling[lane] = -spring.length * (spring.type == SpringType::kShear ? kShearBuckling : 1);
+    }
     BatchPacker hinges(state.hinges, state);
     for (const ClothHinge& hinge : model.hinges) {
         const std::uint32_t lane = hinges.add(hinge.particles, hinge.angle, hinge.compliance);

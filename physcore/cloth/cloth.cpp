@@ -17,14 +17,6 @@ Result<> check_places(const char* name, std::span<const Vec3> places, std::size_
     return fail(std::string("a cloth's ") + name + " must be finite, and within 1,000 km of its origin");
 }
 
-bool is_sound_collider(const ClothCollider& collider) {
-    const cloth::RoundedBox box = cloth::rounded_box(collider.shape);
-    const Quat rotation = collider.pose.rotation;
-    return cloth::is_place(box.half) && min_component(box.half) >= 0 &&
-           cloth::is_within(box.radius, 0, cloth::kFarthest) && cloth::is_place(collider.pose.position) &&
-           cloth::is_within(dot(rotation, rotation), 0.99f, 1.01f) && cloth::is_within(collider.friction, 0, 10);
-}
-
 }  // namespace
 
 Cloth::Cloth(std::unique_ptr<cloth::ClothState> state) : state_(std::move(state)) {}
@@ -34,14 +26,15 @@ Cloth::~Cloth() = default;
 
 Result<Cloth> Cloth::create(const ClothModel& model, const ClothDef& def) {
     if (Result<> sound = check_cloth_model(model); !sound) return fail(sound.error());
-    if (!cloth::is_within(def.gravity, 1e4f)) return fail("a cloth's gravity must be at most 10,000 m/s2");
+
     if (!cloth::is_within(def.air_density, 0, 1e4f)) return fail("the air's density must be from 0 to 10,000 kg/m3");
     auto state = std::make_unique<cloth::ClothState>();
     state->def = def;
     state->use_avx2 = uses_avx2(def.simd);
     state->model = model;
     cloth::build_state(*state);
-    return Cloth(std::move(state));
+    Cloth made(std::move(state));
+    return made.set_gravity(def.gravity).map([&] { return std::move(made); });
 }
 
 Result<> Cloth::set_targets(std::span<const Vec3> targets) {
@@ -51,7 +44,7 @@ Result<> Cloth::set_targets(std::span<const Vec3> targets) {
 }
 
 Result<> Cloth::set_colliders(std::span<const ClothCollider> colliders) {
-    if (const auto bad = std::ranges::find_if_not(colliders, is_sound_collider); bad != colliders.end()) {
+    if (const auto bad = std::ranges::find_if_not(colliders, cloth::is_sound); bad != colliders.end()) {
         return fail("cloth collider " + std::to_string(bad - colliders.begin()) +
                     " must have sizes from 0 to 1,000 km, a position within that, a unit rotation and a friction "
                     "from 0 to 10");
@@ -61,6 +54,12 @@ Result<> Cloth::set_colliders(std::span<const ClothCollider> colliders) {
         state_->last_poses.clear();
         for (const ClothCollider& collider : colliders) state_->last_poses.push_back(collider.pose);
     }
+    return {};
+}
+
+Result<> Cloth::set_gravity(Vec3 gravity) {
+    if (!cloth::is_within(gravity, 1e4f)) return fail("a cloth's gravity must be at most 10,000 m/s2");
+    state_->def.gravity = gravity;
     return {};
 }
 

@@ -52,6 +52,8 @@ public:
     /// its last pose.
     [[nodiscard]] Result<> set_colliders(std::span<const ClothCollider> colliders);
 
+    [[nodiscard]] Result<> set_gravity(Vec3 gravity);
+
     /// The velocity of the air.
     [[nodiscard]] Result<> set_wind(Vec3 velocity);
 

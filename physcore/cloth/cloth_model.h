@@ -25,9 +25,9 @@ struct ClothParticle {
     float radius = 0.005f;
 };
 
-enum class SpringType : std::uint8_t {
+enum class SpringType : std::uint32_t {
     kStructural,  ///< Between neighbours.
-    kShear,       ///< Across a quad.
+    kShear,       ///< Across a quad. Shortened by over 2%, it buckles and pushes no harder.
     kBend,        ///< One particle apart.
 };
 

@@ -86,7 +86,10 @@ struct ConstraintBatch {
     Lanes<float> yielded{};
 };
 
-using SpringBatch = ConstraintBatch<2>;
+struct SpringBatch : ConstraintBatch<2> {
+    /// The extension, below 0, past which it pushes no harder.
+    Lanes<float> buckling{};
+};
 
 struct HingeBatch : ConstraintBatch<4> {
     Lanes<float> rest_sine{};

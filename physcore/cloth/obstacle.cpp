@@ -12,7 +12,7 @@ namespace {
 constexpr float kSearchSlack = 0.02f;
 
 /// A round shape is left to the particles while edges can sag into it by no more than this share of their radius.
-constexpr float kHarmlessSag = 0.25f;
+constexpr float kHarmlessSag = 0.4f;
 
 Transform pose_between(const Transform& from, const Transform& to, float share) {
     return {lerp(from.position, to.position, share), nlerp(from.rotation, to.rotation, share)};
@@ -27,6 +27,11 @@ Vec3 in_obstacle(const ClothState& state, const Obstacle& obstacle, std::uint32_
 bool reaches_an_edge(const RoundedBox& box, Vec3 center, float radius) {
     const Vec3 beyond = abs(center) - box.half;
     return int{beyond.x > -radius} + int{beyond.y > -radius} + int{beyond.z > -radius} >= 2;
+}
+
+/// The middle of an even triangle lies side^2 / (6 radius) below its corners.
+bool may_sag(const ClothState& state, const RoundedBox& box, float side) {
+    return side * side > 6 * box.radius * kHarmlessSag * state.least_radius;
 }
 
 void find_pokes(const ClothState& state, const std::array<std::uint32_t, 3>& triangle, float reach,
@@ -53,10 +58,13 @@ void find_near_surface(const ClothState& state, float travel, Obstacle& obstacle
         if (std::max(state.clearances[a], state.clearances[b]) > state.longest_edge) continue;
         const Vec3 from = in_obstacle(state, obstacle, a);
         const Vec3 to = in_obstacle(state, obstacle, b);
-        const Vec3 middle = (from + to) * 0.5f;
-        const float reach = 0.6f * distance(from, to) + std::max(stray(a), stray(b));
-        if (reaches_an_edge(box, middle, reach) && box.distance_to(middle).distance < reach)
-            obstacle.edges.push_back({a, b});
+        const float size = distance(from, to);
+        const float reach = std::max(stray(a), stray(b)) + 0.1f * size;
+        if (!may_sag(state, box, size) || !reaches_an_edge(box, (from + to) * 0.5f, 0.5f * size + reach)) continue;
+        const float share = box.nearest_along(from, to);
+        const float nearest = share >= 0 ? box.distance_to(lerp(from, to, share)).distance
+                                         : std::min(box.distance_to(from).distance, box.distance_to(to).distance);
+        if (nearest < reach) obstacle.edges.push_back({a, b});
     }
     for (const auto& triangle : state.loose_triangles) {
         const auto& [a, b, c] = triangle;
@@ -64,7 +72,8 @@ void find_near_surface(const ClothState& state, float travel, Obstacle& obstacle
         const Vec3 first = state.positions[a];
         const float size =
             std::sqrt(std::max(length_squared(state.positions[b] - first), length_squared(state.positions[c] - first)));
-        if (state.clearances[a] < size) find_pokes(state, triangle, size + stray(a), obstacle);
+        if (state.clearances[a] < size && may_sag(state, box, size))
+            find_pokes(state, triangle, size + stray(a), obstacle);
     }
 }
 
@@ -84,9 +93,8 @@ void find_near_cloth(ClothState& state, Obstacle& obstacle) {
         if (clearance < kSearchSlack && (obstacle.blocks.empty() || obstacle.blocks.back() != block))
             obstacle.blocks.push_back(block);
     }
-    // The middle of an even triangle lies side^2 / (6 radius) below its corners.
-    const bool sags = state.longest_edge * state.longest_edge > 6 * box.radius * kHarmlessSag * state.least_radius;
-    if (sags && least < state.longest_edge) find_near_surface(state, travel, obstacle);
+    if (may_sag(state, box, state.longest_edge) && least < state.longest_edge)
+        find_near_surface(state, travel, obstacle);
 }
 
 /// Pushes out the point that these shares of the particles make, with Coulomb friction.
@@ -158,6 +166,14 @@ RoundedBox rounded_box(const ClothShape& shape) {
     if (const auto* sphere = std::get_if<Sphere>(&shape)) return {{}, sphere->radius};
     if (const auto* capsule = std::get_if<Capsule>(&shape)) return {{0, capsule->half_height, 0}, capsule->radius};
     return {std::get<Box>(shape).half_extents, 0};
+}
+
+bool is_sound(const ClothCollider& collider) {
+    const RoundedBox box = rounded_box(collider.shape);
+    const Quat rotation = collider.pose.rotation;
+    return is_place(box.half) && min_component(box.half) >= 0 && is_within(box.radius, 0, kFarthest) &&
+           is_place(collider.pose.position) && is_within(dot(rotation, rotation), 0.99f, 1.01f) &&
+           is_within(collider.friction, 0, 10);
 }
 
 void Obstacle::advance(float before, float after) {

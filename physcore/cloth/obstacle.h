@@ -31,6 +31,8 @@ struct RoundedBox {
 
 [[nodiscard]] RoundedBox rounded_box(const ClothShape& shape);
 
+[[nodiscard]] bool is_sound(const ClothCollider& collider);
+
 /// A collider through one round, and the cloth that it may touch.
 struct Obstacle {
     RoundedBox box;

@@ -22,8 +22,9 @@ constexpr float kSearchFactor = 1.2f;
 /// Bounds the work when cloth is crushed to a point.
 constexpr std::size_t kMostPairsEach = 32;
 
-/// Particles found inside each other part no faster. m/s.
-constexpr float kPartingSpeed = 0.1f;
+/// Balls are springs of this angular frequency, in rad/s, and are damped critically. Hard ones would wedge between the
+/// particles of another layer and force it apart.
+constexpr float kBallFrequency = 300;
 
 #define PHYSCORE_KERNEL "physcore/cloth/self_collision.inl"
 #include "physcore/simd/compile_kernel.inl"
@@ -111,7 +112,8 @@ void SelfCollision::find_pairs(const ClothState& state) {
 }
 
 void SelfCollision::solve(ClothState& state) const {
-    const float parting = kPartingSpeed * state.substep_seconds;
+    const float swing = kBallFrequency * state.substep_seconds;
+    const float give = 1 / (1 + 2 * swing + swing * swing);
     const float friction = state.model.friction;
     for (const Pair& pair : pairs_) {
         Mover& a = state.movers[pair.a];
@@ -123,7 +125,7 @@ void SelfCollision::solve(ClothState& state) const {
         const Vec3 normal = span * (1 / size);
         const Vec3 motion = state.motion(pair.b) - state.motion(pair.a);
         const float leaving = dot(motion, normal);
-        const float depth = std::min(pair.distance - size, parting - leaving);
+        const float depth = give * swing * (swing * (pair.distance - size) - 2 * leaving);
         if (depth <= 0) continue;
         const Vec3 slip = motion - normal * leaving;
         const Vec3 push = normal * depth - slip * std::min(1.0f, friction * depth / (length(slip) + 1e-12f));

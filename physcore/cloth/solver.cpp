@@ -13,6 +13,9 @@ constexpr float kRoundsPerSecond = 60;
 /// A lead stops growing here, where a constraint cannot be met: a share of a spring's length, or radians.
 constexpr float kMostLead = 0.25f;
 
+/// A hinge fades when twice the area of either triangle is under this share of their longest side, squared.
+constexpr float kFlattestHinge = 0.2f;
+
 /// A weight of 0.5 ties a particle to its target with a spring of this angular frequency. rad/s.
 constexpr float kFollowFrequency = 20;
 

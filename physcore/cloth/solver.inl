@@ -68,14 +68,12 @@ struct Yield {
     Float8 softness;
     Float8 memory;
 
-    PHYSCORE_INLINE explicit Yield(const ClothState& state)
-        : softness(1 / (state.substep_seconds * (state.substep_seconds + state.model.damping))),
-          memory(state.model.damping / (state.substep_seconds + state.model.damping)) {}
+    PHYSCORE_INLINE Yield(float h, float damping)
+        : softness(1 / (h * (h + damping))), memory(damping / (h + damping)) {}
 
     /// Divided by `divisor`. `mobility` is the sum of inverse mass times gradient squared.
     template <class Batch>
     PHYSCORE_INLINE Float8 multiplier(Batch& batch, Float8 error, Float8 mobility, Float8 divisor) const {
-        error += load(batch.lead);
         const Float8 resistance = max((mobility + load(batch.compliance) * softness) * divisor, 1e-20f);
         const Float8 result = (error - memory * load(batch.yielded)) / resistance;
         (error - mobility * divisor * result).store(batch.yielded.data());
@@ -83,15 +81,20 @@ struct Yield {
     }
 };
 
+PHYSCORE_INLINE Float8 extension(const SpringBatch& batch, Float8 size) {
+    return max(size - load(batch.rest), load(batch.buckling));
+}
+
 void solve_springs(ClothState& state) {
-    const Yield yield(state);
+    const Yield yield(state.substep_seconds, state.model.damping);
     Mover* const all = state.movers.data();
     for (SpringBatch& batch : state.springs) {
         const Movers a(all, batch.particles[0]);
         const Movers b(all, batch.particles[1]);
         const Vec3x8 span = load(batch.spans[0]) + (b.offset - a.offset);
         const Float8 size = size_of(span);
-        const Float8 pull = yield.multiplier(batch, size - load(batch.rest), a.inverse_mass + b.inverse_mass, size);
+        const Float8 pull =
+            yield.multiplier(batch, extension(batch, size) + load(batch.lead), a.inverse_mass + b.inverse_mass, size);
         a.put(a.offset + span * (pull * a.inverse_mass));
         b.put(b.offset - span * (pull * b.inverse_mass));
     }
@@ -100,29 +103,37 @@ void solve_springs(ClothState& state) {
 /// How far hinges are folded from rest, and the gradients of that at their far corners (Bridson et al. 2003).
 struct Fold {
     Float8 error;
+    Float8 fade;
     Vec3x8 at_c;
     Vec3x8 at_d;
 
     PHYSCORE_INLINE Fold(const HingeBatch& batch, const Vec3x8& edge, const Vec3x8& to_c, const Vec3x8& to_d) {
         const Vec3x8 first = cross(edge, to_c);
         const Vec3x8 second = cross(to_d, edge);
-        const Float8 over_first = Float8(1.0f) / (dot(first, first) + 1e-18f);
-        const Float8 over_second = Float8(1.0f) / (dot(second, second) + 1e-18f);
-        const Float8 over_both = sqrt(over_first * over_second);
         const Float8 size = size_of(edge);
-        const Float8 sine = -dot(first, to_d) * size * over_both;
-        const Float8 cosine = dot(first, second) * over_both;
-        const Float8 rest_sine = load(batch.rest_sine);
-        const Float8 rest_cosine = load(batch.rest_cosine);
-        // 3 sin / (2 + cos) is within 1% of the angle up to a radian, and passes smoothly through a half turn.
-        error = (sine * rest_cosine - cosine * rest_sine) * 3.0f / (cosine * rest_cosine + sine * rest_sine + 2.0f);
-        at_c = first * (-size * over_first);
-        at_d = second * (-size * over_second);
+        const Float8 unit_first = Float8(1.0f) / size_of(first);
+        const Float8 unit_second = Float8(1.0f) / size_of(second);
+        const Float8 sine = -dot(first, to_d) * size * (unit_first * unit_second);
+        const Float8 cosine = dot(first, second) * (unit_first * unit_second);
+        const Float8 sine_off = sine * load(batch.rest_cosine) - cosine * load(batch.rest_sine);
+        const Float8 cosine_off = cosine * load(batch.rest_cosine) + sine * load(batch.rest_sine);
+        // Within 1% of the angle up to a radian, and it passes smoothly through a half turn.
+        const Float8 angle = sine_off * 3.0f / (cosine_off + 2.0f);
+        // A triangle that is sheared almost flat has no steady normal, so its hinge fades instead of kicking.
+        const Float8 flattest =
+            Float8(1 / kFlattestHinge) /
+            max(size * size, max(max(dot(to_c, to_c), dot(to_d, to_d)),
+                                 max(dot(to_c - edge, to_c - edge), dot(to_d - edge, to_d - edge))));
+        fade = min(flattest / max(unit_first, unit_second), 1.0f);
+        error = angle * fade;
+        at_c = first * (-size * min(unit_first, flattest) * unit_first);
+        at_d = second * (-size * min(unit_second, flattest) * unit_second);
     }
 };
 
 void solve_hinges(ClothState& state) {
-    const Yield yield(state);
+    // Past 120 degrees the error falls as the fold grows, and a damper would become a motor.
+    const Yield yield(state.substep_seconds, 0);
     Mover* const all = state.movers.data();
     for (HingeBatch& batch : state.hinges) {
         const Movers a(all, batch.particles[0]);
@@ -138,7 +149,8 @@ void solve_hinges(ClothState& state) {
         const Vec3x8 at_a = -(at_b + fold.at_c + fold.at_d);
         const Float8 mobility = a.inverse_mass * dot(at_a, at_a) + b.inverse_mass * dot(at_b, at_b) +
                                 c.inverse_mass * dot(fold.at_c, fold.at_c) + d.inverse_mass * dot(fold.at_d, fold.at_d);
-        const Float8 pull = yield.multiplier(batch, fold.error, min(mobility, 1e30f), 1.0f);
+        const Float8 pull =
+            yield.multiplier(batch, fold.error + load(batch.lead) * fold.fade, min(mobility, 1e30f), 1.0f);
         a.put(a.offset - at_a * (pull * a.inverse_mass));
         b.put(b.offset - at_b * (pull * b.inverse_mass));
         c.put(c.offset - fold.at_c * (pull * c.inverse_mass));
@@ -170,8 +182,8 @@ void begin_round(ClothState& state) {
         std::min((rate + 1 / (state.substep_seconds * count * count)) * state.round_seconds, 0.1f);
     Vec3x8 spans[3];
     for (SpringBatch& batch : state.springs) {
-        measure_spans(state, batch, spans);
-        const Float8 left = size_of(spans[0]) - load(batch.rest) - load(batch.yielded);
+        measure_spans<2>(state, batch, spans);
+        const Float8 left = extension(batch, size_of(spans[0])) - load(batch.yielded);
         clamp(load(batch.lead) + left * spring_gain, load(batch.rest) * kMostLead).store(batch.lead.data());
     }
     for (HingeBatch& batch : state.hinges) {
@@ -230,8 +242,8 @@ void run_substeps(ClothState& state, int substeps) {
     for (int substep = 0; substep < substeps; ++substep) {
         move_particles(state, share(substep + 1));
         solve_hinges(state);
-        solve_springs(state);
         if (state.model.self_collision) state.self.solve(state);
+        solve_springs(state);
         for (Obstacle& obstacle : state.obstacles) {
             if (obstacle.blocks.empty() && obstacle.edges.empty() && obstacle.pokes.empty()) continue;
             obstacle.advance(share(substep), share(substep + 1));

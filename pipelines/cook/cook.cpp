@@ -1,6 +1,8 @@
 #include "pipelines/cook/cook.h"
 
 #include "formats/import/import.h"
+#include "pipelines/cook/cloth/cook_cloth.h"
+#include "pipelines/cook/cloth/split_cloth.h"
 #include "pipelines/cook/fracture/fracture_stage.h"
 #include "pipelines/cook/kind.h"
 #include "pipelines/cook/level/cook_level.h"
@@ -34,12 +36,18 @@ const Recipe& recipe_for(std::string_view kind) {
 
         {"vehicle", true, {cook_vehicle}},
 
-        {"cloth", true, {cook_mass, cook_collision}},
+        {"cloth", false, {cook_cloth}},
     };
     return *std::ranges::find(kRecipes, kind, &Recipe::kind);
 }
 
 int up_axis(const formats::Settings& settings) { return settings.import_up[0] - 'x'; }
+
+std::vector<int> with_host(const NodeGroup& group) {
+    std::vector<int> nodes = group.nodes;
+    nodes.insert(nodes.end(), group.host.begin(), group.host.end());
+    return nodes;
+}
 
 void apply_roles(formats::Scene& scene, const SourceSettings& settings) {
     const std::string for_all = settings.for_asset({}, -1).role;
@@ -59,8 +67,9 @@ void apply_roles(formats::Scene& scene, const SourceSettings& settings) {
 }
 
 ValidateDef plan_validation(Workpiece& work) {
-    ValidateDef def{work.settings,
-                    {preview_scene(work.scene, work.group.nodes, work.asset.source.pivot), std::move(work.exhibits)}};
+    ValidateDef def{
+        work.settings,
+        {preview_scene(work.scene, with_host(work.group), work.asset.source.pivot), std::move(work.exhibits)}};
     if (work.asset.kind != "prop") return def;
     // Collision within its tolerance must never block a probe.
     const double clearance = 1.75 * std::max(work.tolerance(), 0.015 * work.solid->bounds.diagonal());
@@ -81,6 +90,7 @@ std::vector<NodeGroup> plan_assets(formats::Scene& scene, const SourceSettings& 
     std::vector<NodeGroup> groups;
     if (settings.for_asset(whole.nodes, -1).split == "nodes") groups = split_by_node(scene);
     if (groups.empty()) groups.push_back(std::move(whole));
+    split_off_cloth(scene, settings, groups);
     return groups;
 }
 
@@ -95,9 +105,11 @@ std::string asset_name(const Source& source, const NodeGroup& group) {
 physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, const SourceSettings& source_settings,
                                     physcore::Executor* executor) {
     Cooked cooked;
-    const formats::Settings settings = source_settings.for_asset(group.nodes, group.tops.empty() ? -1 : group.tops[0]);
+    const formats::Settings settings =
+        source_settings.for_asset(with_host(group), group.tops.empty() ? -1 : group.tops[0]);
     set_frame(source.scene, settings);
-    const KindChoice kind = settings.kind == "auto"
+    const KindChoice kind = !group.cloth_reason.empty() ? KindChoice{"cloth", group.cloth_reason}
+                            : settings.kind == "auto"
                                 ? choose_kind(source.root_name + "/" + source.path, source.scene, group.nodes)
                                 : KindChoice{settings.kind, "the setting says so"};
     cooked.report = {asset_name(source, group), source.path, kind.kind, kind.reason};
@@ -105,7 +117,7 @@ physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, cons
     Workpiece work{source.scene, source_settings, settings, executor, cooked.report, group};
     work.asset = {
         cooked.report.source, kind.kind, {source.path, source.hash, settings.import_scale, up_axis(settings)}};
-    if (!group.name.empty()) {
+    if (!group.name.empty() && group.cloth_reason.empty()) {
         work.asset.source.nodes.assign(group.tops.begin(), group.tops.end());
         work.asset.source.pivot = source.scene.nodes[group.tops[0]].world.translation;
     }

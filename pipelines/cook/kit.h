@@ -25,6 +25,9 @@ struct NodeGroup {
 
     /// For such cloth: why it was taken for cloth.
     std::string cloth_reason;
+
+    /// Whether its nodes were made to hold one material of their parents, and so are not in the source.
+    bool of_material = false;
 };
 
 /// Its one top is the only top-level object, if there is only one.

@@ -1,6 +1,7 @@
 #include "pipelines/simulate/simulate.h"
 
 #include "pipelines/simulate/actions.h"
+#include "pipelines/simulate/cloths.h"
 #include "pipelines/simulate/queries.h"
 #include "pipelines/simulate/screenplay.h"
 
@@ -18,18 +19,21 @@ public:
         : scene_(scene), def_(def), stage_(scene, world), results_(scene) {}
 
     Result<Simulation> to_end() {
-        Result<> going = populate().and_then([&] { return between_ticks(); });
+        Result<> going =
+            populate().and_then([&] { return cloths_.populate(); }).and_then([&] { return between_ticks(); });
         if (going) screenplay_.observe(stage_);
         while (going && tick_ < scene_.ticks) going = step().and_then([&] { return between_ticks(); });
         if (!going) return fail(scene_.path + ": " + going.error().message);
 
-        const std::uint64_t hash = stage_.world().state_hash();
-        return Simulation{results_.finish(stage_.state(1, false), hash),
+        const std::uint64_t hash = cloths_.mix_into(stage_.world().state_hash());
+        std::optional<formats::Replay> shown = screenplay_.finish(stage_);
+        if (shown) cloths_.add_to(*shown);
+        return Simulation{results_.finish(state(1, false), hash),
                           formats::write_replays_json(stage_.replays()),
                           hash,
                           results_.event_count(),
                           results_.answer_count(),
-                          screenplay_.finish(stage_)};
+                          std::move(shown)};
     }
 
 private:
@@ -48,6 +52,7 @@ private:
 
     Result<> step() {
         if (Result<> stepped = stage_.step(); !stepped) return stepped;
+        if (Result<> stepped = cloths_.step(tick_); !stepped) return stepped;
         ++tick_;
         log_events();
         screenplay_.observe(stage_);
@@ -67,6 +72,12 @@ private:
             if (!done) return refuse(query.where, done);
         }
         return write_frames(static_cast<double>(tick_) + kSameTick);
+    }
+
+    [[nodiscard]] formats::SceneState state(float fraction, bool tracked_only) const {
+        formats::SceneState now = stage_.state(fraction, tracked_only);
+        cloths_.describe(fraction, !tracked_only, now);
+        return now;
     }
 
     void log_events() {
@@ -92,7 +103,7 @@ private:
             const double due = time * scene_.world.hertz;
             if (due > limit) break;
             const double early = static_cast<double>(tick_) - due;
-            results_.add_frame(time, stage_.state(early < kSameTick ? 1 : static_cast<float>(1 - early), true));
+            results_.add_frame(time, state(early < kSameTick ? 1 : static_cast<float>(1 - early), true));
         }
         return check_size();
     }
@@ -118,6 +129,7 @@ private:
     Stage stage_;
     formats::SceneResults results_;
     Screenplay screenplay_;
+    SceneCloths cloths_{stage_};
     std::int64_t tick_ = 0;
     std::int64_t frame_ = 0;
 };

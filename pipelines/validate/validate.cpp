@@ -1,5 +1,6 @@
 #include "pipelines/validate/validate.h"
 
+#include "pipelines/validate/cloth/cloth_scenarios.h"
 #include "pipelines/validate/fracture/fracture_scenarios.h"
 #include "pipelines/validate/openings.h"
 #include "pipelines/validate/prop_scenarios.h"
@@ -42,7 +43,9 @@ constexpr ScenarioEntry kScenarios[] = {
 
     {"vehicle", "vehicle.track", prove_vehicle, true},
 
-    {"cloth", "cloth.drape", nullptr},
+    {"cloth", "cloth.drape", drape_cloth},
+    {"cloth", "cloth.motion", shake_cloth},
+    {"cloth", "cloth.clips", animate_cloth},
 };
 
 std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsset& asset) {

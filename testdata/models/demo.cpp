@@ -1,6 +1,7 @@
 #include "testdata/models/demo.h"
 
 #include "formats/text/files.h"
+#include "testdata/models/cloths.h"
 #include "testdata/models/levels.h"
 #include "testdata/models/character.h"
 #include "testdata/models/props.h"
@@ -54,6 +55,7 @@ physcore::Result<> write_demo(const std::filesystem::path& folder) {
         {"vehicles/off_roader.glb", to_glb(off_roader())},
         {"destructibles/vase.glb", to_glb(vase())},
         {"drop.scene.json", kDropScene},
+        {"cloth/curtains.glb", to_glb(curtains())},
     };
     for (const auto& [name, bytes] : files) {
         if (auto written = formats::write_file(folder / name, bytes); !written) return written;

@@ -1,3 +1,4 @@
+#include "formats/export/cloth/cloth_export.h"
 #include "formats/export/common/losses.h"
 #include "formats/export/common/names.h"
 #include "formats/export/common/shape_mesh.h"
@@ -91,6 +92,7 @@ void fill_mjcf_body(pugi::xml_node assets, pugi::xml_node body, const CookedAsse
 }
 
 physcore::Result<Export> write_mjcf(const CookedAsset& asset, const ExportDef& def) {
+    if (asset.cloth) return write_cloth_mjcf(asset, def);
     Losses losses =
         body_losses(asset, {.target = "MJCF", .friction = true, .friction_rule = physcore::Combine::kMaximum});
     const std::string name = short_name(asset);

@@ -1,0 +1,121 @@
+#include "pipelines/geometry/cloth/pieces.h"
+
+#include "pipelines/geometry/cloth/surface_walk.h"
+#include "pipelines/geometry/cloth/walls.h"
+#include "pipelines/geometry/solid/topology.h"
+#include "pipelines/geometry/solid/weld.h"
+
+#include <map>
+
+namespace pipelines {
+namespace {
+
+/// Seams are closed up to this share of the diagonal.
+constexpr double kSeamTolerance = 5e-5;
+
+/// A piece with two faces is a sheet when it is this many times as wide as thick. A rod comes to 1.6 by the measure
+/// used, and a ring to 3.5.
+constexpr double kLeastSheetWidth = 5;
+
+/// An open tube narrower than this share of the whole diagonal is a rod, not a sleeve.
+constexpr double kWidestRod = 0.035;
+
+/// The faces of a sheet whose rim is open lie within this share of its diagonal; a garment's front and back do not.
+constexpr double kThickestOpenSheet = 0.02;
+
+/// A piece under this share of the largest cloth's area is a stud or a sequin.
+constexpr double kLeastClothArea = 0.004;
+
+/// Trim lies everywhere within this share of its cloth's diagonal.
+constexpr double kFarthestTrim = 0.012;
+
+void add_connected_pieces(const Mesh& art, PieceRole role, std::vector<ClothPiece>& pieces) {
+    if (art.triangles.empty()) return;
+    RepairLog unreported;
+    Surface welded = weld(art, kSeamTolerance, unreported);
+    DisjointSets joined(welded.positions.size());
+    for (const auto& [a, b, c] : welded.triangles) {
+        joined.join(a, b);
+        joined.join(a, c);
+    }
+    Mesh whole{std::move(welded.positions), std::move(welded.triangles)};
+    std::map<std::uint32_t, std::vector<std::uint32_t>> members;
+    for (std::uint32_t triangle = 0; triangle < whole.triangles.size(); ++triangle) {
+        const Face& face = welded.faces[triangle];
+        whole.tags.push_back(face.two_sided ? std::min(face.tag, face.back_tag) : face.tag);
+        members[joined.find(whole.triangles[triangle][0])].push_back(triangle);
+    }
+    for (const auto& [first, triangles] : members) {
+        const auto doubled =
+            std::ranges::count_if(triangles, [&](std::uint32_t t) { return welded.faces[t].two_sided; });
+        pieces.push_back({submesh(whole, triangles), role, 2 * doubled > std::ssize(triangles)});
+    }
+}
+
+/// Gives the piece its sheet, and tells whether it has the shape of cloth.
+bool shape_piece(ClothPiece& piece, double whole_diagonal) {
+    const Walls walls = wind_and_find_walls(piece.surface);
+    const double diagonal = bounds_of(piece.surface).diagonal();
+    const bool walled = walls.backed > 0.6;
+    const bool flat = walled && surface_area(piece.surface) > 2 * kLeastSheetWidth * diagonal * walls.gap;
+    if (flat && (walls.closed || walls.gap < kThickestOpenSheet * diagonal) && find_middle_sheet(piece, walls))
+        return true;
+    piece.sheet = piece.surface;
+    piece.sheet_triangles.resize(piece.surface.triangles.size());
+    std::iota(piece.sheet_triangles.begin(), piece.sheet_triangles.end(), 0U);
+    return flat || !(walls.closed || (walled && walls.gap < kWidestRod * whole_diagonal));
+}
+
+bool lies_on(const Mesh& trim, const TriangleTree& cloth, double reach) {
+    const auto is_near = [&](DVec3 point) { return cloth.is_within(point, reach); };
+    return std::ranges::all_of(trim.positions, is_near) && std::ranges::all_of(trim.triangles, [&](const Triangle& t) {
+               return is_near(centroid(corners_of(trim.positions, t)));
+           });
+}
+
+void find_trim(std::vector<ClothPiece>& pieces) {
+    std::vector<DAabb> bounds(pieces.size());
+    std::ranges::transform(pieces, bounds.begin(), [](const ClothPiece& piece) { return bounds_of(piece.surface); });
+    for (std::size_t host = 0; host < pieces.size(); ++host) {
+        if (pieces[host].role != PieceRole::kCloth) continue;
+        const double reach = kFarthestTrim * bounds[host].diagonal();
+        const TriangleTree tree(pieces[host].surface);
+        for (std::size_t other = host + 1; other < pieces.size(); ++other) {
+            ClothPiece& piece = pieces[other];
+            if (piece.role == PieceRole::kCloth && bounds[host].grown(reach).contains(bounds[other]) &&
+                lies_on(piece.surface, tree, reach))
+                piece.role = PieceRole::kTrim;
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<ClothPiece> find_cloth_pieces(const Mesh& soft, const Mesh& rigid) {
+    std::vector<ClothPiece> found;
+    add_connected_pieces(soft, PieceRole::kCloth, found);
+    std::vector<std::pair<double, std::size_t>> by_area;
+    for (std::size_t index = 0; index < found.size(); ++index)
+        by_area.emplace_back(-surface_area(found[index].surface), index);
+    std::ranges::sort(by_area);
+
+    DAabb whole = bounds_of(soft);
+    whole.add(bounds_of(rigid));
+    std::vector<ClothPiece> pieces;
+    double largest_cloth = 0;
+    for (const auto& [less_area, index] : by_area) {
+        ClothPiece& piece = pieces.emplace_back(std::move(found[index]));
+        if (-less_area < kLeastClothArea * largest_cloth || !shape_piece(piece, whole.diagonal())) {
+            piece.role = PieceRole::kRigid;
+        } else {
+            largest_cloth = std::max(largest_cloth, -less_area);
+        }
+    }
+    // A cushion or a sack, then.
+    if (largest_cloth == 0 && !pieces.empty()) pieces[0].role = PieceRole::kCloth;
+    find_trim(pieces);
+    add_connected_pieces(rigid, PieceRole::kRigid, pieces);
+    return pieces;
+}
+
+}  // namespace pipelines
