@@ -1,7 +1,7 @@
 #include "formats/cooked/ragdoll.h"
-#include "formats/export/common/names.h"
 #include "formats/export/assembly/assembly.h"
 #include "formats/export/cloth/cloth_export.h"
+#include "formats/export/common/names.h"
 #include "formats/export/common/obj_text.h"
 #include "formats/export/common/shape_mesh.h"
 #include "formats/export/fracture_obj.h"
@@ -48,8 +48,7 @@ physcore::Result<Export> write_obj(const CookedAsset& asset, const ExportDef& de
     if (asset.cloth && (def.part == "cloth" || def.part == "collision")) return write_cloth_obj(asset, def);
     if (def.part != "collision") {
         return physcore::fail(fmt::format(R"({} has no part "{}"; it has only "collision"{})", printable(asset.name),
-                                          printable(def.part),
-                                          other_parts(asset)));
+                                          printable(def.part), other_parts(asset)));
     }
     ObjText text;
     for (std::size_t i = 0; i < asset.shapes.size(); ++i) {

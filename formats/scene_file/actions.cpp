@@ -58,8 +58,8 @@ public:
     explicit ActionReader(Reader& reader) : reader_(reader) {}
 
     SceneAction read(const Field& field, TickRange ticks) {
-        const Words verbs{"force",  "impulse", "velocity", "teleport", "move",    "wake", "add",
-                          "remove", "change",  "gravity",  "strike",   "shatter", "walk", "jump", "drive"};
+        const Words verbs{"force",  "impulse", "velocity", "teleport", "move", "wake", "add",  "remove",
+                          "change", "gravity", "strike",   "shatter",  "walk", "jump", "drive"};
         const std::string_view verb = verbs[field["do"].choice(verbs)];
         SceneAction done{.where = field.path(), .ticks = ticks};
         if (verb == "gravity") {

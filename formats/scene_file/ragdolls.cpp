@@ -39,19 +39,20 @@ void read_ragdoll(Reader& reader, const Field& field) {
     const std::size_t first = scene.bodies.size();
     for (const RagdollBody& limb : def.bodies) {
         const DTransform pose = placement * to_double(limb.bind);
-        SceneFileBody body{.name = free_name(reader, name + "/" + def.bones[limb.bone].name),
-                           .where = field.path(),
-                           .def = {.shape = limb.shape,
-                                   .pose = pose,
-                                   .linear_velocity = velocity + cross(spin, to_float(pose * to_double(limb.mass.center) - middle)),
-                                   .angular_velocity = spin,
-                                   .mass = limb.mass,
-                                   .material = limb.material,
-                                   .linear_drag = def.drag,
-                                   .angular_drag = def.drag,
-                                   .filter = reader.filters.default_word(asset.filter.layer),
-                                   .report_contacts = true},
-                           .tracked = true};
+        SceneFileBody body{
+            .name = free_name(reader, name + "/" + def.bones[limb.bone].name),
+            .where = field.path(),
+            .def = {.shape = limb.shape,
+                    .pose = pose,
+                    .linear_velocity = velocity + cross(spin, to_float(pose * to_double(limb.mass.center) - middle)),
+                    .angular_velocity = spin,
+                    .mass = limb.mass,
+                    .material = limb.material,
+                    .linear_drag = def.drag,
+                    .angular_drag = def.drag,
+                    .filter = reader.filters.default_word(asset.filter.layer),
+                    .report_contacts = true},
+            .tracked = true};
         body.def.density = limb.mass.mass / field.take(compute_mass_properties(limb.shape, 1.0f)).mass;
         read_body_properties(reader, field, {}, body.def);
         reader.bodies.add(body.name, field["name"]);

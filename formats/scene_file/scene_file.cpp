@@ -88,14 +88,16 @@ void read_scene(const Field& root, const std::filesystem::path& folder, SceneFil
     const std::vector<Field> actions = root["actions"].items(kMaxSceneItems);
     const std::vector<Field> queries = root["queries"].items(kMaxSceneItems);
     const std::vector<Field> ragdolls = root["ragdolls"].items(kMaxSceneItems);
-    if (bodies.empty() && ragdolls.empty() && !root["cloths"]) root["bodies"].refuse_type("a list of at least one body");
+    if (bodies.empty() && ragdolls.empty() && !root["cloths"])
+        root["bodies"].refuse_type("a list of at least one body");
     check_work(root, scene, bodies.size() + joints.size() + actions.size() + queries.size());
 
     Reader reader{scene, Filters(root["filter"]), Shapes(root["shapes"], folder, scene.world.simd)};
     scene.world.filter = reader.filters.function();
     for (const Field& body : bodies) scene.bodies.push_back(read_body(reader, body));
     for (const Field& ragdoll : ragdolls) read_ragdoll(reader, ragdoll);
-    check_work(root, scene, scene.bodies.size() + scene.joints.size() + joints.size() + actions.size() + queries.size());
+    check_work(root, scene,
+               scene.bodies.size() + scene.joints.size() + joints.size() + actions.size() + queries.size());
     check_crowding(root["bodies"], scene);
     for (const Field& joint : joints) scene.joints.push_back(read_joint(reader, joint));
     read_cloths(reader, root["cloths"], folder);

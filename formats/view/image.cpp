@@ -130,7 +130,8 @@ void reduce_images(Scene& scene) {
         SceneImage& texture = scene.images[index];
         std::string bytes;
         try {
-            if (std::optional<Image> image = shown[index] && decoded < kMostDecoded ? decode_image(texture.bytes) : std::nullopt) {
+            if (std::optional<Image> image =
+                    shown[index] && decoded < kMostDecoded ? decode_image(texture.bytes) : std::nullopt) {
                 decoded += image->pixels.size();
                 bytes = small_webp(std::move(*image), side, needs_alpha[index]);
             }

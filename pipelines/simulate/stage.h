@@ -26,9 +26,10 @@ public:
     physcore::Result<> change_joint(std::size_t index, const physcore::JointKind& kind);
 
     physcore::Result<> step() {
-        return vehicles_.drive().and_then([&] { return recorder_.step(); }).and_then([&] { return destructibles_.update(); }).and_then([&] {
-            return characters_.update();
-        });
+        return vehicles_.drive()
+            .and_then([&] { return recorder_.step(); })
+            .and_then([&] { return destructibles_.update(); })
+            .and_then([&] { return characters_.update(); });
     }
 
     /// Fails when it is not in the world.

@@ -146,12 +146,14 @@ Character traveller() {
                   {{"shirt", {}, {"shirt", {0.55, 0.08, 0.06}}}},
                   {{"trousers", {}, {"trousers", {0.05, 0.1, 0.25}}}},
                   {{"boots", {}, {"leather", {0.12, 0.06, 0.03}}}}};
-    const std::pair<const char*, int> garments[] = {{"spine", 1}, {"chest", 1}, {"clavicle", 1}, {"upper_arm", 1}, {"hips", 2},
-                                                    {"thigh", 2}, {"shin", 2},  {"foot", 3},     {"toe", 3}};
+    const std::pair<const char*, int> garments[] = {{"spine", 1},     {"chest", 1}, {"clavicle", 1},
+                                                    {"upper_arm", 1}, {"hips", 2},  {"thigh", 2},
+                                                    {"shin", 2},      {"foot", 3},  {"toe", 3}};
     std::map<std::uint32_t, std::uint32_t> copies;
     for (std::array<std::uint32_t, 3> triangle : whole.node.mesh.triangles) {
         const std::string& bone = body.bones[whole.weights[triangle[0]][0].bone].name;
-        const auto* worn = std::ranges::find_if(garments, [&](const auto& entry) { return bone.starts_with(entry.first); });
+        const auto* worn =
+            std::ranges::find_if(garments, [&](const auto& entry) { return bone.starts_with(entry.first); });
         CharacterPart& part = body.parts[worn == std::end(garments) ? 0 : worn->second];
         for (std::uint32_t& corner : triangle) {
             const auto [copy, is_new] = copies.try_emplace(corner, static_cast<std::uint32_t>(part.weights.size()));
@@ -162,7 +164,8 @@ Character traveller() {
         part.node.mesh.triangles.push_back(triangle);
     }
     const Mesh hat = lathe({{0, 0}, {0.14, 0}, {0.14, 0.01}, {0.1, 0.015}, {0.085, 0.075}, {0, 0.08}}, 16);
-    body.parts.push_back({.node = {"hat", moved(hat, {0, 1.69, 0.01}), body.parts[3].node.material}, .bone = body.bone("head")});
+    body.parts.push_back(
+        {.node = {"hat", moved(hat, {0, 1.69, 0.01}), body.parts[3].node.material}, .bone = body.bone("head")});
     return body;
 }
 

@@ -1,9 +1,9 @@
 #include "testdata/models/demo.h"
 
 #include "formats/text/files.h"
+#include "testdata/models/character.h"
 #include "testdata/models/cloths.h"
 #include "testdata/models/levels.h"
-#include "testdata/models/character.h"
 #include "testdata/models/props.h"
 #include "testdata/models/showpieces.h"
 #include "testdata/models/vase.h"

@@ -126,7 +126,8 @@ TEST_F(Characters, AMistypedBoneFailsOnlyItsAssetAndListsNearNames) {
 }
 
 TEST_F(Characters, GoesToEveryTargetAndIntoAScene) {
-    const AssetReport asset = run_rig(still(), R"({"mass.kg": 70, "export.targets": "gltf,usd,mjcf,urdf,json"})", 0, kKinematic);
+    const AssetReport asset =
+        run_rig(still(), R"({"mass.kg": 70, "export.targets": "gltf,usd,mjcf,urdf,json"})", 0, kKinematic);
     EXPECT_EQ(asset.exports.size(), 5U);
     const formats::Json json = formats::Json::parse(text_of("out/" + asset.exports.back().files[0]))["ragdoll"];
     double mass = 0;
@@ -160,7 +161,8 @@ using CorpusCharacters = Studio;
 TEST_F(CorpusCharacters, AllGetRagdollsThatHoldTogetherAndComeToRest) {
     if (!std::filesystem::exists(shared_path("corpus/characters"))) GTEST_SKIP() << "no corpus";
     folder_.write("scales.json", life_size_settings());
-    const Outcome outcome = physcook("run '" + shared_path("corpus/characters").string() + "' -o out --config scales.json");
+    const Outcome outcome =
+        physcook("run '" + shared_path("corpus/characters").string() + "' -o out --config scales.json");
     ASSERT_EQ(outcome.status, 0) << outcome.text;
     ASSERT_EQ(report().assets.size(), 10U);
     for (const AssetReport& asset : report().assets) {

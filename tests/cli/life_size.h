@@ -14,7 +14,8 @@ inline std::string life_size_settings() {
     std::string rest;
     std::getline(table, rest);
     for (std::string path, scale; table >> path >> scale >> rest;) {
-        blocks += (blocks.empty() ? "\"" : ", \"") + path.substr(path.rfind('/') + 1) + R"(": {"import.scale": )" + scale + "}";
+        blocks += (blocks.empty() ? "\"" : ", \"") + path.substr(path.rfind('/') + 1) + R"(": {"import.scale": )" +
+                  scale + "}";
     }
     return R"({"assets": {)" + blocks + "}}";
 }

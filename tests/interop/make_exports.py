@@ -85,7 +85,12 @@ def write_layout(folder: Path) -> None:
     pieces = [
         {"source": "valley.obj", "repeat": {"count": 2, "step": [0, 0, 4]}},
         {"source": "valley.obj", "scale": [-1, 1, 1]},
-        {"source": "rock.obj", "position": [5, 0, 0], "rotation": [0, 30, 0], "repeat": {"count": 2, "step": [2, 0, 0]}},
+        {
+            "source": "rock.obj",
+            "position": [5, 0, 0],
+            "rotation": [0, 30, 0],
+            "repeat": {"count": 2, "step": [2, 0, 0]},
+        },
         {"source": "valley.obj", "position": [0, -5, 0], "settings": {"role": "kill"}},
         {"name": "Spawn", "position": [2, 0.1, 2]},
     ]

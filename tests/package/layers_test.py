@@ -9,7 +9,11 @@ from support import SOURCE
 # The first folder that holds a file decides.
 MAY_USE = {
     "physcore/": ("physcore/",),
-    "formats/cooked/": ("physcore/", "formats/cooked/", *(f"{name.stem}_generated.h" for name in SOURCE.glob("formats/cooked/*.fbs"))),
+    "formats/cooked/": (
+        "physcore/",
+        "formats/cooked/",
+        *(f"{name.stem}_generated.h" for name in SOURCE.glob("formats/cooked/*.fbs")),
+    ),
     "formats/": ("physcore/", "formats/"),
     "pipelines/": ("physcore/", "formats/", "pipelines/"),
     "tools/": ("physcore/", "formats/", "pipelines/", "tools/"),

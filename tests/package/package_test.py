@@ -70,7 +70,9 @@ class FromGit(Installed):
         super().setUp()
         origin = self.folder / "origin"
         shutil.copytree(
-            SOURCE, origin, ignore=lambda folder, _: [".git", "build", "out"] if folder == str(SOURCE) else ["node_modules"]
+            SOURCE,
+            origin,
+            ignore=lambda folder, _: [".git", "build", "out"] if folder == str(SOURCE) else ["node_modules"],
         )
         run("git", "init", "--initial-branch=main", cwd=origin)
         run("git", "add", ".", cwd=origin)

@@ -34,7 +34,8 @@ CookedMass ragdoll_body_mass(const RagdollBody& body) {
     const DQuat axes = diagonalising_axes(inertia);
     const DMat3 diagonal = transpose(to_matrix(axes)) * inertia * to_matrix(axes);
     const double volume = compute_mass_properties(body.shape, 1.0f).value_or(physcore::MassProperties{}).mass;
-    return {body.mass.mass, volume, to_double(body.mass.center), inertia, {diagonal.x.x, diagonal.y.y, diagonal.z.z}, axes};
+    return {
+        body.mass.mass, volume, to_double(body.mass.center), inertia, {diagonal.x.x, diagonal.y.y, diagonal.z.z}, axes};
 }
 
 Assembly ragdoll_assembly(const CookedAsset& asset) {
@@ -48,7 +49,8 @@ Assembly ragdoll_assembly(const CookedAsset& asset) {
     for (int index = 0; index < std::ssize(def.bodies); ++index) {
         RagdollBody body = def.bodies[index];
         const std::string& name = def.bones[body.bone].name;
-        const DTransform pose{asset.origin + to_double(poses[index].position), normalize(to_double(poses[index].rotation))};
+        const DTransform pose{asset.origin + to_double(poses[index].position),
+                              normalize(to_double(poses[index].rotation))};
         assembly.bodies.push_back({.name = name,
                                    .pose = pose,
                                    .shapes = {{body.shape, {}, ragdoll.materials[index], name}},
@@ -56,14 +58,16 @@ Assembly ragdoll_assembly(const CookedAsset& asset) {
         if (index == 0) continue;
         const DTransform& parent = assembly.bodies[body.parent].pose;
         seat_joint(body, parent, pose);
-        AssemblyJoint joint{.name = name, .body_a = body.parent, .body_b = index, .frame = pose * to_double(body.frame)};
+        AssemblyJoint joint{
+            .name = name, .body_a = body.parent, .body_b = index, .frame = pose * to_double(body.frame)};
         joint.frame.rotation = normalize(joint.frame.rotation);
         joint.rotation_a = normalize(parent.rotation * to_double(body.frame_in_parent.rotation));
         set_freedoms(joint, to_kind(body.joint));
         assembly.joints.push_back(std::move(joint));
     }
     for (std::size_t bone = 0; bone < def.bones.size(); ++bone) {
-        if (const int body = def.bones[bone].body; body >= 0) assembly.bodies[body].art_nodes.push_back(ragdoll.bones[bone].node);
+        if (const int body = def.bones[bone].body; body >= 0)
+            assembly.bodies[body].art_nodes.push_back(ragdoll.bones[bone].node);
     }
     assembly.losses.emplace_back("The skeleton map and the bodies' drag are only in the json export.");
     return assembly;

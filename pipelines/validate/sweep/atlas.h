@@ -64,8 +64,8 @@ public:
     std::vector<Way> ways;
     std::vector<Touch> touches;
 
-/// How many moves have been made on it, those since forgotten included.
-std::size_t move_count = 0;
+    /// How many moves have been made on it, those since forgotten included.
+    std::size_t move_count = 0;
 
     [[nodiscard]] const Course& course() const { return course_; }
     [[nodiscard]] PlainTiles& tiles() const { return tiles_; }

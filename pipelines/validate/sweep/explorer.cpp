@@ -19,8 +19,8 @@ void Explorer::plan_from_cell(std::uint32_t spot, std::vector<Way>& plans) const
     const DVec3 foot = atlas_.spots[spot].state.foot;
     const DVec3 middle = gauge.middle_of(gauge.cell_of(foot), foot.y);
     for (const Cell side : kSides) {
-if (spot < settled_sides_.size() && (settled_sides_[spot] & bit_of(side)) != 0) continue;
-const Move move{.target = middle + heading_of(side) * gauge.cell, .push = to_float(heading_of(side))};
+        if (spot < settled_sides_.size() && (settled_sides_[spot] & bit_of(side)) != 0) continue;
+        const Move move{.target = middle + heading_of(side) * gauge.cell, .push = to_float(heading_of(side))};
         plans.push_back({{spot, foot}, move, static_cast<float>(gauge.cell)});
     }
 }
@@ -56,13 +56,18 @@ void Explorer::plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const
 /// A smooth walk from the middle of one cell to that of the next is the same walk backward, which halves the work.
 void Explorer::note_way_back(const Way& way, const Trip& trip) {
     const Gauge& gauge = atlas_.course().gauge;
-    if (!trip.is_smooth || way.is_link || way.to == kNone || way.to < done_ || atlas_.spots[way.to].tile != kNone) return;
+    if (!trip.is_smooth || way.is_link || way.to == kNone || way.to < done_ || atlas_.spots[way.to].tile != kNone)
+        return;
     const CharacterState& here = atlas_.spots[way.to].state;
     const CharacterState& there = atlas_.spots[way.from.spot].state;
     const Cell from = gauge.cell_of(way.from.foot);
     const Cell to = gauge.cell_of(here.foot);
-    const auto is_central = [&](DVec3 foot, Cell cell) { return plan_distance(foot, gauge.middle_of(cell, 0)) < gauge.cell / 50; };
-    if (std::abs(from.x - to.x) + std::abs(from.z - to.z) != 1 || !is_central(way.from.foot, from) || !is_central(here.foot, to)) return;
+    const auto is_central = [&](DVec3 foot, Cell cell) {
+        return plan_distance(foot, gauge.middle_of(cell, 0)) < gauge.cell / 50;
+    };
+    if (std::abs(from.x - to.x) + std::abs(from.z - to.z) != 1 || !is_central(way.from.foot, from) ||
+        !is_central(here.foot, to))
+        return;
 
     // It may have come down a lip, which must be met from below.
     const DVec3 run = trip.end.foot - way.from.foot;
@@ -96,7 +101,7 @@ void Explorer::note(Way way, const Trip& trip, bool apart) {
     way.bump = keep(trip.bump);
     way.to = trip.survived() ? atlas_.arrive(trip.end, static_cast<std::uint32_t>(atlas_.ways.size()), apart) : kNone;
     atlas_.ways.push_back(way);
-note_way_back(way, trip);
+    note_way_back(way, trip);
 }
 
 void Explorer::attempt(std::span<const Way> plans) {
@@ -111,7 +116,7 @@ void Explorer::attempt(std::span<const Way> plans) {
                 trips[k] = mover.go(atlas_.state_at(plans[k].from, mover), plans[k].move);
         });
         for (std::size_t k = 0; k < trips.size(); ++k) note(plans[k], trips[k]);
-atlas_.move_count += trips.size();
+        atlas_.move_count += trips.size();
     }
 }
 

@@ -40,14 +40,14 @@ public:
 private:
     void plan_from_cell(std::uint32_t spot, std::vector<Way>& plans) const;
     void plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const;
-void note_way_back(const Way& way, const Trip& trip);
+    void note_way_back(const Way& way, const Trip& trip);
 
     Atlas& atlas_;
     ExplorerDef def_;
     std::size_t done_;
 
-/// For each spot, a bit for each side to which it need not walk.
-std::vector<std::uint8_t> settled_sides_;
+    /// For each spot, a bit for each side to which it need not walk.
+    std::vector<std::uint8_t> settled_sides_;
 };
 
 }  // namespace pipelines::sweep

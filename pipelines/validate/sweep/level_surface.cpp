@@ -60,7 +60,7 @@ DVec3 swung(DVec3 v, double radians) {
 
 Clipped& Clipped::cut(DVec3 point, DVec3 inward) {
     if (std::ranges::all_of(points(), [&](DVec3 p) { return dot(p - point, inward) >= 0; })) return *this;
-const auto before = points_;
+    const auto before = points_;
     const std::size_t count = std::exchange(count_, 0);
     for (std::size_t k = 0; k < count && count_ + 2 <= points_.size(); ++k) {
         const DVec3 from = before[k];

@@ -54,7 +54,7 @@ private:
 };
 
 bool is_on_face(const CharacterState& state) {
-return state.footing == Footing::kGround && dot(state.ground.normal, state.ground.surface_normal) > 0.995f;
+    return state.footing == Footing::kGround && dot(state.ground.normal, state.ground.surface_normal) > 0.995f;
 }
 
 Shape capsule_of(const CharacterDef& def) {
@@ -132,7 +132,7 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
         if (trace != nullptr) trace->push_back(state.foot);
         if (moved.blocker && !has_left_ground) trip.blocker = touch_of(*moved.blocker);
         stick.after_tick(before, state, moved.blocker.has_value());
-trip.is_smooth = trip.is_smooth && !moved.blocker && !moved.stepped && is_on_face(state);
+        trip.is_smooth = trip.is_smooth && !moved.blocker && !moved.stepped && is_on_face(state);
 
         if (meets_kill_volume(before, state.foot)) {
             trip.ending = Ending::kKilled;

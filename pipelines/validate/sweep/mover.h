@@ -41,9 +41,9 @@ struct Trip {
     bool fell = false;
 
     /// Whether it met nothing, and never left the faces of walkable ground.
-bool is_smooth = true;
+    bool is_smooth = true;
 
-/// What it last stood on before it left the ground, if it did.
+    /// What it last stood on before it left the ground, if it did.
     Touch brink;
 
     /// The last thing in its way before it left the ground.

@@ -202,7 +202,7 @@ bool take_open_shortcuts(Explorer& explorer, std::span<const Miss> misses) {
         for (const Leg& leg : miss.legs) {
             const Trip trip = mover.go(leg.start, leg.move);
             const std::size_t way = atlas.ways.size();
-explorer.note({from, leg.move, static_cast<float>(atlas.course().gauge.cell)}, trip,
+            explorer.note({from, leg.move, static_cast<float>(atlas.course().gauge.cell)}, trip,
                           &leg != &miss.legs.back());
             from = {atlas.ways[way].to, trip.end.foot};
         }

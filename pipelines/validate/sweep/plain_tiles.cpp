@@ -114,10 +114,10 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
         }
         Clipped piece(corners);
         for (const DVec3 point : piece.cut_in_plan(margin).points()) {
-ground.add(point);
-slab.low = std::min(slab.low, dot(point, slab.normal));
-slab.high = std::max(slab.high, dot(point, slab.normal));
-}
+            ground.add(point);
+            slab.low = std::min(slab.low, dot(point, slab.normal));
+            slab.high = std::max(slab.high, dot(point, slab.normal));
+        }
         tile.area += piece.cut_in_plan(square).plan_area();
     }
     tile.box.low.y = ground.low.y;
@@ -148,7 +148,8 @@ std::optional<PlainTile> PlainTiles::examine(Cell cell, int level, std::uint32_t
     const auto intrudes = [&](std::uint32_t other) {
         if (seen_[other] == stamp_) return false;
         Clipped piece(course_.collision.corners(other));
-        piece.cut(slab.normal * (slab.low + skin), slab.normal).cut(slab.normal * slab.high + kUp * headroom, -slab.normal);
+        piece.cut(slab.normal * (slab.low + skin), slab.normal)
+            .cut(slab.normal * slab.high + kUp * headroom, -slab.normal);
         return !piece.cut(room.low, kUp).cut(room.high, -kUp).cut_in_plan(room).empty();
     };
     if (course_.collision.any_in(room, intrudes)) return {};

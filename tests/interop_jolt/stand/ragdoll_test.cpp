@@ -68,7 +68,8 @@ JPH::Constraint* jolt_joint(const RagdollBody& body, const Transform& a, const T
     return settings.Create(parent, child);
 }
 
-std::vector<JPH::Body*> add_jolt_ragdoll(JPH::PhysicsSystem& system, const RagdollDef& def, const Transform& placement) {
+std::vector<JPH::Body*> add_jolt_ragdoll(JPH::PhysicsSystem& system, const RagdollDef& def,
+                                         const Transform& placement) {
     const JPH::Ref<JPH::GroupFilterTable> filter = new JPH::GroupFilterTable(def.bodies.size());
     for (const auto& [a, b] : def.ignored_pairs) filter->DisableCollision(a, b);
     std::vector<JPH::Body*> bodies;
@@ -88,7 +89,8 @@ std::vector<JPH::Body*> add_jolt_ragdoll(JPH::PhysicsSystem& system, const Ragdo
     return bodies;
 }
 
-bool moved_little(const RagdollDef& def, const std::vector<Transform>& from, const std::vector<Transform>& to, double most) {
+bool moved_little(const RagdollDef& def, const std::vector<Transform>& from, const std::vector<Transform>& to,
+                  double most) {
     for (std::size_t body = 0; body < from.size(); ++body) {
         const double turn = 2 * length((to[body].rotation * conjugate(from[body].rotation)).xyz());
         if (distance(from[body].position, to[body].position) + turn * def.bodies[body].shape.bounding_radius() > most) {
@@ -132,8 +134,11 @@ JoltFall drop_in_jolt(const RagdollDef& def, Vec3 turn_degrees) {
             fall.last_overshoot = std::max<double>({fall.last_overshoot, std::abs(joint.past_range), joint.past_swing});
         }
         fall.peak_gap = std::max(fall.peak_gap, fall.last_gap);
-        const auto is_near = [&](const std::vector<Transform>& then) { return moved_little(def, then, poses, 0.002 * size); };
-        if (tick > 30 && std::all_of(history.end() - 31, history.end(), is_near)) fall.rest_seconds = (tick - 30) / 60.0;
+        const auto is_near = [&](const std::vector<Transform>& then) {
+            return moved_little(def, then, poses, 0.002 * size);
+        };
+        if (tick > 30 && std::all_of(history.end() - 31, history.end(), is_near))
+            fall.rest_seconds = (tick - 30) / 60.0;
     }
     return fall;
 }
@@ -147,9 +152,10 @@ protected:
             const formats::CookedAsset asset = formats::read_phys(text_of("out/" + entry.cooked)).value();
             for (const Vec3 turn : {Vec3{-9, 0, 5}, Vec3{65, 10, 8}, Vec3{10, 5, 80}}) {
                 const JoltFall fall = drop_in_jolt(asset.ragdoll->def, turn);
-                const std::string line = fmt::format(
-                    "{}: gap {:.1f} mm, and {:.2f} mm at rest after {:.2f} s, {:.1f} degrees past a limit", entry.source,
-                    1e3 * fall.peak_gap, 1e3 * fall.last_gap, fall.rest_seconds, trig::degrees(fall.last_overshoot));
+                const std::string line =
+                    fmt::format("{}: gap {:.1f} mm, and {:.2f} mm at rest after {:.2f} s, {:.1f} degrees past a limit",
+                                entry.source, 1e3 * fall.peak_gap, 1e3 * fall.last_gap, fall.rest_seconds,
+                                trig::degrees(fall.last_overshoot));
                 std::cout << line << '\n';
                 // Jolt lets bodies sink 2 cm into each other, and its cone is an ellipse in other coordinates.
                 EXPECT_LT(fall.peak_gap, 0.02) << line;
@@ -171,7 +177,8 @@ TEST_F(JoltRagdoll, GeneratedCharactersHoldTogetherAndComeToRest) {
 TEST_F(JoltRagdoll, SoDoTheCorpusCharacters) {
     if (!std::filesystem::exists(shared_path("corpus/characters"))) GTEST_SKIP() << "no corpus";
     folder_.write("scales.json", life_size_settings());
-    ASSERT_EQ(physcook("cook '" + shared_path("corpus/characters").string() + "' -o out --config scales.json").status, 0);
+    ASSERT_EQ(physcook("cook '" + shared_path("corpus/characters").string() + "' -o out --config scales.json").status,
+              0);
     expect_all_hold_and_rest(10);
 }
 

@@ -24,7 +24,8 @@ JPH::BodyCreationSettings jolt_body(const CookedAsset& asset, const pipelines::P
     for (const formats::CookedShape& part : asset.shapes) {
         compound.AddShape(to_jolt(part.transform.position), to_jolt(part.transform.rotation), to_jolt(part.shape));
     }
-    return jolt_dynamic_body(make_jolt_shape(compound), *prop.body.mass, {to_float(prop.body.pose.position)}, prop.body.material);
+    return jolt_dynamic_body(make_jolt_shape(compound), *prop.body.mass, {to_float(prop.body.pose.position)},
+                             prop.body.material);
 }
 
 /// By the rule's own terms: a tilt of over 20 degrees, and a fall of over 1% of the size.

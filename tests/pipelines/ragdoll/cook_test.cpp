@@ -41,7 +41,9 @@ void expect_person(const Character& named, const Character& disguised, double ar
         const std::uint32_t node = rig.cook->ragdoll.bones[rig.def().bodies[body].bone].node;
         bodies[named.bones.at(rig.scene.nodes[node].gltf_index - 1).name] = body;
     }
-    const auto part = [&](const std::string& bone) { return bodies.contains(bone) ? rig.cook->parts[bodies[bone]] : ""; };
+    const auto part = [&](const std::string& bone) {
+        return bodies.contains(bone) ? rig.cook->parts[bodies[bone]] : "";
+    };
     EXPECT_EQ(part("hips"), "pelvis");
     EXPECT_EQ(part("head"), "head");
     const auto placed = [&](DVec3 v) { return normalize(rotate(disguised.rotation, multiply(v, disguised.scale))); };
@@ -139,7 +141,8 @@ TEST(RagdollCook, AHelmetCountsAndWeaponsDoNot) {
     attach("chest", testdata::box({0.05, 1.2, 0.02}, {0.1, 1.3, -0.2}));
     const CookedRig rig(knight);
     EXPECT_NEAR(rig.body("head").shape.sphere()->radius, 0.16, 0.015);
-    for (const char* bone : {"hand.L", "hand.R", "chest"}) EXPECT_LT(rig.body(bone).shape.bounding_radius(), 0.3) << bone;
+    for (const char* bone : {"hand.L", "hand.R", "chest"})
+        EXPECT_LT(rig.body(bone).shape.bounding_radius(), 0.3) << bone;
     ASSERT_EQ(rig.cook->findings.size(), 1U);
     EXPECT_NE(rig.cook->findings[0].message.find("3 items"), std::string::npos);
 }

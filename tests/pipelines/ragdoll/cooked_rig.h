@@ -31,7 +31,8 @@ struct CookedRig {
     [[nodiscard]] const physcore::RagdollDef& def() const { return cook.value().ragdoll.def; }
 
     [[nodiscard]] int bone(std::string_view name) const {
-        return static_cast<int>(std::ranges::find(def().bones, name, &physcore::RagdollBone::name) - def().bones.begin());
+        return static_cast<int>(std::ranges::find(def().bones, name, &physcore::RagdollBone::name) -
+                                def().bones.begin());
     }
 
     /// The index of the body that a bone leads, or -1.
@@ -40,7 +41,9 @@ struct CookedRig {
         return found == def().bodies.end() ? -1 : static_cast<int>(found - def().bodies.begin());
     }
 
-    [[nodiscard]] const physcore::RagdollBody& body(std::string_view name) const { return def().bodies.at(index(name)); }
+    [[nodiscard]] const physcore::RagdollBody& body(std::string_view name) const {
+        return def().bodies.at(index(name));
+    }
 
     /// In the first clip.
     [[nodiscard]] std::vector<physcore::Transform> pose_at(double seconds) const {

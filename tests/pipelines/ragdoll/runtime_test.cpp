@@ -31,7 +31,8 @@ Pose random_pose(const RagdollDef& def, Random& random, double angle) {
     Pose pose;
     for (const RagdollBone& bone : def.bones) {
         const Transform turn{{}, to_float(axis_angle(random.direction(), random.uniform(0, angle)))};
-        const Transform moved = bone.parent < 0 ? Transform{} : pose[bone.parent] * inverse(def.bones[bone.parent].bind);
+        const Transform moved =
+            bone.parent < 0 ? Transform{} : pose[bone.parent] * inverse(def.bones[bone.parent].bind);
         pose.push_back(moved * bone.bind * turn);
     }
     return pose;
@@ -84,17 +85,16 @@ TEST(SkeletonMap, RefusesUnsoundPosesAndDefinitions) {
     pose[2].position.x = NAN;
     EXPECT_FALSE(bones_to_bodies(def, pose, bodies));
 
-    void (*const damages[])(RagdollDef&) = {
-        [](RagdollDef& bad) { bad.bodies.clear(); },
-        [](RagdollDef& bad) { bad.bodies[2].parent = 2; },
-        [](RagdollDef& bad) { bad.bodies[2].bone = 9999; },
-        [](RagdollDef& bad) { bad.bodies[2].mass.mass = -1; },
-        [](RagdollDef& bad) { bad.bodies[2].frame.rotation = {0, 0, 0, 0}; },
-        [](RagdollDef& bad) { bad.bones[1].parent = 5; },
-        [](RagdollDef& bad) { bad.bones.back().body = 99; },
-        [](RagdollDef& bad) { bad.chains[0].bones[1] = -1; },
-        [](RagdollDef& bad) { bad.ignored_pairs.push_back({0, 99}); },
-        [](RagdollDef& bad) { bad.drag = NAN; }};
+    void (*const damages[])(RagdollDef&) = {[](RagdollDef& bad) { bad.bodies.clear(); },
+                                            [](RagdollDef& bad) { bad.bodies[2].parent = 2; },
+                                            [](RagdollDef& bad) { bad.bodies[2].bone = 9999; },
+                                            [](RagdollDef& bad) { bad.bodies[2].mass.mass = -1; },
+                                            [](RagdollDef& bad) { bad.bodies[2].frame.rotation = {0, 0, 0, 0}; },
+                                            [](RagdollDef& bad) { bad.bones[1].parent = 5; },
+                                            [](RagdollDef& bad) { bad.bones.back().body = 99; },
+                                            [](RagdollDef& bad) { bad.chains[0].bones[1] = -1; },
+                                            [](RagdollDef& bad) { bad.ignored_pairs.push_back({0, 99}); },
+                                            [](RagdollDef& bad) { bad.drag = NAN; }};
     for (const auto damage : damages) {
         RagdollDef bad = def;
         damage(bad);
@@ -130,7 +130,8 @@ TEST_F(LiveRagdoll, HandoverGivesTheClipsVelocities) {
         return pose;
     };
     const DVec3 far{5000, 0, 0};
-    ASSERT_TRUE(ragdoll_.hand_over(world_, {{far - DVec3{0, 0, 3 * kTick}}, pose_at(0.2f - kTick)}, {{far}, pose_at(0.2f)}, kTick));
+    ASSERT_TRUE(ragdoll_.hand_over(world_, {{far - DVec3{0, 0, 3 * kTick}}, pose_at(0.2f - kTick)},
+                                   {{far}, pose_at(0.2f)}, kTick));
     const BodyState chest = *world_.state(id_of("chest"));
     EXPECT_LT(distance(chest.linear_velocity, Vec3{0, 0, 3}), 1e-3);
     EXPECT_LT(length(chest.angular_velocity), 1e-3);
@@ -170,7 +171,8 @@ TEST_F(LiveRagdoll, KinematicBodiesFollowTheClipAndKeepItsSpeedWhenLetGo) {
 TEST_F(LiveRagdoll, MotorsHoldAPoseAgainstGravityYieldToABlowAndRecover) {
     const Pose wanted = walker().pose_at(0);
     const auto error_after = [&](int ticks, const RagdollMotors& motors) {
-        for (int tick = 0; tick < ticks; ++tick) EXPECT_TRUE(ragdoll_.drive_motors(world_, {{}, wanted}, motors) && world_.step());
+        for (int tick = 0; tick < ticks; ++tick)
+            EXPECT_TRUE(ragdoll_.drive_motors(world_, {{}, wanted}, motors) && world_.step());
         const Pose pose = present_pose();
         double worst = 0;
         for (const RagdollBody& body : walker().def().bodies) {
@@ -217,7 +219,8 @@ TEST(RagdollFile, TheFirstReleasesFileStillOpensAndDamageIsRefused) {
     EXPECT_EQ(def.bodies.size(), 16U);
     EXPECT_EQ(def.bones[def.bodies[0].bone].name, "hips");
     EXPECT_EQ(std::ranges::count_if(def.bodies, [](const RagdollBody& body) { return body.joint.index() == 1; }), 4);
-    EXPECT_EQ(formats::write_phys(*asset).value(), formats::write_phys(*formats::read_phys(*formats::write_phys(*asset))));
+    EXPECT_EQ(formats::write_phys(*asset).value(),
+              formats::write_phys(*formats::read_phys(*formats::write_phys(*asset))));
 
     // With the checksum mended, whatever is let through must be safe to use.
     Random random(9);
