@@ -126,7 +126,7 @@ formats::SceneState Stage::state(float fraction, bool tracked_only) const {
             const DTransform pose = *world_.interpolated_pose(id, fraction);
             moving.pose = to_scene(index, pose);
             now.bodies.push_back(
-                {index, moving, std::move(pieces), id != bodies_[index], vehicles_.state(index, pose)});
+                {index, moving, std::move(pieces), id != bodies_[index], {}, vehicles_.state(index, pose)});
         };
         if (!scene_.bodies[index].fracture) list(bodies_[index], {});
         for (Fragment& fragment : destructibles_.leaves_by_body(index)) list(fragment.body, std::move(fragment.pieces));

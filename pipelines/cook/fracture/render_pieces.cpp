@@ -37,7 +37,7 @@ public:
                 add(mesh.triangles[t], corners, crack_looks(origin, corners), formats::kInteriorMaterial);
                 continue;
             }
-            const DVec3 facing = fracturing::area_vector(shard.positions, shard.outline(mesh.tags[t]));
+            const DVec3 facing = fracturing::outline_area(shard.positions, shard.outline(mesh.tags[t]));
             if (origin.kind == FacetKind::kRim || traced_.solid.is_cap(origin.source)) {
                 add(mesh.triangles[t], corners, patch_looks(normalize(facing, DVec3{0, 1, 0}), corners),
                     formats::kInteriorMaterial);

@@ -20,7 +20,7 @@ Contact footing(const Mesh& mesh, DVec3 direction, double level, double reach) {
     Contact contact;
     for (const Triangle& triangle : mesh.triangles) {
         const Corners corners = corners_of(mesh.positions, triangle);
-        const double area = dot(pipelines::area_vector(corners), direction);
+        const double area = dot(area_vector(corners), direction);
         if (area > 0 && std::ranges::all_of(corners, is_there))
             contact += {area, centroid(corners) * area, direction * area};
     }

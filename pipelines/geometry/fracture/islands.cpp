@@ -28,7 +28,7 @@ bool pass_closely(DVec3 a, DVec3 b, DVec3 c, DVec3 d, double reach) {
 }
 
 bool reaches(const Corners& a, const Corners& b, double reach) {
-    const DVec3 normal = pipelines::area_vector(b);
+    const DVec3 normal = area_vector(b);
     for (int i = 0; i < 3; ++i) {
         const DVec3 start = a[i], end = a[(i + 1) % 3];
         const double at_start = dot(start - b[0], normal), at_end = dot(end - b[0], normal);

@@ -47,7 +47,7 @@ Shard thickened(const Solid& solid, const SolidPart& sheet) {
     const auto count = static_cast<std::uint32_t>(shard.positions.size());
     std::vector<DVec3> normals(count);
     for (std::size_t facet = 0; facet < shard.facets.size(); ++facet) {
-        const DVec3 normal = normalize(area_vector(shard.positions, shard.outline(facet)));
+        const DVec3 normal = normalize(outline_area(shard.positions, shard.outline(facet)));
         for (const Edge& edge : shard.outline(facet)) normals[edge.from] += normal;
     }
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {

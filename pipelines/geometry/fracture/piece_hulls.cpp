@@ -86,7 +86,8 @@ private:
         for (std::size_t facet = 0; facet < shard.facets.size(); ++facet) {
             const Origin& origin = shard.facets[facet].origin;
             if (!origin.is_cut())
-                areas[solid_.surface.tags[origin.source]] += length(area_vector(shard.positions, shard.outline(facet)));
+                areas[solid_.surface.tags[origin.source]] +=
+                    length(outline_area(shard.positions, shard.outline(facet)));
         }
         return std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; })->first;
     }

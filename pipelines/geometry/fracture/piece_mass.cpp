@@ -79,8 +79,7 @@ public:
             const Origin& origin = leaf.shard.facets[leaf.mesh.tags[t]].origin;
             if (origin.kind != FacetKind::kArt) continue;
             const Corners corners = corners_about(leaf.mesh, t, origin_);
-            const DVec3 outside =
-                centroid(corners) + normalize(pipelines::area_vector(corners)) * (0.01 * solid_.sheet_thickness);
+            const DVec3 outside = centroid(corners) + normalize(area_vector(corners)) * (0.01 * solid_.sheet_thickness);
             if (overlaps_ && solid_.contains(origin_ + outside)) continue;
             const double sides = solid_.parts[origin.body].kind == PartKind::kSheet ? 0.5 : 1;
             heft.add(plate_moments(corners, solid_.sheet_thickness) * sides, density_of(solid_, origin.source, def_));

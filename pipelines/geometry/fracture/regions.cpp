@@ -120,8 +120,8 @@ bool fill_quad(std::span<const DVec3> positions, std::span<const Edge> outline, 
     const auto after = [&](std::uint32_t vertex) { return std::ranges::find(outline, vertex, &Edge::from)->to; };
     const std::uint32_t a = outline[0].from, b = outline[0].to, c = after(b), d = after(c);
     if (a == c || b == d || a == d) return false;
-    const DVec3 normal = area_vector(positions, outline);
-    const auto size = [&](const Triangle& t) { return dot(pipelines::area_vector(corners_of(positions, t)), normal); };
+    const DVec3 normal = outline_area(positions, outline);
+    const auto size = [&](const Triangle& t) { return dot(area_vector(corners_of(positions, t)), normal); };
     const bool across_a = std::min(size({a, b, c}), size({a, c, d})) >= std::min(size({a, b, d}), size({b, c, d}));
     triangles.push_back({a, b, across_a ? c : d});
     triangles.push_back({across_a ? a : b, c, d});
@@ -252,12 +252,12 @@ void fill_outline(std::span<const Edge> outline, std::vector<DVec3>& positions, 
     }
     if (outline.size() == 4 && fill_quad(positions, outline, triangles)) return;
 
-    const DVec3 area = area_vector(positions, outline);
+    const DVec3 area = outline_area(positions, outline);
     const DVec3 normal = normalize(area, DVec3{0, 0, 1});
     const auto folded_area = [&](std::span<const Triangle> filling) {
         double sum = 0;
         for (const Triangle& triangle : filling)
-            sum -= std::min(0.0, dot(pipelines::area_vector(corners_of(positions, triangle)), normal));
+            sum -= std::min(0.0, dot(area_vector(corners_of(positions, triangle)), normal));
         return sum;
     };
     std::vector<Triangle> best;

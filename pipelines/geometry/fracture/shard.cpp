@@ -48,7 +48,7 @@ void ShardBuilder::add(const Origin& origin, std::span<const Edge> outline) {
     shard_.facets.push_back({origin, static_cast<std::uint32_t>(shard_.edges.size())});
 }
 
-DVec3 area_vector(std::span<const DVec3> positions, std::span<const Edge> outline) {
+DVec3 outline_area(std::span<const DVec3> positions, std::span<const Edge> outline) {
     const DVec3 apex = positions[outline[0].from];
     DVec3 sum;
     for (const Edge& edge : outline.subspan(1)) sum += cross(positions[edge.from] - apex, positions[edge.to] - apex);
@@ -60,7 +60,7 @@ double volume_of(const Shard& shard, std::span<const double> body_weights) {
     for (std::size_t facet = 0; facet < shard.facets.size(); ++facet) {
         const std::span<const Edge> outline = shard.outline(facet);
         const double cone =
-            dot(shard.positions[outline[0].from] - shard.positions[0], area_vector(shard.positions, outline));
+            dot(shard.positions[outline[0].from] - shard.positions[0], outline_area(shard.positions, outline));
         sum += body_weights.empty() ? cone : cone * body_weights[shard.facets[facet].origin.body];
     }
     return sum / 3;

@@ -83,7 +83,7 @@ private:
 };
 
 /// Points out of the front of a closed chain, and is as long as its area.
-[[nodiscard]] DVec3 area_vector(std::span<const DVec3> positions, std::span<const Edge> outline);
+[[nodiscard]] DVec3 outline_area(std::span<const DVec3> positions, std::span<const Edge> outline);
 
 /// Space that several bodies enclose counts for each, times its entry in `body_weights` if there are any.
 [[nodiscard]] double volume_of(const Shard& shard, std::span<const double> body_weights = {});

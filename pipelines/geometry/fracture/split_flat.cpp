@@ -29,7 +29,8 @@ public:
             unsigned sides = 0;
             for (const Edge& edge : outline) sides |= sides_[edge.from];
             // A facet in the plane goes with the matter behind it.
-            if (sides == kOn) sides |= dot(area_vector(shard_.positions, outline), crack_.normal) > 0 ? kBelow : kAbove;
+            if (sides == kOn)
+                sides |= dot(outline_area(shard_.positions, outline), crack_.normal) > 0 ? kBelow : kAbove;
             if ((sides & kBelow) == 0) {
                 halves_.above.add(origin, outline);
             } else if ((sides & kAbove) == 0) {
@@ -73,7 +74,7 @@ private:
     }
 
     void split_facet(const Origin& origin, std::span<const Edge> outline) {
-        const DVec3 normal = area_vector(shard_.positions, outline);
+        const DVec3 normal = outline_area(shard_.positions, outline);
         below_.clear();
         above_.clear();
         for (const Edge& edge : outline) {

@@ -190,7 +190,7 @@ private:
             above_.push_back(part.edge.reversed());
             rims_[origin.body].push_back({part.edge.reversed(), part.cell});
         }
-        const DVec3 normal = area_vector(shard_.positions, outline);
+        const DVec3 normal = outline_area(shard_.positions, outline);
         halves_.add_regions(halves_.below, origin, below_, normal);
         halves_.add_regions(halves_.above, origin, above_, normal);
     }
