@@ -9,10 +9,17 @@
 namespace formats {
 namespace {
 
-Status status_of(const std::vector<Finding>& findings) {
+template <class Filter>
+Status status_of(const std::vector<Finding>& findings, Filter is_taken) {
     Severity worst = Severity::kInfo;
-    for (const Finding& finding : findings) worst = std::max(worst, finding.severity);
+    for (const Finding& finding : findings) {
+        if (is_taken(finding)) worst = std::max(worst, finding.severity);
+    }
     return worst == Severity::kError ? Status::kFail : worst == Severity::kWarning ? Status::kWarn : Status::kPass;
+}
+
+Status status_of(const std::vector<Finding>& findings) {
+    return status_of(findings, [](const Finding&) { return true; });
 }
 
 template <class T>
@@ -23,7 +30,29 @@ const T* find_metric(const AssetReport& asset, std::string_view name) {
 
 }  // namespace
 
+bool Finding::counts() const {
+    return severity != Severity::kInfo && change != Change::kUnchanged && change != Change::kBetter;
+}
+
 Status AssetReport::status() const { return cooked.empty() ? Status::kError : status_of(findings); }
+
+Status AssetReport::gate() const {
+    const Status counted = status_of(findings, [](const Finding& finding) { return finding.counts(); });
+    if (!cooked.empty()) return counted;
+    // What kept it from being cooked must itself have been excused.
+    const auto is_excused_error = [](const Finding& finding) {
+        return (finding.waiver ? finding.waiver->severity : finding.severity) == Severity::kError && !finding.counts();
+    };
+    return counted != Status::kFail && std::ranges::any_of(findings, is_excused_error) ? counted : Status::kError;
+}
+
+void AssetReport::restate() {
+    std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
+    for (Check& check : checks) {
+        if (check.status == Status::kSkipped) continue;
+        check.status = status_of(findings, [&](const Finding& finding) { return finding.check == check.id; });
+    }
+}
 
 void AssetReport::add_check(std::string id, std::vector<Finding> found) {
     for (Finding& finding : found) finding.check = id;
@@ -34,6 +63,21 @@ void AssetReport::add_check(std::string id, std::vector<Finding> found) {
 
 void AssetReport::skip_check(std::string id, std::string reason) {
     checks.push_back({std::move(id), Status::kSkipped, std::move(reason)});
+}
+
+void ReportTotals::add(const AssetReport& asset) {
+    ++assets;
+    ++by_status[static_cast<int>(asset.status())];
+    skipped_checks += std::ranges::count(asset.checks, Status::kSkipped, &Check::status);
+    cached += asset.cached ? 1 : 0;
+    compared += asset.compared ? 1 : 0;
+    for (const Finding& finding : asset.findings) {
+        ++by_change[static_cast<int>(finding.change)];
+        waived += finding.waiver && !finding.waiver->expired ? 1 : 0;
+        own_faults += finding.rule == "internal.fault" ? 1 : 0;
+    }
+    fixed += asset.fixed.size();
+    gate = std::max(gate, asset.gate());
 }
 
 std::size_t Report::count(Status status) const { return std::ranges::count(assets, status, &AssetReport::status); }
@@ -63,19 +107,40 @@ std::string_view to_string(Status status) {
     return kWords[static_cast<int>(status)];
 }
 
-std::string totals_text(const Report& report) {
+std::string_view to_string(Change change) {
+    constexpr std::string_view kWords[] = {"uncompared", "new", "worse", "unchanged", "better"};
+    return kWords[static_cast<int>(change)];
+}
+
+std::string totals_text(const ReportTotals& totals) {
+    if (totals.assets == 0) return "No assets";
     constexpr std::pair<Status, std::string_view> kGroups[] = {{Status::kPass, "passed"},
                                                                {Status::kWarn, "with warnings"},
                                                                {Status::kFail, "failed"},
                                                                {Status::kError, "not cooked"}};
     std::vector<std::string> groups;
     for (const auto& [status, words] : kGroups) {
-        if (const std::size_t count = report.count(status); count > 0)
+        if (const std::size_t count = totals.count(status); count > 0)
             groups.push_back(fmt::format("{} {}", count, words));
     }
-    const std::size_t skipped = report.skipped_checks();
-    return fmt::format("{}: {}{}", count_text(report.assets.size(), "asset"), fmt::join(groups, ", "),
-                       skipped > 0 ? "; " + count_text(skipped, "check") + " skipped" : "");
+    std::string text = fmt::format("{}: {}", count_text(totals.assets, "asset"), fmt::join(groups, ", "));
+    if (totals.skipped_checks > 0) text += "; " + count_text(totals.skipped_checks, "check") + " skipped";
+    if (totals.waived > 0) text += "; " + count_text(totals.waived, "finding") + " waived";
+    return text;
+}
+
+std::string totals_text(const Report& report) {
+    ReportTotals totals;
+    for (const AssetReport& asset : report.assets) totals.add(asset);
+    return totals_text(totals);
+}
+
+std::string changes_text(const ReportTotals& totals) {
+    std::vector<std::string> groups = {fmt::format("{} new", totals.count(Change::kNew))};
+    for (const Change change : {Change::kWorse, Change::kBetter, Change::kUnchanged}) {
+        if (totals.count(change) > 0) groups.push_back(fmt::format("{} {}", totals.count(change), to_string(change)));
+    }
+    return fmt::format("{}, {} fixed", fmt::join(groups, ", "), totals.fixed);
 }
 
 std::string facts_text(const AssetReport& asset) {

@@ -2,6 +2,7 @@
 
 #include "physcore/math/mat3.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +25,21 @@ struct Rule {
     std::string_view title;
     std::string_view meaning;
     std::string_view fix;
+};
+
+/// How a finding stands to a baseline.
+enum class Change : std::uint8_t { kUncompared, kNew, kWorse, kUnchanged, kBetter };
+
+/// The waiver that names a finding. Until it has expired, the finding is only information.
+struct Waiver {
+    std::string reason;
+
+    /// Its last day, as YYYY-MM-DD.
+    std::string expires;
+    bool expired = false;
+
+    /// What the finding has without it.
+    Severity severity = Severity::kWarning;
 };
 
 struct Finding {
@@ -51,6 +67,20 @@ struct Finding {
 
     /// The id of the check that found it.
     std::string check;
+
+    /// What a second run with `setting` showed. Empty unless that run proved the setting a cure.
+    std::string verified;
+
+    /// Names the same fault from one report to the next.
+    std::string fingerprint;
+    Change change = Change::kUncompared;
+
+    /// In the baseline, for one that is worse or better.
+    std::optional<double> measured_before;
+    std::optional<Waiver> waiver;
+
+    /// Whether it can fail a run: it is more than information, and no baseline excuses it.
+    [[nodiscard]] bool counts() const;
 };
 
 /// From best to worst. A check is never `kError`, and an asset never `kSkipped`.
@@ -101,12 +131,47 @@ struct AssetReport {
     /// Makes this entry again, when run in the root.
     std::string command;
 
+    /// Nothing was cooked, exported or simulated for it in this run.
+    bool cached = false;
+
+    /// Whether it was held against a baseline, and which of that one's findings are gone.
+    bool compared = false;
+    std::vector<Finding> fixed;
+
     /// An error when it was not cooked; else by its worst finding.
     [[nodiscard]] Status status() const;
+
+    /// The same by the findings that count. It decides the exit status.
+    [[nodiscard]] Status gate() const;
+
+    /// After severities have changed: sorts the findings, and gives the checks their statuses again.
+    void restate();
 
     /// Adds a check with its findings, the worst of which gives its status.
     void add_check(std::string id, std::vector<Finding> found);
     void skip_check(std::string id, std::string reason);
+};
+
+/// Counts over a report's assets.
+struct ReportTotals {
+    std::size_t assets = 0;
+    std::array<std::size_t, 5> by_status{};
+    std::size_t skipped_checks = 0;
+    std::size_t cached = 0;
+    std::size_t compared = 0;
+
+    /// Of findings.
+    std::array<std::size_t, 5> by_change{};
+    std::size_t fixed = 0;
+    std::size_t waived = 0;
+    std::size_t own_faults = 0;
+
+    /// The worst.
+    Status gate = Status::kPass;
+
+    void add(const AssetReport& asset);
+    [[nodiscard]] std::size_t count(Status status) const { return by_status[static_cast<int>(status)]; }
+    [[nodiscard]] std::size_t count(Change change) const { return by_change[static_cast<int>(change)]; }
 };
 
 struct Report {
@@ -122,9 +187,14 @@ struct Report {
 
 [[nodiscard]] std::string_view to_string(Severity severity);
 [[nodiscard]] std::string_view to_string(Status status);
+[[nodiscard]] std::string_view to_string(Change change);
 
 /// "3 assets: 1 passed, 2 with warnings".
+[[nodiscard]] std::string totals_text(const ReportTotals& totals);
 [[nodiscard]] std::string totals_text(const Report& report);
+
+/// "1 new, 2 worse, 40 unchanged, 3 fixed".
+[[nodiscard]] std::string changes_text(const ReportTotals& totals);
 
 /// "1.2 x 0.8 x 0.6 m, 34 kg, 5 shapes", as far as the metrics go.
 [[nodiscard]] std::string facts_text(const AssetReport& asset);

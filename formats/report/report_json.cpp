@@ -58,6 +58,16 @@ Json finding_json(const Finding& finding) {
                  {"check", finding.check}};
     if (!finding.setting.empty()) json["setting"] = Json::parse(finding.setting);
     if (!finding.replay.empty()) json["replay"] = finding.replay;
+    if (!finding.verified.empty()) json["verified"] = finding.verified;
+    if (!finding.fingerprint.empty()) json["fingerprint"] = finding.fingerprint;
+    if (finding.change != Change::kUncompared) json["change"] = to_string(finding.change);
+    if (finding.measured_before) json["measured_before"] = *finding.measured_before;
+    if (const std::optional<Waiver>& waiver = finding.waiver) {
+        json["waiver"] = {{"reason", waiver->reason},
+                          {"expires", waiver->expires},
+                          {"expired", waiver->expired},
+                          {"severity", to_string(waiver->severity)}};
+    }
     return json;
 }
 
@@ -71,7 +81,15 @@ Finding read_finding(const Json& json) {
                     .unit = text_at(json, "unit"),
                     .fix = text_at(json, "fix"),
                     .replay = text_at(json, "replay"),
-                    .check = text_at(json, "check")};
+                    .check = text_at(json, "check"),
+                    .verified = text_at(json, "verified"),
+                    .fingerprint = text_at(json, "fingerprint"),
+                    .measured_before = optional_at<double>(json, "measured_before")};
+    if (json.contains("change")) finding.change = word_at(json, "change", Change::kBetter);
+    if (const auto waiver = optional_at<Json>(json, "waiver")) {
+        finding.waiver = {text_at(*waiver, "reason"), text_at(*waiver, "expires"), waiver->at("expired").get<bool>(),
+                          word_at(*waiver, "severity", Severity::kError)};
+    }
     if (const auto position = optional_at<Json>(json, "position")) finding.position = json_vector(*position);
     if (const auto setting = optional_at<Json>(json, "setting")) finding.setting = compact_json(*setting);
     return finding;
@@ -94,6 +112,9 @@ AssetReport read_asset(const Json& json) {
             {text_at(check, "id"), word_at(check, "status", Status::kFail), text_at(check, "reason")});
     }
     for (const Json& finding : json.at("findings")) asset.findings.push_back(read_finding(finding));
+    asset.cached = optional_at<bool>(json, "cached").value_or(false);
+    asset.compared = json.contains("fixed");
+    for (const Json& finding : json.value("fixed", Json::array())) asset.fixed.push_back(read_finding(finding));
     return asset;
 }
 
@@ -112,7 +133,7 @@ Json asset_json(const AssetReport& asset) {
                  {"kind_reason", asset.kind_reason},
                  {"status", to_string(asset.status())},
                  {"cooked", or_null(asset.cooked)},
-                 {"cached", false},
+                 {"cached", asset.cached},
                  {"replays", or_null(asset.replays)},
                  {"view", or_null(asset.view)},
                  {"command", or_null(asset.command)},
@@ -131,6 +152,8 @@ Json asset_json(const AssetReport& asset) {
         if (!check.reason.empty()) entry["reason"] = check.reason;
     }
     for (const Finding& finding : asset.findings) json["findings"].push_back(finding_json(finding));
+    if (asset.compared) json["fixed"] = Json::array();
+    for (const Finding& finding : asset.fixed) json["fixed"].push_back(finding_json(finding));
     return json;
 }
 
