@@ -71,7 +71,7 @@ Result<> read_entry(const std::string& key, const Json& value, Scope scope, Sett
 Settings make_defaults() {
     Settings settings;
     for (const SettingSpec& spec : setting_table())
-        parse_value(spec, Json::parse(spec.default_value)).value()(settings);
+        parse_value(spec, Json::parse(spec.default_value)).value().apply(settings);
     settings.stated.clear();
     settings.history.clear();
     return settings;
@@ -117,7 +117,7 @@ Result<SettingsLayer> parse_assignment(std::string_view text) {
 }
 
 void add_layers_for(const SettingsLayer& layer, std::string_view path, std::vector<SettingsLayer>& layers) {
-    layers.push_back({.assignments = layer.assignments, .nodes = layer.nodes});
+    layers.push_back({.assignments = layer.assignments, .nodes = layer.nodes, .gates = layer.gates});
     for (const SettingsLayer& block : layer.assets) {
         if (matches_path(block.glob, path)) layers.push_back(block);
     }
@@ -126,11 +126,11 @@ void add_layers_for(const SettingsLayer& layer, std::string_view path, std::vect
 Settings resolve_settings(std::span<const SettingsLayer> layers, std::span<const std::string> node_path) {
     Settings settings = default_settings();
     for (const SettingsLayer& layer : layers) {
-        for (const Assignment& assign : layer.assignments) assign(settings);
+        for (const Assignment& assignment : layer.assignments) assignment.apply(settings);
         for (const std::string& name : node_path) {
             for (const SettingsLayer& block : layer.nodes) {
                 if (block.glob != name && !matches_name(block.glob, name)) continue;
-                for (const Assignment& assign : block.assignments) assign(settings);
+                for (const Assignment& assignment : block.assignments) assignment.apply(settings);
             }
         }
     }

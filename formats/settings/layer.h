@@ -4,19 +4,34 @@
 #include "physcore/result.h"
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 
 namespace formats {
+
+struct Gates;
+
+/// One checked value, ready to be put into the settings.
+struct Assignment {
+    std::string_view key;
+
+    /// `KEY=JSON`.
+    std::string text;
+    std::function<void(Settings&)> apply;
+};
 
 /// The checked settings from one place: a file, a block in it, a node's extras or a `--set`.
 struct SettingsLayer {
     /// For a block: the assets or nodes that it is for.
     std::string glob;
 
-    std::vector<std::function<void(Settings&)>> assignments;
+    std::vector<Assignment> assignments;
     std::vector<SettingsLayer> assets;
     std::vector<SettingsLayer> nodes;
+
+    /// From `rules` and `waivers`. They never reach `Settings`, so that no cook or scenario can depend on them.
+    std::vector<std::shared_ptr<const Gates>> gates;
 };
 
 /// Reads a JSON object, whose keys may be dotted or nested. `origin` names the place in errors.

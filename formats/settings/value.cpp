@@ -203,12 +203,14 @@ Result<Assignment> parse_value(const SettingSpec& spec, const Json& value) {
     const auto parse = [&]<class T>(T Settings::* field) -> Result<Assignment> {
         T parsed{};
         if (auto done = read(spec, value, parsed); !done) return fail(done.error());
-        return [field, parsed, key = spec.key, text = compact_json(value)](Settings& settings) {
+        const std::string text = fmt::format("{}={}", spec.key, compact_json(value));
+        const auto apply = [field, parsed, key = spec.key, text](Settings& settings) {
             store(settings.*field, parsed);
             settings.stated.emplace(key);
-            settings.history.push_back(fmt::format("{}={}", key, text));
+            settings.history.push_back(text);
             if (key == "collision.tolerance") settings.collision_tolerance_m.reset();
         };
+        return Assignment{spec.key, text, apply};
     };
     return std::visit(parse, spec.field);
 }
