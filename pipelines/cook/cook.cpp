@@ -102,11 +102,14 @@ std::string asset_name(const Source& source, const NodeGroup& group) {
     return group.name.empty() ? source.path : source.path + "#" + group.name;
 }
 
+formats::Settings asset_settings(const NodeGroup& group, const SourceSettings& settings) {
+    return settings.for_asset(with_host(group), group.tops.empty() ? -1 : group.tops[0]);
+}
+
 physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, const SourceSettings& source_settings,
                                     physcore::Executor* executor) {
     Cooked cooked;
-    const formats::Settings settings =
-        source_settings.for_asset(with_host(group), group.tops.empty() ? -1 : group.tops[0]);
+    const formats::Settings settings = asset_settings(group, source_settings);
     set_frame(source.scene, settings);
     const KindChoice kind = !group.cloth_reason.empty() ? KindChoice{"cloth", group.cloth_reason}
                             : settings.kind == "auto"

@@ -43,6 +43,9 @@ void set_frame(formats::Scene& scene, const formats::Settings& settings);
 /// `<file>`, or `<file>#<node>` for a part of a kit.
 [[nodiscard]] std::string asset_name(const Source& source, const NodeGroup& group);
 
+/// Those in effect for one of the assets that `plan_assets` gave.
+[[nodiscard]] formats::Settings asset_settings(const NodeGroup& group, const SourceSettings& settings);
+
 /// Sets the scene's frame to the asset's scale and up axis. Fails only through a fault of ours.
 [[nodiscard]] physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group,
                                                   const SourceSettings& settings,
