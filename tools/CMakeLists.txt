@@ -5,5 +5,6 @@ add_executable(physcook ${sources})
 physcook_configure(physcook)
 physcook_warnings(physcook)
 target_link_libraries(physcook PRIVATE physcook_batch physcook_simulate physcook_view cxxopts::cxxopts)
+target_link_libraries(physcook PRIVATE physcook_authoring)
 # Without its regular expressions, cxxopts starts faster and cannot overflow the stack on a long argument.
 target_compile_definitions(physcook PRIVATE PHYSCOOK_VERSION="${PROJECT_VERSION}" CXXOPTS_NO_REGEX)

@@ -36,6 +36,7 @@ constexpr Command kCommands[] = {
     {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},
     {"simulate", "SCENE.json -o OUT", "run a scene of your own", simulate_command, 1, 1, "output jobs page-mb quiet"},
     {"explain", "[RULE | SETTING]", "say what a rule or a setting means", explain_command, 0, 1, "markdown"},
+    {"init", "[DIR]", "write a starting physcook.json and its schema", init_command, 0, 1, ""},
 };
 
 std::string overview() {
@@ -86,7 +87,7 @@ Exit dispatch(std::span<const std::string> words) {
         fmt::print("{}", name == "--version" ? "physcook " PHYSCOOK_VERSION "\n" : overview());
         return Exit::kPassed;
     }
-    if (name == "init" || name == "farm") return complain(Exit::kUsage, "this release has no " + name + " command");
+    if (name == "farm") return complain(Exit::kUsage, "this release has no " + name + " command");
     std::vector<std::string_view> names;
     for (const Command& command : kCommands) {
         if (command.name == name) return run(command, words.subspan(1));

@@ -1,1 +1,1 @@
-physcook_test(settings_test physcook_settings)
+physcook_test(settings_test physcook_authoring)

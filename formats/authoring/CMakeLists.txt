@@ -1,0 +1,2 @@
+physcook_library(physcook_authoring .)
+target_link_libraries(physcook_authoring PUBLIC physcook_settings)

@@ -1,0 +1,150 @@
+#include "formats/authoring/edit_settings.h"
+
+#include "formats/authoring/json_text.h"
+#include "formats/text/encoding.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <ranges>
+
+namespace formats {
+namespace {
+
+constexpr std::string_view kBlanks = " \t\r\n";
+constexpr std::size_t kNone = std::string::npos;
+
+/// Takes a file apart into its mark and text whose ASCII is plain, and puts it together again. Bytes that are not
+/// UTF-16 are left as they are, so Latin-1 stays Latin-1.
+class FileEncoding {
+public:
+    explicit FileEncoding(std::string_view bytes) {
+        for (const std::string_view mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
+            if (bytes.starts_with(mark)) mark_ = mark;
+        }
+        wide_ = mark_.size() == 2 || (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0));
+        big_endian_ = wide_ && (mark_ == "\xFE\xFF" || bytes[0] == 0);
+    }
+
+    [[nodiscard]] std::string decode(std::string_view bytes) const {
+        return wide_ ? decode_text(bytes) : std::string(bytes.substr(mark_.size()));
+    }
+
+    [[nodiscard]] std::string encode(std::string_view text) const {
+        std::string bytes(mark_);
+        if (!wide_) return bytes.append(text);
+        for (std::size_t at = 0; at < text.size();) {
+            const auto lead = static_cast<unsigned char>(text[at++]);
+            const int tail = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : lead >= 0xC0 ? 1 : 0;
+            char32_t code = tail == 0 ? lead : lead & (0x3F >> tail);
+            for (int count = 0; count < tail; ++count) code = code << 6 | (text[at++] & 0x3F);
+            if (code >= 0x10000) append_unit(bytes, 0xD800 | (code - 0x10000) >> 10);
+            append_unit(bytes, code >= 0x10000 ? 0xDC00 | (code & 0x3FF) : code);
+        }
+        return bytes;
+    }
+
+private:
+    void append_unit(std::string& bytes, char32_t unit) const {
+        bytes += static_cast<char>(big_endian_ ? unit >> 8 : unit);
+        bytes += static_cast<char>(big_endian_ ? unit : unit >> 8);
+    }
+
+    std::string_view mark_;
+    bool wide_ = false;
+    bool big_endian_ = false;
+};
+
+/// As people type it: on one line, with a space after each comma and colon.
+std::string spaced_json(const Json& value) {
+    if (!value.is_structured()) return compact_json(value);
+    std::string items;
+    for (const auto& [key, item] : value.items())
+        items += (items.empty() ? "" : ", ") + (value.is_object() ? compact_json(key) + ": " : "") + spaced_json(item);
+    return value.is_object() ? "{" + items + "}" : "[" + items + "]";
+}
+
+/// An object is named by the place of its opening brace, which no edit within it moves.
+class SettingsEditor {
+public:
+    explicit SettingsEditor(std::string text) : text_(std::move(text)) {
+        if (const std::size_t end = text_.find_first_of("\r\n"); end != kNone)
+            line_end_ = text_.substr(end, text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    }
+
+    void merge(std::size_t object, const Json& changes) {
+        for (const auto& [key, value] : changes.items()) {
+            const std::optional<JsonMember> found = find(object, key);
+            if (!found) {
+                append(object, compact_json(key) + ": " + spaced_json(value));
+            } else if (value.is_object() && text_[found->value] == '{') {
+                merge(found->value, value);
+            } else {
+                replace(*found, value);
+            }
+        }
+    }
+
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    /// The last that spells the key, whole or in groups, since that is the one that counts.
+    [[nodiscard]] std::optional<JsonMember> find(std::size_t object, const std::string& key) const {
+        const JsonObject scanned = scan_object(text_, object);
+        for (const JsonMember& member : std::views::reverse(scanned.members)) {
+            if (member.name == key) return member;
+            if (text_[member.value] != '{' || !key.starts_with(member.name + ".")) continue;
+            if (auto inner = find(member.value, key.substr(member.name.size() + 1))) return inner;
+        }
+        return {};
+    }
+
+    /// Comments within the old value come to stand before the new one.
+    void replace(const JsonMember& member, const Json& value) {
+        std::string comments;
+        for (const std::string_view comment : comments_between(text_, member.value, member.end))
+            comments.append(comment).append(comment.starts_with("//") ? line_end_ + indent_at(member.key) : " ");
+        text_.replace(member.value, member.end - member.value, comments + spaced_json(value));
+    }
+
+    void append(std::size_t object, const std::string& member) {
+        const JsonObject scanned = scan_object(text_, object);
+        // After any comment, which belongs to what it follows.
+        const std::size_t place = text_.find_last_not_of(kBlanks, scanned.close - 1) + 1;
+        const std::size_t line_break = text_.find_first_of("\r\n", place);
+        const bool on_own_line = line_break < scanned.close;
+        const bool follows_line = !scanned.members.empty() && line_start(scanned.members.back().key) > object;
+        const std::string indent = follows_line ? indent_at(scanned.members.back().key) : indent_at(object) + "  ";
+        const std::string gap = on_own_line ? line_end_ + indent : place == object + 1 ? "" : " ";
+        text_.insert(on_own_line ? line_break : place, gap + member + (scanned.trailing_comma ? "," : ""));
+        if (!scanned.members.empty() && !scanned.trailing_comma) text_.insert(scanned.members.back().end, ",");
+    }
+
+    [[nodiscard]] std::size_t line_start(std::size_t at) const { return text_.find_last_of("\r\n", at) + 1; }
+
+    [[nodiscard]] std::string indent_at(std::size_t at) const {
+        const std::size_t start = line_start(at);
+        return text_.substr(start, text_.find_first_not_of(" \t", start) - start);
+    }
+
+    std::string text_;
+    std::string line_end_ = "\n";
+};
+
+}  // namespace
+
+physcore::Result<std::string> edit_settings(std::string_view bytes, const Json& changes) {
+    const FileEncoding encoding(bytes);
+    std::string text = encoding.decode(bytes);
+    if (text.find_first_not_of(kBlanks) == kNone) text = "{\n}\n";
+    const physcore::Result<Json> json = parse_json(text);
+    if (!json) return physcore::fail(json.error());
+    if (!json->is_object()) return physcore::fail("expected settings in { }, not " + quote_json(*json));
+    const std::size_t top = skip_blanks(text, 0);
+    SettingsEditor editor(std::move(text));
+    editor.merge(top, changes);
+    return encoding.encode(editor.text());
+}
+
+}  // namespace formats
