@@ -9,7 +9,8 @@ declare -A debian_packages=(
         libwebp-dev"
     [test]="assimp-testmodels python3"
     [interop]="git dpkg-dev file assimp-utils blender chromium libcgal-dev liburdfdom-tools python3-jsonschema
-        python3-numpy python3-scipy"
+        python3-numpy python3-scipy
+        cmark-gfm iproute2 make munge python3-yaml slurm-wlm"
     [bench]="libembree-dev libbullet-dev libcgal-dev assimp-utils python3-numpy python3-scipy"
     [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
     [package]="dpkg-dev file"
@@ -106,6 +107,7 @@ need_interop_peers() {
     need_jolt
     need_conda readers mujoco-python openusd
     need_npm gltf-validator tests/interop
+    need_npm sarif-schema tests/interop_ci
     need_viewer_tools
 }
 
