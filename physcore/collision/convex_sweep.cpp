@@ -10,7 +10,20 @@ constexpr int kMaxSteps = 40;
 /// A path within this angle of a surface runs along it. Radians.
 constexpr double kAlong = 1e-6;
 
+/// The sine of the least angle to a face at which a corner's landing on it is found directly.
+constexpr double kSteep = 0.1;
+
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+/// Whether a point in a triangle's plane is more than `margin` inside each edge. `front` is its unit normal.
+bool lies_well_within(const std::array<DVec3, 3>& corners, DVec3 front, DVec3 point, double margin) {
+    for (int edge = 0; edge < 3; ++edge) {
+        const DVec3 along = corners[(edge + 1) % 3] - corners[edge];
+        const double inward = dot(cross(along, point - corners[edge]), front);
+        if (inward <= 0 || inward * inward <= margin * margin * length_squared(along)) return false;
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -70,7 +83,37 @@ bool ConvexSweep::skims(const std::array<DVec3, 3>& corners) const {
     return false;
 }
 
+std::optional<Impact> ConvexSweep::land_on_face(const Polytope& polytope) const {
+    // The likeliest face is the one by which the shape's centre would enter.
+    const DVec3 center = start_ * to_double(shape_.center());
+    const Plane* face = nullptr;
+    double latest = 0;
+    for (const Plane& plane : polytope.planes) {
+        const double descent = -dot(to_double(plane.normal), direction_);
+        const double height = dot(to_double(plane.normal), center) - plane.offset;
+        if (descent < kSteep || height <= latest * descent) continue;
+        latest = height / descent;
+        face = &plane;
+    }
+    if (face == nullptr) return {};
+    const DVec3 normal = to_double(face->normal);
+    const DVec3 corner = support(-normal);
+    const double clearance = dot(normal, corner) - face->offset;
+    if (clearance <= precision_) return {};
+    const double descent = -dot(normal, direction_);
+    const DVec3 landing = corner + direction_ * (clearance / descent);
+    const auto is_within = [&](const Plane& plane) {
+        return &plane == face || dot(to_double(plane.normal), landing) - plane.offset < -graze_;
+    };
+    if (!std::ranges::all_of(polytope.planes, is_within)) return {};
+    return Impact{(clearance - 0.25 * precision_) / descent, landing, normal};
+}
+
 std::optional<Impact> ConvexSweep::against(const ShapeData& convex, double limit) const {
+    if (!shape_.is_round() && !convex.is_round()) {
+        if (const auto landing = land_on_face(convex.polytope()))
+            return landing->distance > limit ? std::nullopt : landing;
+    }
     const DVec3 end{0, convex.capsule.half_height, 0};
     const double radii = round_.radius + convex.capsule.radius;
     if (shape_.is_round() && convex.is_round()) {
@@ -111,7 +154,8 @@ std::optional<Impact> ConvexSweep::against(const MeshTriangle& triangle, double 
     if (normal == DVec3{}) return {};
     const DVec3 front = normal;
     if (dot(normal, start_ * to_double(shape_.center()) - corners[0]) < 0) normal = -normal;
-    const double clearance = lowest(normal) - dot(normal, corners[0]);
+    const DVec3 nearest = support(-normal);
+    const double clearance = dot(normal, nearest) - round_.radius - dot(normal, corners[0]);
     const double descent = -dot(normal, direction_);
     double from = 0;
     if (clearance >= -graze_) {
@@ -120,6 +164,16 @@ std::optional<Impact> ConvexSweep::against(const MeshTriangle& triangle, double 
         from = std::max(0.0, (clearance - 0.25 * precision_) / descent);
         if (from > limit) return {};
     }
+    if (!shape_.is_round() && clearance > precision_ && descent > kSteep) {
+        const DVec3 landing = nearest + direction_ * (clearance / descent);
+        if (lies_well_within(corners, front, landing, graze_)) {
+            last_normal_ = normal;
+            last_lowest_ = dot(normal, nearest);
+            return Impact{from, landing, normal};
+        }
+    }
+
+    if (!shape_.is_round() && skims(corners)) return {};
 
     const auto round_gap = [&](DVec3 shift, DVec3) {
         return gap_between(closest_to_triangle(round_.from() + shift, round_.to() + shift, corners, front),
@@ -134,7 +188,7 @@ std::optional<Impact> ConvexSweep::against(const MeshTriangle& triangle, double 
     const std::optional<Impact> impact =
         shape_.is_round() ? advance(round_gap, round_.radius, from, limit) : advance(polytope_gap, 0, from, limit);
     // A round shape that only skims has a normal nearly square to its path.
-    if (!impact || ((!shape_.is_round() || dot(impact->normal, direction_) > -0.3) && skims(corners))) return {};
+    if (!impact || (shape_.is_round() && dot(impact->normal, direction_) > -0.3 && skims(corners))) return {};
     if (!impact->at_start && dot(impact->normal, direction_) < 0) {
         last_normal_ = impact->normal;
         last_lowest_ = lowest(last_normal_);

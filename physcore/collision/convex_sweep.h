@@ -41,6 +41,10 @@ private:
     /// Whether it passes over an edge of the triangle in the same way.
     [[nodiscard]] bool skims(const std::array<DVec3, 3>& corners) const;
 
+    /// The impact, in the common case that the shape's leading corner lands inside one face. Else there may still be
+    /// one.
+    [[nodiscard]] std::optional<Impact> land_on_face(const Polytope& polytope) const;
+
     template <class GapAt>
     std::optional<Impact> advance(GapAt gap_at, double radii, double from, double limit) const;
 
