@@ -39,6 +39,7 @@ Pedals Drivetrain::shift(const VehicleDef& def, const VehicleInput& input, float
         gear = *input.gear;
     } else if (input.throttle * speed < 0 && !is_slow) {
         pedals.brake = std::max(pedals.brake, std::exchange(pedals.throttle, 0.0f));
+        if (gear_ > 0 && shift_seconds_left_ == 0) gear = std::min(gear_, choose_gear(def, rolling_shaft));
     } else if (input.throttle < 0) {
         gear = -1;
     } else if (gear_ > 0) {

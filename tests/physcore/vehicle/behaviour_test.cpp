@@ -104,9 +104,13 @@ TEST(VehicleBehaviour, AHardLandingMeetsTheBumpStopsAndGainsNoEnergy) {
 
 TEST(VehicleBehaviour, BlockersStopOtherThingsAndLeaveTheirOwnVehicleAlone) {
     const auto ball_after = [](bool blockers) {
-        Road road(PlainCar{}.chassis(), plain_but([&](VehicleDef& def) { def.blockers = blockers; }));
+        // The ball rolls just ahead of the wheel's ray, which would take it for ground.
+        Road road(PlainCar{}.chassis(), plain_but([&](VehicleDef& def) {
+                      def.blockers = blockers;
+                      def.cast = WheelCast::kRay;
+                  }));
         const BodyId ball = *road.world.add_body(
-            {.shape = *make_shape(Sphere{0.14f}), .pose = {{2, 0.14, 1.2}}, .linear_velocity = {-3, 0, 0}});
+            {.shape = *make_shape(Sphere{0.14f}), .pose = {{2, 0.14, 1.35}}, .linear_velocity = {-3, 0, 0}});
         road.run(1, {.brake = 1});
         return road.world.state(ball)->pose.position.x;
     };
