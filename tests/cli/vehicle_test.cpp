@@ -4,6 +4,7 @@
 
 #include "formats/cooked/phys_file.h"
 #include "formats/text/json.h"
+#include "testdata/models/character.h"
 #include "testdata/models/vehicles.h"
 #include "tests/cli/studio.h"
 
@@ -180,6 +181,39 @@ TEST_F(SlowVehicles, OtherLayoutsDriveUntuned) {
     EXPECT_LT(distance(metric<physcore::DVec3>(turned_car, "forward"),
                        testdata::turned({{{0, 0, 1}}}, {0, 1, 0}, 140).vertices[0]),
               1e-3);
+}
+
+TEST_F(SlowVehicles, AShadowOnTheRoadIsLeftOutUnlessItIsCalledSolid) {
+    Model car = test_car();
+    car.push_back({"Plane", testdata::box({2.6, 0.002, 5}, {0, 0.002, 0})});
+    const formats::AssetReport asset = drive(car);
+    EXPECT_EQ(alarms(asset), "");
+    ASSERT_TRUE(find(asset, "import.ignored"));
+    EXPECT_EQ(find(asset, "import.ignored")->node, "Plane");
+    expect_every_run(asset);
+
+    put("one.glb.physcook.json", R"({"nodes": {"Plane": {"role": "solid"}}})");
+    ASSERT_EQ(physcook("cook art -o out").status, 0);
+    EXPECT_FALSE(find(report().assets.at(0), "import.ignored"));
+}
+
+TEST_F(SlowVehicles, TheFrontIsToldByBonesNamesAndByHandlebars) {
+    testdata::Character rigged;
+    for (const testdata::Node& node : turned_model(test_car(), 180)) {
+        const int bone = rigged.add_bone(node.name, rigged.bones.empty() ? "" : "Body", node.translation);
+        rigged.parts.push_back({{"", moved(node.mesh, node.translation)}});
+        rigged.parts.back().weights.assign(node.mesh.vertices.size(), {{{bone, 1}, {bone, 0}}});
+    }
+    put("rigged.glb", to_glb(rigged));
+    Model bike = testdata::test_motorcycle();
+    bike.push_back({"", testdata::box({0.4, 0.5, 0.5}, {0, 1.1, -0.6})});
+    put("east.glb", Model{{"", joined(turned_model(bike, 90))}});
+    bike.back().mesh = testdata::box({0.4, 0.5, 0.5}, {0, 1.1, 0.6});
+    put("west.glb", Model{{"", joined(turned_model(bike, -90))}});
+    ASSERT_EQ(physcook("cook art -o out").status, 0);
+    const physcore::DVec3 fronts[] = {{1, 0, 0}, {0, 0, -1}, {-1, 0, 0}};
+    for (std::size_t index = 0; index < std::size(fronts); ++index)
+        EXPECT_EQ(metric<physcore::DVec3>(report().assets.at(index), "forward"), fronts[index]) << index;
 }
 
 TEST_F(SlowVehicles, WheelsCanBeGivenByPlaceAndAChairIsNoVehicle) {

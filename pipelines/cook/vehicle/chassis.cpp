@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace pipelines {
 namespace {
@@ -36,6 +37,24 @@ bool is_wheel_proxy(const ConvexShape& convex, const Stance& stance) {
         return distance(to_double(box.center()), wheel.center) < 0.3 * wheel.radius + wheel.width / 2 &&
                box.low.y < wheel.bottom() + 0.3 * wheel.radius && box.size().y < 2.6 * wheel.radius;
     });
+}
+
+/// The solid nodes that lie flat on the road and reach from axle to axle: a painted shadow, or a turntable.
+std::vector<int> find_road_nodes(const VehicleWork& job) {
+    std::map<int, DAabb> boxes;
+    for (std::size_t triangle = 0; triangle < job.drawn.triangles.size(); ++triangle) {
+        for (const std::uint32_t corner : job.drawn.triangles[triangle])
+            boxes[static_cast<int>(job.drawn.tags[triangle])].add(job.drawn.positions[corner]);
+    }
+    std::vector<int> nodes;
+    for (const auto& [node, box] : boxes) {
+        const bool is_flat = job.stance.set.wheels[0].is_at_road(box.high);
+        if (is_flat && box.diagonal() > job.stance.wheelbase() &&
+            job.work.scene.nodes[node].role == formats::NodeRole::kSolid &&
+            job.work.source_settings.for_node_alone(node).role != "solid")
+            nodes.push_back(node);
+    }
+    return nodes;
 }
 
 physcore::Result<physcore::MassProperties> weigh_hull(const VehicleWork& job) {
@@ -90,10 +109,20 @@ bool strip_wheels(VehicleWork& job) {
     Workpiece& work = job.work;
     // The art that collides is the drawn art, less its visual nodes, in the same order.
     Mesh body{work.art.mesh.positions};
+    job.road_nodes = find_road_nodes(job);
+    const auto is_road = [&](std::size_t triangle) {
+        return std::ranges::binary_search(job.road_nodes, static_cast<int>(job.drawn.tags[triangle]));
+    };
+    job.stance.outline = {};
+    for (std::size_t triangle = 0; triangle < job.drawn.triangles.size(); ++triangle) {
+        if (is_road(triangle)) continue;
+        for (const std::uint32_t corner : job.drawn.triangles[triangle])
+            job.stance.outline.add(job.stance.local(job.drawn.positions[corner]));
+    }
     std::size_t next = 0;
     for (std::size_t triangle = 0; triangle < job.drawn.triangles.size(); ++triangle) {
         if (work.scene.nodes[job.drawn.tags[triangle]].role != formats::NodeRole::kSolid) continue;
-        if (job.stance.set.wheel_of[triangle] == kNoWheel) {
+        if (job.stance.set.wheel_of[triangle] == kNoWheel && !is_road(triangle)) {
             body.triangles.push_back(work.art.mesh.triangles[next]);
             body.tags.push_back(work.art.mesh.tags[next]);
         }

@@ -37,8 +37,8 @@ double end_by_name(std::string_view name) {
 /// Each clue is positive when the vehicle faces `stance.forward`, negative when it faces back, and 0 when it is silent.
 class Clues {
 public:
-    Clues(const formats::Scene& scene, const Mesh& mesh, const Stance& stance)
-        : scene_(scene), mesh_(mesh), stance_(stance) {}
+    Clues(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, const Stance& stance)
+        : scene_(scene), mesh_(mesh), offset_(offset), stance_(stance) {}
 
     [[nodiscard]] double names() const {
         std::map<std::uint32_t, DAabb> nodes;
@@ -50,6 +50,13 @@ public:
             double side = end_by_name(named.name);
             if (side == 0 && named.parent >= 0) side = end_by_name(scene_.nodes[named.parent].name);
             votes += side * ahead(bounds.center().z);
+        }
+        // A rigged vehicle is one mesh, whose bones bear the names. Their places count if they lie within it.
+        for (const formats::SceneSkin& skin : scene_.skins) {
+            for (const int joint : skin.joints) {
+                const DVec3 place = stance_.local(scene_.nodes[joint].world.translation + offset_);
+                if (stance_.outline.contains(place)) votes += end_by_name(scene_.nodes[joint].name) * ahead(place.z);
+            }
         }
         return std::abs(votes) > 0.3 ? votes : 0;
     }
@@ -72,6 +79,20 @@ public:
     /// A lorry has its twin axles behind, and a tricycle its pair.
     [[nodiscard]] double more_rear_wheels() const {
         return -over_wheels([](std::size_t) { return 1; });
+    }
+
+    /// They are the widest thing in a two-wheeler's upper half.
+    [[nodiscard]] double handlebars() const {
+        if (!stance_.is_in_line()) return 0;
+        const DVec3 middle{stance_.footprint.center().x, stance_.outline.center().y, 0};
+        DVec3 widest;
+        for (const Triangle& triangle : mesh_.triangles) {
+            for (const std::uint32_t corner : triangle) {
+                const DVec3 place = stance_.local(mesh_.positions[corner]) - middle;
+                if (place.y > 0 && std::abs(place.x) > std::abs(widest.x)) widest = place;
+            }
+        }
+        return widest.x == 0 ? 0 : ahead(widest.z);
     }
 
     /// A bonnet is lower than a roof.
@@ -100,6 +121,7 @@ private:
 
     const formats::Scene& scene_;
     const Mesh& mesh_;
+    DVec3 offset_;
     const Stance& stance_;
 };
 
@@ -120,7 +142,8 @@ std::pair<double, const char*> choose_front(const Clues& clues, DVec3 forward) {
     if (const double side = clues.names(); side != 0) return {side, "by the names of its parts"};
     if (const double side = clues.steering(); side != 0) return {side, "by the wheels that were saved turned"};
     if (const double side = clues.larger_rear_wheels(); side != 0) return {side, "by its larger rear wheels"};
-    if (std::abs(forward.z) > 0.99) return {forward.z, "as is usual in glTF"};
+    if (std::abs(forward.z) > 0.99) return {forward.z, "as most models do"};
+    if (const double side = clues.handlebars(); side != 0) return {side, "by its handlebars"};
     if (const double side = clues.more_rear_wheels(); side != 0) return {side, "by its having more wheels behind"};
     return {clues.low_nose(), "by its outline"};
 }
@@ -162,7 +185,8 @@ std::optional<DVec3> stated_forward(const formats::Settings& settings) {
     return forward;
 }
 
-Stance make_stance(const formats::Scene& scene, const Mesh& mesh, WheelSet set, const formats::Settings& settings) {
+Stance make_stance(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, WheelSet set,
+                   const formats::Settings& settings) {
     Stance stance{.set = std::move(set), .up = {0, 1, 0}};
     const DVec3 along = cross(stance.set.across, stance.up);
     face(stance, mesh, along);
@@ -174,7 +198,7 @@ Stance make_stance(const formats::Scene& scene, const Mesh& mesh, WheelSet set, 
     }
     const std::optional<DVec3> stated = stated_forward(settings);
     const auto [side, reason] = stated ? std::pair(dot(*stated, along), "as the setting says")
-                                       : choose_front(Clues(scene, mesh, stance), along);
+                                       : choose_front(Clues(scene, mesh, offset, stance), along);
     stance.forward_reason = reason;
     // Adding zero clears a negative zero, which would show in the exports.
     face(stance, mesh, (side < 0 ? -along : along) + DVec3{});

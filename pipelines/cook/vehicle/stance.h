@@ -36,8 +36,8 @@ struct Stance {
 /// The direction of `vehicle.forward`, unless that is `auto`.
 [[nodiscard]] std::optional<DVec3> stated_forward(const formats::Settings& settings);
 
-/// `mesh` is from `gather_drawn`, and `set` has wheels.
-[[nodiscard]] Stance make_stance(const formats::Scene& scene, const Mesh& mesh, WheelSet set,
+/// `mesh` is from `gather_drawn` with this `offset`, and `set` has wheels.
+[[nodiscard]] Stance make_stance(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, WheelSet set,
                                  const formats::Settings& settings);
 
 }  // namespace pipelines

@@ -87,6 +87,13 @@ Result<> fit_and_tune(VehicleWork& job) {
         job.refuse(formats::sentence("With these settings " + valid.error().message));
     if (!job.refusals.empty()) return refuse_vehicle(work, std::move(job.refusals));
 
+    for (const int node : job.road_nodes) {
+        findings.push_back(
+            raise({.rule = "import.ignored",
+                   .message = "It lies flat on the road, as a shadow does, and was left out of the chassis.",
+                   .node = work.scene.nodes[node].name,
+                   .fix = "If it is part of the body, set its node's role to solid."}));
+    }
     show_wheels(job);
     const Stance& stance = job.stance;
     std::vector<std::string_view> names;
@@ -116,7 +123,8 @@ Result<> cook_vehicle(Workpiece& work) {
         return refuse_vehicle(work, {raise({.rule = "import.settings", .message = message})});
     };
     if (const auto fault = check_wheel_settings(work)) return refusal(*fault);
-    const Mesh drawn = gather_drawn(work.scene, work.group.nodes, -(work.asset.source.pivot + work.asset.origin));
+    const DVec3 offset = -(work.asset.source.pivot + work.asset.origin);
+    const Mesh drawn = gather_drawn(work.scene, work.group.nodes, offset);
     WheelSet set = locate_wheels(work, drawn);
     if (set.wheels.empty()) return cook_as_one_body(work, explain_no_wheels(work, drawn));
     if (set.wheels.size() > physcore::kMaxWheels) {
@@ -129,7 +137,7 @@ Result<> cook_vehicle(Workpiece& work) {
         return refusal(
             fmt::format("vehicle.forward is {}, but its axles lie that way.", work.settings.vehicle_forward));
 
-    VehicleWork job{work, drawn, make_stance(work.scene, drawn, std::move(set), work.settings)};
+    VehicleWork job{work, drawn, make_stance(work.scene, drawn, offset, std::move(set), work.settings)};
     tie_wheels_to_art(job);
     if (strip_wheels(job)) return fit_and_tune(job);
     return cook_as_one_body(work, raise({.rule = "vehicle.no-wheels",

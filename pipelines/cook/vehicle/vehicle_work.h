@@ -17,6 +17,9 @@ struct VehicleWork {
     /// For each wheel, the node that draws most of it.
     std::vector<int> tire_nodes;
 
+    /// In order: the nodes that lie on the road, and are no part of the chassis.
+    std::vector<int> road_nodes;
+
     formats::CookedVehicle vehicle;
 
     /// Settings that contradict each other or the art. Any one stops the cook.

@@ -30,7 +30,9 @@ WheelArch::WheelArch(const Mesh& mesh, const WheelSet& set, int wheel, double re
     const double ball = length(DVec3{disc_.radius, disc_.width / 2, 0}) + reach;
     for (std::size_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
         const Corners corners = corners_of(mesh.positions, mesh.triangles[triangle]);
-        if (set.wheel_of[triangle] == kNoWheel) {
+        // A shadow drawn on the road is no arch.
+        const auto is_at_road = [&](DVec3 corner) { return disc_.is_at_road(corner); };
+        if (set.wheel_of[triangle] == kNoWheel && !std::ranges::all_of(corners, is_at_road)) {
             sample_near(corners, disc_.center, ball, kArchSpacing * disc_.radius, points_);
             tags_.resize(points_.size(), mesh.tags[triangle]);
         }

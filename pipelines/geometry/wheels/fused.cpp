@@ -116,6 +116,9 @@ std::vector<WheelCandidate> find_fused_discs(const MeshPieces& pieces) {
                 const std::optional<Disc> disc =
                     points.size() < kLeastArcCorners ? std::nullopt : fit_arc(points, axis);
                 if (!disc || disc->width > 2 * disc->radius) continue;
+                // A ball is as round from ahead as from the side, and has no axle.
+                const std::optional<Disc> crosswise = fit_arc(points, cross(axis, DVec3{0, 1, 0}));
+                if (crosswise && std::abs(crosswise->radius / disc->radius - 1) < 0.1) continue;
                 // The highest cut that frees a wheel shows the most of it.
                 const auto is_same = [&](const WheelCandidate& known) {
                     return distance(known.disc.center, disc->center) < known.disc.width / 2 + 0.1 * disc->radius;

@@ -17,6 +17,9 @@ struct Disc {
     double width = 0;
 
     [[nodiscard]] double bottom() const { return center.y - radius; }
+
+    /// Whether a point is level with the road that the tyre stands on, or below it.
+    [[nodiscard]] bool is_at_road(DVec3 point) const { return point.y < bottom() + 0.1 * radius; }
     [[nodiscard]] double along(DVec3 point) const { return dot(point - center, axis); }
     [[nodiscard]] double from_axis(DVec3 point) const { return length(cross(point - center, axis)); }
 };

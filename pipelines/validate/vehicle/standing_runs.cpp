@@ -1,6 +1,7 @@
 // The runs in which the vehicle should not move.
 
 #include "formats/text/quantity.h"
+#include "pipelines/validate/prop_trial.h"
 #include "pipelines/validate/vehicle/track_day.h"
 
 #include <fmt/core.h>
@@ -29,6 +30,21 @@ std::optional<double> wait_for_rest(TestDrive& drive, const physcore::VehicleInp
     while (drive.step(input) && moved_at < limit) {
         if (drive.unrest() > rest_speed * subject.pace) moved_at = drive.seconds();
         if (drive.seconds() - moved_at > 0.5) return moved_at;
+    }
+    return {};
+}
+
+/// A body that is level with the bottom of its tyres bears no weight at rest, but drags as soon as it moves.
+std::optional<Incident> find_grazing_shape(const TestDrive& drive) {
+    constexpr double kLeastClearance = 0.01;
+    const formats::CookedAsset& asset = drive.subject().asset;
+    for (std::size_t index = 0; index < asset.shapes.size(); ++index) {
+        const formats::CookedShape& part = asset.shapes[index];
+        const DTransform pose = drive.state().pose * to_double(part.transform);
+        const double height = pose.position.y - reach_along(part.shape, unrotate(pose.rotation, DVec3{0, -1, 0}));
+        if (height >= kLeastClearance * drive.subject().radius) continue;
+        const DVec3 below = flattened(drive.state().pose * to_double(part.shape.bounds(part.transform).center()));
+        return Incident{drive.seconds(), inverse(drive.state().pose) * below + asset.origin, below, index};
     }
     return {};
 }
@@ -82,7 +98,8 @@ Result<> run_settle(TrackDay& day) {
     // What it touched on landing does not count: what it touches now does.
     drive.forget_incidents();
     drive.step(braked);
-    const Incidents& seen = drive.incidents();
+    Incidents seen = drive.incidents();
+    if (settled && !seen.scraped) seen.scraped = find_grazing_shape(drive);
     const double tilted = physcore::trig::degrees(physcore::trig::acos(drive.up().y));
     const bool has_fallen = seen.overturned || (seen.scraped && tilted > 10);
     day.stands = !has_fallen && !seen.scraped;
