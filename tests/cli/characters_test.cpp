@@ -1,5 +1,7 @@
 // For each ragdoll rule, a planted defect that raises it and a clean twin that does not; and the way out to engines.
 
+#include "formats/cooked/phys_file.h"
+#include "formats/cooked/ragdoll.h"
 #include "formats/text/json.h"
 #include "testdata/models/character.h"
 #include "tests/cli/life_size.h"
@@ -8,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace tests {
 namespace {
@@ -68,7 +71,9 @@ TEST_F(Characters, AShapeFarSmallerThanItsSkinIsNamed) {
 TEST_F(Characters, ArmsBoundInsideTheBodyOverlap) {
     const AssetReport asset = run_rig(still({.arm_droop = 108}), "{}", 0, kKinematic);
     ASSERT_EQ(alarms(asset), "ragdoll.self-overlap");
-    EXPECT_NE(find(asset, "ragdoll.self-overlap")->message.find("hand."), std::string::npos);
+    const std::string& message = find(asset, "ragdoll.self-overlap")->message;
+    EXPECT_NE(message.find("\"forearm."), std::string::npos) << message;
+    EXPECT_NE(message.find("\"hips\""), std::string::npos) << message;
     EXPECT_EQ(alarms(run_rig(still({.arm_droop = 90}), "{}", 0, kKinematic)), "");
 }
 
@@ -164,13 +169,27 @@ TEST_F(CorpusCharacters, AllGetRagdollsThatHoldTogetherAndComeToRest) {
     const Outcome outcome =
         physcook("run '" + shared_path("corpus/characters").string() + "' -o out --config scales.json");
     ASSERT_EQ(outcome.status, 0) << outcome.text;
-    ASSERT_EQ(report().assets.size(), 10U);
-    for (const AssetReport& asset : report().assets) {
+    std::vector<AssetReport> assets = report().assets;
+    // A cape is an asset of its own.
+    std::erase_if(assets, [](const AssetReport& asset) { return asset.kind == "cloth"; });
+    ASSERT_EQ(assets.size(), 10U);
+    for (const AssetReport& asset : assets) {
         SCOPED_TRACE(asset.source);
         EXPECT_EQ(alarms(asset), "");
         EXPECT_LT(metric(asset, "joint_gap_m"), 0.01);
         EXPECT_LE(metric(asset, "settle_s"), 6);
         EXPECT_LT(metric(asset, "mapping_error"), 1e-4);
+        const physcore::RagdollDef def = formats::read_phys(text_of("out/" + asset.cooked)).value().ragdoll->def;
+        // Limbs that mirror each other hang from the same body, or from mirrored ones.
+        std::map<std::string, std::string> parents;
+        const auto sideless = [&](int body) {
+            const std::string& name = def.bones[def.bodies[body].bone].name;
+            return name.ends_with(".L") || name.ends_with(".R") ? name.substr(0, name.size() - 1) : name;
+        };
+        for (int body = 1; body < std::ssize(def.bodies); ++body) {
+            const std::string parent = sideless(def.bodies[body].parent);
+            EXPECT_EQ(parents.try_emplace(sideless(body), parent).first->second, parent) << sideless(body);
+        }
         const bool beast = asset.source == "fox.glb" || asset.source == "horse.fbx" || asset.source == "spider.fbx";
         EXPECT_EQ(metric<std::int64_t>(asset, "humanoid"), beast ? 0 : 1);
         EXPECT_GE(metric<std::int64_t>(asset, "bodies"), 11);

@@ -16,6 +16,9 @@ constexpr double kHubReach = 0.2;
 /// A separate skeleton with this share of the skin, none of it shared, is another character.
 constexpr double kOtherCharacter = 0.2;
 
+/// Control rigs stack bones on one point. A share of the size.
+constexpr double kSamePlace = 1e-3;
+
 constexpr double kNowhere = std::numeric_limits<double>::infinity();
 
 /// Cuts the rig's tree where the skin does not bear it out, and joins the pieces again where the skin does.
@@ -62,6 +65,23 @@ private:
         });
     }
 
+    /// Left and right must fare alike, though one falls just short of the test.
+    [[nodiscard]] bool has_detached_twin(int bone, int carrier) const {
+        const auto skin_below = [&](int top) {
+            return static_cast<double>(std::ranges::count_if(
+                rig_.samples, [&](const SkinSample& sample) { return is_below(sample.bone, top); }));
+        };
+        const auto away = [&](int other) { return distance(rig_.position(other), rig_.position(carrier)); };
+        if (away(bone) < kDetachedBy * rig_.size) return false;
+        for (int twin = 0; twin < rig_.bone_count(); ++twin) {
+            if (twin == bone || rig_.parent(twin) != rig_.parent(bone) || rig_.weighted[twin] == 0) continue;
+            if (std::abs(away(twin) / away(bone) - 1) > 0.02) continue;
+            // Only the first: a skirt has dozens of strands at one distance.
+            return is_detached(twin, carrier) && std::abs(skin_below(twin) - skin_below(bone)) < 0.2 * skin_below(bone);
+        }
+        return false;
+    }
+
     /// Gives each weighted bone the top of its piece, and the unweighted bones between two of one piece the same.
     void cut() {
         for (int bone = 0; bone < rig_.bone_count(); ++bone) {
@@ -69,7 +89,7 @@ private:
             int carrier = rig_.parent(bone);
             while (carrier >= 0 && bones_[carrier].skin.empty()) carrier = rig_.parent(carrier);
             piece_[bone] = bone;
-            if (carrier < 0 || is_detached(bone, carrier)) continue;
+            if (carrier < 0 || is_detached(bone, carrier) || has_detached_twin(bone, carrier)) continue;
             int joined = rig_.parent(bone);
             while (piece_[joined] < 0) joined = rig_.parent(joined);
             for (int link = bone; link != joined; link = rig_.parent(link)) {
@@ -103,6 +123,16 @@ private:
         }
     }
 
+    /// A hub has no skin to share, so a spine that starts at one would hang from the thigh that it touches most.
+    [[nodiscard]] int hub_or_holder(int top, int holder) const {
+        const auto away = [&](int bone) { return distance(rig_.position(top), rig_.position(bone)); };
+        int best = holder;
+        for (int bone = bones_[holder].parent; bone >= 0 && bones_[bone].skin.empty(); bone = bones_[bone].parent) {
+            if (away(bone) <= away(best) + kSamePlace * rig_.size) best = bone;
+        }
+        return best;
+    }
+
     void adopt(int top, int parent) {
         bones_[top].parent = parent;
         for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
@@ -120,7 +150,7 @@ private:
         }
         if (contacts.empty()) return false;
         const auto best = std::ranges::max_element(contacts, {}, [](const auto& entry) { return entry.second; });
-        adopt(best->first.first, best->first.second);
+        adopt(best->first.first, hub_or_holder(best->first.first, best->first.second));
         return true;
     }
 
@@ -142,7 +172,7 @@ private:
                 best = {top, holder};
             }
         }
-        if (least < kNowhere) adopt(best.first, best.second);
+        if (least < kNowhere) adopt(best.first, hub_or_holder(best.first, best.second));
         return least < kNowhere;
     }
 

@@ -18,6 +18,17 @@ namespace {
 /// this many joints apart. Nearer ones crowd each other in any rig.
 constexpr int kDistantJoints = 4;
 
+/// Whether two bodies are slices of one thick trunk, parted by a third that is wider than it is long. Their rims meet
+/// at the slightest bend, under skin that only folds.
+bool are_near_slices(const Plan& plan, const physcore::RagdollDef& def, int a, int b) {
+    const int middle = def.bodies[b].parent;
+    const auto is_trunk = [&](int body) { return plan.bodies[body].part == BodyPart::kTrunk; };
+    if (def.bodies[middle].parent != a || !is_trunk(a) || !is_trunk(middle) || def.bodies[b].shape.hull() == nullptr)
+        return false;
+    const auto joint_of = [&](int body) { return def.bones[def.bodies[body].bone].bind.position; };
+    return distance(joint_of(middle), joint_of(b)) < def.bodies[middle].shape.bounding_radius() / 2;
+}
+
 }  // namespace
 
 std::vector<formats::Finding> filter_pairs(const Plan& plan, double size, physcore::RagdollDef& def) {
@@ -37,7 +48,7 @@ std::vector<formats::Finding> filter_pairs(const Plan& plan, double size, physco
                                              return physcore::collision::Search::kStop;
                                          });
             const bool asked = is_asked(a, b) || is_asked(b, a);
-            if (overlap || asked) def.ignored_pairs.push_back({a, b});
+            if (overlap || asked || are_near_slices(plan, def, a, b)) def.ignored_pairs.push_back({a, b});
             const double limit = std::max<double>(
                 kCoverReach * size, 2 * std::min(first.shape.inner_radius(), second.shape.inner_radius()));
             if (!overlap || asked || overlap->depth <= limit || joints_between(def, a, b) < kDistantJoints) continue;

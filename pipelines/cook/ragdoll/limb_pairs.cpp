@@ -21,12 +21,15 @@ struct LimbProportions {
     /// Of the first joint from the body's middle.
     double offset;
     double end;
+
+    /// What it costs for the limb to be bound bent. Arms often are; a leg's sharpest corner is its ankle.
+    double straightness;
     Hint lower_hint;
     Hint end_hint;
 };
 
-constexpr LimbProportions kLegProportions{0.1, 0.18, Hint::kKnee, Hint::kFoot};
-constexpr LimbProportions kArmProportions{0.27, 0.26, Hint::kElbow, Hint::kHand};
+constexpr LimbProportions kLegProportions{0.1, 0.18, 1, Hint::kKnee, Hint::kFoot};
+constexpr LimbProportions kArmProportions{0.27, 0.26, 0, Hint::kElbow, Hint::kHand};
 
 double lesser_over_greater(double a, double b) { return a == b ? 1 : std::min(a, b) / std::max(a, b); }
 
@@ -68,6 +71,8 @@ public:
         total += has_end ? misfit(first / (first + second), 0.51, 0.07) + misfit(third / whole, expected_.end, 0.1)
                          : misfit(first / whole, 0.44, 0.08) + kNoEnd;
         total += kinks(upper, lower, at(lower)) + kinks(lower, end, has_end ? at(end) : tip);
+        const DVec3 onward = normalize((has_end ? at(end) : tip) - at(lower));
+        total += expected_.straightness * misfit(distance(normalize(at(lower) - at(upper)), onward), 0, 0.45);
 
         const auto hinted = [&](std::size_t link, Hint hint) { return suggests(rig_.name(path[link]), hint) ? 1 : 0; };
         const auto begins = [&](std::size_t link, Hint hint) { return hinted(link, hint) > hinted(link - 1, hint); };

@@ -59,6 +59,16 @@ std::vector<Branch> classify_branches(const Rig& rig, const Anatomy& anatomy, co
     return branches;
 }
 
+/// Each tail and wing gets a body at its root before any gets a second, if there is room for them all.
+void add_appendages(const Anatomy& anatomy, const std::vector<Branch>& branches, std::size_t most, Plan& plan) {
+    std::vector<PlannedBody> roots;
+    for (const int bone : anatomy.order) {
+        if (branches[bone] == Branch::kAppendage && branches[anatomy[bone].parent] != Branch::kAppendage)
+            roots.push_back({bone});
+    }
+    if (plan.bodies.size() + roots.size() <= most) plan.bodies.insert(plan.bodies.end(), roots.begin(), roots.end());
+}
+
 /// Gives the bodies their order, parents and skin, and each bone its owner. The first body stays first, unless
 /// another lies above it.
 void link_bodies(const Rig& rig, const Anatomy& anatomy, const std::vector<Branch>& branches, Plan& plan) {
@@ -197,6 +207,7 @@ physcore::Result<Plan> plan_bodies(const Rig& rig, const Anatomy& anatomy, const
         if (!settings.stated.contains("ragdoll.max_bodies")) most = kMostHumanoidBodies;
         branches = classify_branches(rig, anatomy, plan.bodies);
         trim_humanoid(plan.bodies, most);
+        add_appendages(anatomy, branches, most, plan);
     }
     std::vector<char> allowed(rig.bone_count());
     for (const int bone : anatomy.order) allowed[bone] = static_cast<char>(branches[bone] == Branch::kAppendage);

@@ -147,8 +147,11 @@ class JoltRagdoll : public Studio {
 protected:
     void expect_all_hold_and_rest(std::size_t count) {
         start_jolt();
-        ASSERT_EQ(report().assets.size(), count);
-        for (const formats::AssetReport& entry : report().assets) {
+        std::vector<formats::AssetReport> entries = report().assets;
+        // A cape is an asset of its own.
+        std::erase_if(entries, [](const formats::AssetReport& entry) { return entry.kind == "cloth"; });
+        ASSERT_EQ(entries.size(), count);
+        for (const formats::AssetReport& entry : entries) {
             const formats::CookedAsset asset = formats::read_phys(text_of("out/" + entry.cooked)).value();
             for (const Vec3 turn : {Vec3{-9, 0, 5}, Vec3{65, 10, 8}, Vec3{10, 5, 80}}) {
                 const JoltFall fall = drop_in_jolt(asset.ragdoll->def, turn);

@@ -110,6 +110,64 @@ TEST(RagdollCook, FollowsTheSkinWhereTheHierarchyDoesNot) {
     EXPECT_EQ(rig.def().bones[rig.bone("clavicle.R")].body, rig.index("chest"));
 }
 
+TEST(RagdollCook, LimbsMayHangFromControlBonesBesideTheSpine) {
+    // As Rigify exports: the spine that moves the skin has no limbs, and the bones that have them move no skin.
+    Character rigged = person();
+    rigged.clips.clear();
+    const auto make_room = [](int& bone) { bone += bone > 0 ? 2 : 0; };
+    for (testdata::Bone& bone : rigged.bones) make_room(bone.parent);
+    for (auto& weights : rigged.parts[0].weights) {
+        for (testdata::BoneWeight& entry : weights) make_room(entry.bone);
+    }
+    for (const char* hub : {"hips", "chest"}) {
+        testdata::Bone& deforming = rigged.bones[rigged.bone(hub)];
+        deforming.name += "_skin";
+        rigged.bones.insert(rigged.bones.begin() + 1, testdata::Bone{hub, 0, deforming.position});
+    }
+    for (const std::string side : {".L", ".R"}) {
+        rigged.bones[rigged.bone("thigh" + side)].parent = rigged.bone("hips");
+        rigged.bones[rigged.bone("clavicle" + side)].parent = rigged.bone("chest");
+    }
+    // The legs have the most skin, so the rest joins them.
+    for (const std::string side : {".L", ".R"}) {
+        const int shin = rigged.bone("shin" + side);
+        rigged.add_flesh(rigged.bone("thigh" + side), rigged.bones[shin].position, 0.09, -1);
+        rigged.add_flesh(shin, rigged.bones[rigged.bone("foot" + side)].position + DVec3{0, 0.1, 0}, 0.09, -1);
+    }
+    // The file lists the bones that have any weight at all.
+    rigged.parts[0].weights[0] = {{{rigged.bone("hips_skin"), 0.999}, {rigged.bone("hips"), 0.001}}};
+    rigged.parts[0].weights[1] = {{{rigged.bone("hips_skin"), 0.999}, {rigged.bone("chest"), 0.001}}};
+    expect_person(rigged, unnamed(rigged));
+}
+
+TEST(RagdollCook, AStubbyLegsAnkleIsNotTakenForItsKnee) {
+    Character squat = person();
+    squat.clips.clear();
+    // Legs of 30 cm down to the ankle, two thirds of it thigh, on boots of 12 cm.
+    const auto shorten = [](DVec3& point) {
+        const double y = point.y;
+        point.y = y > 0.92   ? y - 0.5
+                  : y > 0.5  ? 0.23 + (y - 0.5) * 19 / 42
+                  : y > 0.09 ? 0.12 + (y - 0.09) * 11 / 41
+                             : y * 12 / 9;
+        if (y < 0.1 && point.z > 0) point.z *= 0.7;
+    };
+    for (testdata::Bone& bone : squat.bones) shorten(bone.position);
+    for (DVec3& vertex : squat.parts[0].node.mesh.vertices) shorten(vertex);
+    expect_person(squat, unnamed(squat));
+}
+
+TEST(RagdollCook, SlicesOfAThickTrunkPassThroughTheNextButOne) {
+    for (const double girth : {1.0, 5.0}) {
+        Character beast = testdata::dog();
+        for (DVec3& vertex : beast.parts[0].node.mesh.vertices) vertex.x *= girth;
+        for (testdata::Bone& bone : beast.bones) bone.position.x *= girth;
+        const CookedRig rig(beast, R"({"ragdoll.bones": {"spine": {"body": true}, "chest": {"body": true}}})");
+        const std::array pair{rig.index("hips"), rig.index("chest")};
+        EXPECT_EQ(std::ranges::count(rig.def().ignored_pairs, pair), girth > 1 ? 1 : 0);
+    }
+}
+
 TEST(RagdollCook, LimbsMayHangFromTheSpineAndTheNeck) {
     Character biped = person();
     for (const std::string side : {".L", ".R"}) biped.bones[biped.bone("clavicle" + side)].parent = biped.bone("neck");

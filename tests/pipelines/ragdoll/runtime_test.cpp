@@ -211,6 +211,7 @@ TEST(IgnoredPair, PassesThroughUntilItIsRestored) {
     EXPECT_GT(gap_after_a_while(), 0.99);
 }
 
+// The fixture is testdata's traveller, cooked by the first release. It is never written again.
 TEST(RagdollFile, TheFirstReleasesFileStillOpensAndDamageIsRefused) {
     const std::string bytes = read_text(source_dir() / "tests/pipelines/ragdoll/character_v1.phys");
     const Result<formats::CookedAsset> asset = formats::read_phys(bytes);
