@@ -1,7 +1,7 @@
 # The exports, proved by readers that we did not write. A test is skipped when its reader is not installed.
 set(environment PYTHONDONTWRITEBYTECODE=1 PHYSCOOK=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/physcook
     EXPORTS_DIR=${CMAKE_CURRENT_BINARY_DIR}/exports SHARED_DIR=${PHYSCOOK_SHARED_DIR} PEERS_DIR=${PHYSCOOK_PEERS_DIR})
-add_dependencies(interop_tests physcook)
+add_dependencies(interop_tests physcook make_testdata)
 
 # interop_test(NAME READER COMMAND...): READER is a file without which the test is skipped.
 function(interop_test name reader)
@@ -28,5 +28,6 @@ interop_test(urdfdom /usr/bin/check_urdf ${python} urdfdom_test.py)
 interop_test(mujoco ${conda_python} ${conda_python} mujoco_test.py)
 interop_test(openusd ${conda_python} ${conda_python} openusd_test.py)
 interop_test(assemblies ${conda_python} ${conda_python} assemblies_test.py)
+interop_test(jointed ${conda_python} ${conda_python} jointed_test.py)
 interop_test(blender /usr/bin/blender
     /usr/bin/blender --background --factory-startup --python-exit-code 1 --python blender_test.py)

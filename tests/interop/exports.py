@@ -24,7 +24,9 @@ ROOTS = {"samples": EXPORTS_DIR / "art", "props": SHARED_DIR / "corpus/props", "
 ROOTS |= {"layouts": EXPORTS_DIR / "layouts_art", "levels": SHARED_DIR / "corpus/levels"}
 
 # Assets of several bodies: our own, and some of the corpus.
-ASSEMBLY_RUNS = ("pieces", "corpus_pieces")
+JOINTED_RUNS = ("jointed", "corpus_jointed")
+ASSEMBLY_RUNS = ("pieces", "corpus_pieces", *JOINTED_RUNS)
+ROOTS |= {"jointed": EXPORTS_DIR / "demo_art", "corpus_jointed": SHARED_DIR / "corpus"}
 ROOTS |= {"pieces": EXPORTS_DIR / "breakable", "corpus_pieces": SHARED_DIR / "corpus/props"}
 
 

@@ -2,12 +2,14 @@
 
 import base64
 import json
+import os
 import shutil
 import struct
+import subprocess
 from pathlib import Path
 from typing import Any
 
-from exports import EXPORTS_DIR, GLB_SUFFIXES, ROOTS, assets, physcook
+from exports import EXPORTS_DIR, GLB_SUFFIXES, JOINTED_RUNS, ROOTS, assets, physcook
 
 BODIES = "KHR_physics_rigid_bodies"
 TURN = [0.2, 0.4, 0.4, 0.8]
@@ -98,17 +100,38 @@ def write_layout(folder: Path) -> None:
     (folder / "valley.layout.json").write_text(json.dumps({"pieces": pieces, "settings": settings}))
 
 
-def export_levels() -> None:
-    write_layout(ROOTS["layouts"])
+def export_to_every_target(run: str) -> None:
     targets = {**GLB_SUFFIXES, "usd": ".usda", "mjcf": ".mjcf.xml", "urdf": ".urdf"}
     targets |= {"json": ".physics.json", "obj": ".collision.obj"}
+    for asset in assets(run):
+        for target, suffix in targets.items():
+            physcook("export", asset.cooked, "--to", target, "-o", asset.file(suffix), "--source", asset.source)
+
+
+def export_levels() -> None:
+    write_layout(ROOTS["layouts"])
     for run, path in [("layouts", ROOTS["layouts"] / "valley.layout.json"), ("levels", ROOTS["levels"])]:
         if not path.exists():
             continue
         physcook("cook", path, "-o", EXPORTS_DIR / run, "--no-cache")
-        for asset in assets(run):
-            for target, suffix in targets.items():
-                physcook("export", asset.cooked, "--to", target, "-o", asset.file(suffix), "--source", asset.source)
+        export_to_every_target(run)
+
+
+def export_characters_and_vehicles() -> None:
+    subprocess.run([Path(os.environ["PHYSCOOK"]).with_name("make_testdata"), ROOTS["jointed"]], check=True)
+    characters = ["boxman.glb", "cesium_man.gltf", "horse.fbx", "robot.glb"]
+    vehicles = ["hatchback.glb", "motorcycle.glb", "police.fbx", "rover.glb"]
+    chosen = [f"characters/{name}" for name in characters] + [f"vehicles/{name}" for name in vehicles]
+    for run, paths in zip(JOINTED_RUNS, [["characters", "vehicles"], chosen], strict=True):
+        if not (root := ROOTS[run]).is_dir():
+            continue
+        scales = root / "scales.tsv"
+        rows = [line.split("\t") for line in scales.read_text().splitlines()[1:]] if scales.exists() else []
+        config = EXPORTS_DIR / f"{run}.json"
+        config.write_text(json.dumps({"assets": {row[0]: {"import.scale": float(row[1])} for row in rows}}))
+        options = ["--root", str(root), "--config", str(config), "--no-cache"]
+        physcook("cook", *(root / path for path in paths), "-o", EXPORTS_DIR / run, *options)
+        export_to_every_target(run)
 
 
 def export_assemblies(every_target: str) -> None:
@@ -130,6 +153,7 @@ def main() -> None:
     shutil.rmtree(EXPORTS_DIR, ignore_errors=True)
     write_samples(ROOTS["samples"])
     export_levels()
+    export_characters_and_vehicles()
     every_target = "export.targets=gltf,godot,unreal,usd,mjcf,urdf,json,obj"
     for run in ["samples", "props"]:
         if ROOTS[run].is_dir():
