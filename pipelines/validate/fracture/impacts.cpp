@@ -26,7 +26,8 @@ constexpr double kShownFor = 2.5;
 /// A share of the object's size.
 constexpr double kBallRadius = 0.06;
 
-/// A ball as heavy as the object, and its line of flight.
+/// A ball as heavy as the object, and its line of flight. It has no weight until the pieces are counted: a slow one
+/// would drop on a ledge, or lean on the object, far harder than its rung says.
 struct Shot {
     BodyDef ball;
     DVec3 direction;
@@ -65,8 +66,17 @@ Result<Shot> aim_ball(const RestingObject& object) {
     return Shot{{.shape = *ball,
                  .pose = {start + direction * ((*hit)->distance - 0.01 * radius)},
                  .density = static_cast<float>(object.mass() / volume),
-                 .material = {.restitution = 0}},
+                 .material = {.restitution = 0},
+                 .gravity_scale = 0},
                 direction};
+}
+
+Result<> let_fall(World& world, BodyId body) {
+    return world.definition(body).and_then([&](BodyDef def) {
+        def.gravity_scale = 1;
+        def.awake = true;
+        return world.redefine(body, def);
+    });
 }
 
 Result<std::unique_ptr<FractureTrial>> fire(const RestingObject& object, Shot shot, double speed, const std::string& id,
@@ -86,7 +96,12 @@ Result<std::unique_ptr<FractureTrial>> fire(const RestingObject& object, Shot sh
             formats::shape_part(shot.ball.shape, shot.ball.pose, formats::Paint::kAccent, "ball"));
         recorder.replay().title = fmt::format("Struck at {} m/s", formats::number_text(speed));
     }
-    const Result<> done = (*trial)->run_for((id.empty() ? kCountAfter : kShownFor) * object.slowness);
+    Result<> done = (*trial)->run_for(kCountAfter * object.slowness);
+    if (done && !id.empty()) {
+        done = let_fall((*trial)->world(), *ball).and_then([&] {
+            return (*trial)->run_for((kShownFor - kCountAfter) * object.slowness);
+        });
+    }
     if (!done) return fail(done.error());
     return trial;
 }

@@ -94,6 +94,20 @@ TEST(FractureChecks, TheReportGetsALayerForEachLevelAndARisingPlot) {
     EXPECT_EQ(points.back()[1], 8);
 }
 
+TEST(FractureChecks, TheLadderMeasuresTheBlowAndNotTheBallsWeight) {
+    // The shelf is struck from above. Its own weight takes 83% of its strength, and the ball's would take as much.
+    constexpr float kStrength = 20'500;
+    const CookedAsset shelf = Bricks{{12, 1, 1}, kStrength, Anchors::kLeft}.asset();
+    ASSERT_TRUE(must(pipelines::rest_destructible(shelf, {})).findings.empty());
+    const auto points = must(pipelines::strike_destructible(shelf, {})).exhibits.plots.at(0).curves.at(0).points;
+    for (const auto& [impulse, pieces] : points) {
+        // No piece comes free with less than one bond takes.
+        if (impulse < kStrength * kBlowSeconds) EXPECT_EQ(pieces, 1) << impulse;
+    }
+    EXPECT_LT(points.front()[0], kStrength * kBlowSeconds);
+    EXPECT_GT(points.back()[1], 1);
+}
+
 TEST(BondStrength, AWallKnocksAPieceOffAtTheBreakSpeed) {
     const FractureTree tree = must(formats::make_fracture_tree(with_auto_strength(Bricks{}.asset())));
     for (const float speed : {2.9f, 3.1f}) {
