@@ -109,6 +109,7 @@ TEST(Breaking, AProjectileGoesOnThroughAndCarriesThePiece) {
     Site site(kSpace, {{5, 5, 1}, 3000, Anchors::kBottom}, {.material = kDead});
     const BodyId shot = site.shoot({0.5, 0.5, -1}, {0, 0, 12}, 25);
     site.play(0.6);
+    ASSERT_EQ(site.count(), 2U);
     EXPECT_GT(site.position(shot).z, 0.5);
     const BodyId piece = site.body_at({0.5f, 0.5f, 0.1f});
     EXPECT_GT(site.position(piece).z, 0.5);
@@ -168,6 +169,19 @@ TEST(Breaking, IsFineNearTheBlowCoarserBeyondAndGluedFarOff) {
     }
     EXPECT_TRUE(has_chunk);
     EXPECT_LE(site.system.fragments(site.id).back().pieces.size(), 5U) << "what is whole collides as coarse pieces";
+}
+
+TEST(Breaking, AChipBesideACoarseCrackLeavesItShutAndAHardBlowOpensIt) {
+    // The brick in the middle of a face has five bonds, and lies against the cracks that halve and quarter the block.
+    const auto far_corners_share = [](float times_the_chip) {
+        Site site(kSpace, {{8, 8, 8}, 600});
+        must(site.system.strike(site.world, site.first(), {0.7, 0.7, 0}, times_the_chip * 5 * 600 / 60));
+        EXPECT_GT(site.count(), 1U);
+        EXPECT_LT(site.count(), 256U);
+        return site.mass(site.body_at({1.5f, 1.5f, 1.5f})) / (512 * Bricks::kMass);
+    };
+    EXPECT_GT(far_corners_share(3), 0.75);
+    EXPECT_LE(far_corners_share(7), 0.5);
 }
 
 TEST(Breaking, AHarderBlowMakesMorePieces) {
