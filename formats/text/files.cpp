@@ -1,6 +1,7 @@
 #include "formats/text/files.h"
 
 #include "formats/text/encoding.h"
+#include "formats/text/file_stream.h"
 
 #include <fmt/core.h>
 
@@ -17,24 +18,36 @@ namespace {
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-std::error_code write_directly(const fs::path& path, std::string_view bytes) {
-    errno = 0;
-    std::ofstream file(path, std::ios::binary);
-    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    file.close();
-    return file ? std::error_code{} : last_error();
+using Writer = physcore::FunctionRef<physcore::Result<>(std::ostream&)>;
+
+physcore::Result<> check_written(const fs::path& path, std::error_code error) {
+    if (error) return fail(fmt::format("{}: cannot be written: {}", path_text(path), error.message()));
+    return {};
 }
 
-std::error_code write_and_rename(const fs::path& path, std::string_view bytes) {
+physcore::Result<> write_directly(const fs::path& path, const fs::path& shown_as, Writer write) {
+    errno = 0;
+    std::ofstream file(path, std::ios::binary);
+    if (file) {
+        if (physcore::Result<> done = write(file); !done) return done;
+        file.close();
+    }
+    return check_written(shown_as, file ? std::error_code{} : last_error());
+}
+
+physcore::Result<> write_and_rename(const fs::path& path, Writer write) {
     std::error_code error;
     if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-    if (error) return error;
-    const fs::path temporary = path.parent_path() / fmt::format(".physcook-{:08x}.tmp", std::random_device{}());
-    error = write_directly(temporary, bytes);
-    if (!error) fs::rename(temporary, path, error);
-    std::error_code ignored;
-    if (error) fs::remove(temporary, ignored);
-    return error;
+    if (error) return check_written(path, error);
+    // Many machines may be writing to one folder.
+    std::random_device random;
+    const fs::path temporary = path.parent_path() / fmt::format(".physcook-{:08x}{:08x}.tmp", random(), random());
+    physcore::Result<> done = write_directly(temporary, path, write).and_then([&] {
+        fs::rename(temporary, path, error);
+        return check_written(path, error);
+    });
+    if (!done) fs::remove(temporary, error);
+    return done;
 }
 
 }  // namespace
@@ -54,13 +67,18 @@ physcore::Result<std::string> read_file(const fs::path& path, std::uintmax_t max
     return bytes;
 }
 
-physcore::Result<> write_file(const fs::path& path, std::string_view bytes) {
+physcore::Result<> stream_file(const fs::path& path, Writer write) {
     // Renaming onto a device or a pipe, such as /dev/stdout, would replace it.
     std::error_code ignored;
     const bool in_place = fs::is_other(path, ignored) || (path.parent_path() == "/dev" && fs::exists(path, ignored));
-    const std::error_code error = in_place ? write_directly(path, bytes) : write_and_rename(path, bytes);
-    if (error) return fail(fmt::format("{}: cannot be written: {}", path_text(path), error.message()));
-    return {};
+    return in_place ? write_directly(path, path, write) : write_and_rename(path, write);
+}
+
+physcore::Result<> write_file(const fs::path& path, std::string_view bytes) {
+    return stream_file(path, [&](std::ostream& file) {
+        file << bytes;
+        return physcore::Result<>{};
+    });
 }
 
 std::string path_text(const fs::path& path) {
