@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/import/import.h"
+#include "formats/import/side_files.h"
 
 #include <map>
 #include <string>
@@ -8,12 +9,6 @@
 #include <vector>
 
 namespace formats::importing {
-
-enum class SideFileUse : std::uint8_t {
-    kData,       ///< Only the file that is named will do.
-    kMaterials,  ///< A file of that name beside the source will do too.
-    kImage,      ///< So will one in a `textures` folder there.
-};
 
 /// The one way from a reader to the disk. Confines side files to the root, and records each that is looked for.
 class SourceFiles {
@@ -50,6 +45,7 @@ private:
     std::string root_;
     std::uint64_t max_bytes_;
     std::map<std::string, SideFile> looked_for_;
+    SideFileSearch search_;
 };
 
 }  // namespace formats::importing

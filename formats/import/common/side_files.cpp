@@ -1,0 +1,123 @@
+#include "formats/import/side_files.h"
+
+#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+
+namespace formats {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::atomic<const SideFileObserver*> current_observer = nullptr;
+
+bool is_below(const fs::path& path, const fs::path& root) {
+    const fs::path relative = path.lexically_relative(root);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+std::string percent_decoded(std::string_view text) {
+    std::string decoded;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        unsigned byte = 0;
+        const char* digits = text.data() + at + 1;
+        if (text[at] == '%' && at + 2 < text.size() &&
+            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2 && byte != 0) {
+            decoded += static_cast<char>(byte);
+            at += 2;
+        } else {
+            decoded += text[at];
+        }
+    }
+    return decoded;
+}
+
+/// The paths that a reference may mean, the likeliest first.
+std::vector<std::string> spellings(std::string_view reference, SideFileUse use) {
+    if (reference.starts_with("file://")) reference.remove_prefix(7);
+    std::vector<std::string> paths{percent_decoded(reference)};
+    if (paths[0] != reference) paths.emplace_back(reference);
+    for (std::string& path : paths) std::ranges::replace(path, '\\', '/');
+
+    // Art tools write the path that a file had on the artist's own disk.
+    const std::string name = paths[0].substr(paths[0].rfind('/') + 1);
+    const bool absolute = paths[0].starts_with('/') || paths[0].find(":/") == 1;
+    if (name != paths[0] && (absolute || use != SideFileUse::kData)) paths.push_back(name);
+    if (use == SideFileUse::kImage) paths.push_back("textures/" + name);
+    return paths;
+}
+
+}  // namespace
+
+SideFileAnswer SideFileSearch::find(const SideFileLookup& lookup) {
+    const auto in_any_case = [&](const fs::path& path) {
+        fs::path found = lookup.root;
+        for (const fs::path& name : path.lexically_relative(lookup.root)) found = entry_in_any_case(found, name);
+        return found;
+    };
+    SideFileAnswer answer;
+    for (const std::string& spelling : spellings(lookup.reference, lookup.use)) {
+        const fs::path exact = (lookup.folder / text_path(spelling)).lexically_normal();
+        for (const bool any_case : {false, true}) {
+            const fs::path path = any_case && is_below(exact, lookup.root) ? in_any_case(exact) : exact;
+            if (any_case && path == exact) break;
+            if (!is_below(resolved_path(path), lookup.root)) {
+                answer.outside = true;
+                break;
+            }
+            answer.looked_for.push_back({exact_text(path), is_file(path), lookup.use == SideFileUse::kImage});
+            if (answer.found()) return answer;
+        }
+    }
+    return answer;
+}
+
+/// The entry of a folder that has this name, or else the first that has it in another letter case.
+fs::path SideFileSearch::entry_in_any_case(const fs::path& folder, const fs::path& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    const auto [listing, is_new] = listings_.try_emplace(exact_text(folder));
+    if (is_new) {
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+            const std::string listed = exact_text(entry->path().filename());
+            std::string& first = listing->second[to_lower(listed)];
+            if (first.empty() || listed < first) first = listed;
+        }
+    }
+    const auto found = listing->second.find(to_lower(exact_text(name)));
+    return folder / (found == listing->second.end() ? name : text_path(found->second));
+}
+
+fs::path resolved_path(const fs::path& path) {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
+    const fs::path canonical = fs::weakly_canonical(absolute, error);
+    return error ? absolute.lexically_normal() : canonical;
+}
+
+std::string exact_text(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+SideFileObserver::SideFileObserver(std::function<void(const SideFileLookup&)> on_lookup)
+    : on_lookup_(std::move(on_lookup)) {
+    current_observer = this;
+}
+
+SideFileObserver::~SideFileObserver() { current_observer = nullptr; }
+
+void SideFileObserver::announce(const SideFileLookup& lookup) {
+    if (const SideFileObserver* observer = current_observer) observer->on_lookup_(lookup);
+}
+
+}  // namespace formats
