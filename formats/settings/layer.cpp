@@ -1,5 +1,6 @@
 #include "formats/settings/layer.h"
 
+#include "formats/settings/gates.h"
 #include "formats/settings/table.h"
 #include "formats/settings/value.h"
 #include "formats/text/encoding.h"
@@ -42,7 +43,7 @@ Result<> read_blocks(const std::string& key, const Json& value, Scope scope, std
 }
 
 std::string unknown_key(const std::string& key) {
-    std::vector<std::string_view> keys = {"assets", "nodes"};
+    std::vector<std::string_view> keys = {"assets", "nodes", "rules", "waivers"};
     for (const SettingSpec& spec : setting_table()) keys.push_back(spec.key);
     return fmt::format("unknown setting \"{}\"{}", key, suggest(key, keys));
 }
@@ -55,6 +56,12 @@ Result<> read_entry(const std::string& key, const Json& value, Scope scope, Sett
         }
         return key == "assets" ? read_blocks(key, value, Scope::kAssetBlock, layer.assets)
                                : read_blocks(key, value, Scope::kNodeBlock, layer.nodes);
+    }
+    if (is_gate_key(key)) {
+        if (scope == Scope::kNodeBlock) return fail(fmt::format("\"{}\" cannot stand inside this block", key));
+        return parse_gates(key, value).map([&](Gates gates) {
+            layer.gates.push_back(std::make_shared<const Gates>(std::move(gates)));
+        });
     }
     if (const SettingSpec* spec = find_setting(key)) {
         return parse_value(*spec, value).map([&](Assignment assignment) {

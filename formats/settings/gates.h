@@ -1,0 +1,52 @@
+#pragma once
+
+#include "formats/settings/layer.h"
+#include "formats/text/json.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The settings that say how findings are judged.
+namespace formats {
+
+/// An entry of `rules`. What is left empty stays as an earlier entry, or the rule itself, has it.
+struct RuleGate {
+    /// A glob of rule ids.
+    std::string rule;
+
+    /// "off", "info", "warning" or "error".
+    std::string severity;
+    std::optional<double> limit;
+
+    /// The limit is only for findings in this unit.
+    std::string unit;
+};
+
+/// An entry of `waivers`.
+struct WaiverGate {
+    /// Globs. The last two may be empty, which matches all.
+    std::string rule;
+    std::string asset;
+    std::string node;
+
+    std::string reason;
+
+    /// Its last day, as YYYY-MM-DD.
+    std::string expires;
+};
+
+/// Later entries win.
+struct Gates {
+    std::vector<RuleGate> rules;
+    std::vector<WaiverGate> waivers;
+};
+
+/// `rules`, `waivers`, or a dotted form such as `rules.prop.topples.limit`.
+[[nodiscard]] bool is_gate_key(std::string_view key);
+[[nodiscard]] physcore::Result<Gates> parse_gates(std::string_view key, const Json& value);
+
+/// Each is a `KEY=VALUE` that `parse_assignment` reads back.
+[[nodiscard]] std::vector<std::string> gate_assignments(const Gates& gates);
+
+}  // namespace formats
