@@ -15,6 +15,7 @@ using physcore::fail;
 namespace {
 
 constexpr int kMaxJobs = 1024;
+constexpr int kMaxCacheMegabytes = 1'000'000'000;
 
 /// Browsers struggle with a larger page.
 constexpr int kMaxPageMegabytes = 500;
@@ -34,8 +35,17 @@ constexpr Option kOptions[] = {
     {"config", "", "FILE", "use this instead of the nearest physcook.json"},
     {"set", "", "KEY=VALUE", "a setting, as JSON or else a string; may be repeated"},
     {"jobs", "j", "N", "how many processors to use (default: all)"},
-    {"cache", "", "DIR", "accepted, but this release keeps no cache"},
-    {"no-cache", "", "", "do all the work again, as this release always does"},
+    {"cache", "", "DIR", "a folder of results, which runs may share (default: OUT/.physcook/cache)"},
+    {"no-cache", "", "", "do all the work again, and keep none of it"},
+    {"cache-mb", "", "N", "the size past which the cache drops what is longest unused (default: 10000)"},
+    {"baseline", "", "FILE", "fail only on what is new or worse than in this report.json"},
+    {"changed", "", "FILE", "do only the sources that depend on the files listed there; - reads the input"},
+    {"shard", "", "I/N", "do share I of N, from 1; `report` merges the shares"},
+    {"report-dir", "", "DIR", "write the reports there, so that shards can share one OUT"},
+    {"depfile", "", "FILE", "list the inputs there, for Make or Ninja"},
+    {"depfile-target", "", "NAME", "the target of that rule (default: OUT/report.json)"},
+    {"prune", "", "", "remove the outputs of sources that were deleted"},
+    {"watch", "", "", "run again whenever an input is saved"},
     {"fail-on", "", "LEVEL", "exit with 1 on an `error` (default) or on a `warning` too"},
     {"page-mb", "", "N", "the size of report.html past which models go to side files (default: 30)"},
     {"quiet", "q", "", "print only what fails the run"},
@@ -59,13 +69,23 @@ physcore::Result<> store_number(std::string_view option, const std::string& valu
 }
 
 physcore::Result<> store(const std::string& name, const std::string& value, Arguments& arguments) {
-    const std::pair<std::string_view, std::string*> texts[] = {
-        {"output", &arguments.output}, {"root", &arguments.root}, {"config", &arguments.config},
-        {"to", &arguments.target},     {"part", &arguments.part}, {"source", &arguments.source}};
-    const std::pair<std::string_view, bool*> switches[] = {{"quiet", &arguments.quiet},
-                                                           {"json", &arguments.json},
-                                                           {"markdown", &arguments.markdown},
-                                                           {"help", &arguments.help}};
+    const std::pair<std::string_view, std::string*> texts[] = {{"output", &arguments.output},
+                                                               {"root", &arguments.root},
+                                                               {"config", &arguments.config},
+                                                               {"to", &arguments.target},
+                                                               {"part", &arguments.part},
+                                                               {"source", &arguments.source},
+                                                               {"cache", &arguments.cache},
+                                                               {"baseline", &arguments.baseline},
+                                                               {"changed", &arguments.changed},
+                                                               {"shard", &arguments.shard},
+                                                               {"report-dir", &arguments.report_folder},
+                                                               {"depfile", &arguments.depfile},
+                                                               {"depfile-target", &arguments.depfile_target}};
+    const std::pair<std::string_view, bool*> switches[] = {
+        {"quiet", &arguments.quiet},       {"json", &arguments.json},   {"markdown", &arguments.markdown},
+        {"no-cache", &arguments.no_cache}, {"prune", &arguments.prune}, {"watch", &arguments.watch},
+        {"help", &arguments.help}};
     for (const auto& [key, text] : texts) {
         if (key == name) *text = value;
     }
@@ -78,6 +98,7 @@ physcore::Result<> store(const std::string& name, const std::string& value, Argu
         arguments.fail_on_warning = value == "warning";
     }
     if (name == "jobs") return store_number("-j", value, 1, kMaxJobs, arguments.jobs);
+    if (name == "cache-mb") return store_number("--cache-mb", value, 1, kMaxCacheMegabytes, arguments.cache_megabytes);
     if (name == "page-mb") return store_number("--page-mb", value, 0, kMaxPageMegabytes, arguments.page_megabytes);
     return {};
 }
@@ -122,7 +143,7 @@ std::string options_help(std::string_view options) {
     for (const Option& option : kOptions) {
         if (!takes(options, option)) continue;
         const std::string letter = option.letter.empty() ? "" : fmt::format("-{},", option.letter);
-        help += fmt::format("  {:3} {:18}{}\n", letter, fmt::format("--{} {}", option.name, option.value), option.help);
+        help += fmt::format("  {:3} {:23}{}\n", letter, fmt::format("--{} {}", option.name, option.value), option.help);
     }
     return help;
 }

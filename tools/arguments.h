@@ -25,6 +25,20 @@ struct Arguments {
     bool quiet = false;
     int page_megabytes = formats::kDefaultPageMegabytes;
 
+    std::string cache;
+    bool no_cache = false;
+
+    /// 0 when not given.
+    int cache_megabytes = 0;
+    std::string baseline;
+    std::string changed;
+    std::string shard;
+    std::string report_folder;
+    std::string depfile;
+    std::string depfile_target;
+    bool prune = false;
+    bool watch = false;
+
     std::string target;
     std::string part;
     std::string source;

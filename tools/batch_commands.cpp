@@ -2,7 +2,8 @@
 
 #include "formats/text/encoding.h"
 #include "formats/text/files.h"
-#include "pipelines/batch/batch.h"
+#include "formats/text/quantity.h"
+#include "pipelines/batch/cache/cache.h"
 #include "pipelines/batch/discovery.h"
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
@@ -10,7 +11,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <atomic>
 
 namespace tools {
 
@@ -24,31 +25,64 @@ pipelines::ProjectDef make_project(const Arguments& arguments, std::span<const s
     return project;
 }
 
-formats::Report run_jobs(std::vector<pipelines::Job> jobs, const Arguments& arguments) {
-    Progress progress(jobs.size(), arguments.quiet);
-    return pipelines::run_batch(std::move(jobs),
-                                {{pipelines::platform::own_executable().string(), "worker"}, arguments.jobs},
-                                [&](std::span<const formats::AssetReport> assets) { progress.job_done(assets); });
+std::filesystem::path cache_folder(const Arguments& arguments, const std::filesystem::path& output) {
+    if (arguments.no_cache) return {};
+    if (arguments.cache.empty()) return pipelines::private_folder(output) / "cache";
+    std::filesystem::path folder = pipelines::absolute_path(arguments.cache);
+    if (std::error_code error; !std::filesystem::create_directories(folder, error) && error) {
+        complain(Exit::kUsage, fmt::format("{}: the cache folder cannot be made, so nothing is cached: {}",
+                                           arguments.cache, error.message()));
+        return {};
+    }
+    return folder;
 }
 
-Exit conclude(const formats::Report& report, const std::filesystem::path& folder, const Arguments& arguments) {
-    const Status fail_on = arguments.fail_on_warning ? Status::kWarn : Status::kFail;
+physcore::Result<std::optional<pipelines::Baseline>> read_baseline(const Arguments& arguments) {
+    if (arguments.baseline.empty()) return std::nullopt;
+    return pipelines::Baseline::read(arguments.baseline).map([](pipelines::Baseline baseline) {
+        return std::optional(std::move(baseline));
+    });
+}
+
+Status failing_status(const Arguments& arguments) { return arguments.fail_on_warning ? Status::kWarn : Status::kFail; }
+
+pipelines::BatchDef make_batch(const Arguments& arguments) {
+    return {{pipelines::platform::own_executable().string(), "worker"}, arguments.jobs};
+}
+
+void run_jobs(std::size_t job_count, physcore::FunctionRef<pipelines::Job(std::size_t)> job_at,
+              const pipelines::BatchDef& def, const Arguments& arguments,
+              physcore::FunctionRef<void(pipelines::JobOutcome&)> on_job_done) {
+    Progress progress(job_count, arguments.quiet);
+    std::atomic<bool> may_have_grown = false;
+    pipelines::run_batch(job_count, job_at, def, [&](const pipelines::Job&, pipelines::JobOutcome& outcome) {
+        for (const formats::AssetReport& asset : outcome.assets) {
+            if (!asset.cached) may_have_grown = true;
+        }
+        progress.job_done(outcome.assets);
+        on_job_done(outcome);
+    });
+    const std::filesystem::path cache = job_count > 0 ? job_at(0).cache : "";
+    if (cache.empty() || (!may_have_grown && arguments.cache_megabytes == 0)) return;
+    const int megabytes = arguments.cache_megabytes > 0 ? arguments.cache_megabytes : pipelines::kDefaultCacheMegabytes;
+    pipelines::Cache(cache).trim(std::uintmax_t{1'000'000} * megabytes);
+}
+
+Exit conclude(formats::ReportSpool& report, const std::filesystem::path& folder, const Arguments& arguments) {
+    report.sort();
+    const Status fail_on = failing_status(arguments);
     if (!arguments.quiet) print_skips(report);
     print_findings(report, arguments.quiet ? fail_on : Status::kWarn);
-    if (const physcore::Result<> written = pipelines::write_reports(folder, report, fail_on, arguments.page_megabytes);
-        !written) {
+    if (const physcore::Result<> written = pipelines::write_reports(folder, report, arguments.page_megabytes); !written)
         return complain(Exit::kUsage, written.error().message);
-    }
+    const formats::ReportTotals& totals = report.totals();
     if (!arguments.quiet) {
-        fmt::print("\n{}\nReport: {}\n", formats::totals_text(report),
-                   formats::printable(formats::path_text(folder / "report.html")));
+        fmt::print("\n{}\n", formats::totals_text(totals));
+        if (totals.cached > 0) fmt::print("From the cache: {}\n", formats::count_text(totals.cached, "asset"));
+        if (totals.compared > 0) fmt::print("Against the baseline: {}\n", formats::changes_text(totals));
+        fmt::print("Report: {}\n", formats::printable(formats::path_text(folder / "report.html")));
     }
-    Exit status = Exit::kPassed;
-    for (const formats::AssetReport& asset : report.assets) {
-        if (std::ranges::count(asset.findings, "internal.fault", &formats::Finding::rule) > 0) return Exit::kOurFault;
-        if (asset.status() >= fail_on) status = Exit::kFailed;
-    }
-    return status;
+    return totals.own_faults > 0 ? Exit::kOurFault : totals.gate >= fail_on ? Exit::kFailed : Exit::kPassed;
 }
 
 }  // namespace tools

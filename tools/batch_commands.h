@@ -1,7 +1,8 @@
 #pragma once
 
-#include "formats/report/report.h"
-#include "pipelines/batch/job.h"
+#include "formats/report/spool.h"
+#include "pipelines/batch/batch.h"
+#include "pipelines/batch/gates/baseline.h"
 #include "tools/commands.h"
 
 #include <filesystem>
@@ -13,10 +14,23 @@ namespace tools {
 [[nodiscard]] pipelines::ProjectDef make_project(const Arguments& arguments,
                                                  std::span<const std::filesystem::path> paths);
 
-/// In worker processes, showing progress.
-[[nodiscard]] formats::Report run_jobs(std::vector<pipelines::Job> jobs, const Arguments& arguments);
+/// Empty with --no-cache.
+[[nodiscard]] std::filesystem::path cache_folder(const Arguments& arguments, const std::filesystem::path& output);
 
-/// Writes the reports into `folder`, prints the summary, and gives the run's exit status.
-Exit conclude(const formats::Report& report, const std::filesystem::path& folder, const Arguments& arguments);
+/// Absent without --baseline.
+[[nodiscard]] physcore::Result<std::optional<pipelines::Baseline>> read_baseline(const Arguments& arguments);
+
+[[nodiscard]] formats::Status failing_status(const Arguments& arguments);
+
+/// With this program as its worker.
+[[nodiscard]] pipelines::BatchDef make_batch(const Arguments& arguments);
+
+/// As `run_batch`, showing progress. It then keeps the cache within its size.
+void run_jobs(std::size_t job_count, physcore::FunctionRef<pipelines::Job(std::size_t)> job_at,
+              const pipelines::BatchDef& def, const Arguments& arguments,
+              physcore::FunctionRef<void(pipelines::JobOutcome&)> on_job_done);
+
+/// Sorts the report, writes its documents into `folder`, prints the summary, and gives the run's exit status.
+Exit conclude(formats::ReportSpool& report, const std::filesystem::path& folder, const Arguments& arguments);
 
 }  // namespace tools

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 namespace tools {
 
@@ -38,7 +39,9 @@ std::string styled(std::string_view style, std::string_view text) {
 }
 
 void print_finding(const formats::Finding& finding) {
-    const std::string place = finding.node.empty() ? "" : " on " + printable(finding.node);
+    std::string place = finding.node.empty() ? "" : " on " + printable(finding.node);
+    if (finding.change != formats::Change::kUncompared) place += fmt::format(" ({})", to_string(finding.change));
+    if (finding.waiver) place += fmt::format(" (its waiver expired on {})", printable(finding.waiver->expires));
     fmt::print(
         "  {} {}{}\n{}\n{}\n",
         styled(finding.severity == Severity::kError ? "1;31" : "1;33", to_string(finding.severity)),
@@ -59,10 +62,11 @@ Progress::~Progress() {
 }
 
 void Progress::job_done(std::span<const formats::AssetReport> assets) {
+    const std::scoped_lock lock(mutex_);
     ++done_;
     for (const formats::AssetReport& asset : assets) {
-        troubled_ += asset.status() > Status::kPass ? 1 : 0;
-        if (quiet_ || width_ > 0) continue;
+        troubled_ += asset.gate() > Status::kPass ? 1 : 0;
+        if (quiet_ || width_ > 0 || asset.cached) continue;
         const std::string facts = formats::facts_text(asset);
         fmt::print("[{}/{}] {:5} {}{}\n", done_, job_count_, to_string(asset.status()), printable(asset.source),
                    facts.empty() ? "" : " (" + facts + ")");
@@ -80,34 +84,45 @@ void Progress::draw_bar() const {
     fmt::print(stderr, "\r{}", line.substr(0, width_ - 1));
 }
 
-void print_findings(const formats::Report& report, Status least) {
-    std::vector<const formats::AssetReport*> order = report.worst_first();
-    std::ranges::stable_sort(order, {}, &formats::AssetReport::status);
-    for (const formats::AssetReport* asset : order) {
-        if (asset->status() < least) continue;
-        fmt::print("\n{}\n", styled("1", printable(asset->source)));
-        for (const formats::Finding& finding : asset->findings) {
-            if (finding.severity != Severity::kInfo) print_finding(finding);
+void print_findings(const formats::ReportSpool& report, Status least) {
+    for (const Status status : {Status::kWarn, Status::kFail, Status::kError}) {
+        for (std::size_t index = 0; status >= least && index < report.size(); ++index) {
+            if (report.row(index).gate != status) continue;
+            const formats::AssetReport asset = report.at(index);
+            fmt::print("\n{}\n", styled("1", printable(asset.source)));
+            for (const formats::Finding& finding : asset.findings) {
+                if (finding.counts()) print_finding(finding);
+            }
         }
     }
 }
 
-void print_skips(const formats::Report& report) {
+void print_skips(const formats::ReportSpool& report) {
     constexpr std::size_t kNamed = 3;
-    std::map<std::string, std::vector<std::string>> assets_by_reason;
-    for (const formats::AssetReport& asset : report.assets) {
-        for (const formats::Check& check : asset.checks) {
-            if (check.status != Status::kSkipped) continue;
-            std::vector<std::string>& names = assets_by_reason[check.reason];
-            if (names.empty() || names.back() != asset.source) names.push_back(asset.source);
+    struct Skipped {
+        std::vector<std::string> named;
+        std::size_t others = 0;
+    };
+    std::map<std::string, Skipped> by_reason;
+    for (std::size_t index = 0; index < report.size(); ++index) {
+        if (!report.row(index).has_skips) continue;
+        std::set<std::string> reasons;
+        for (const formats::Check& check : report.at(index).checks) {
+            if (check.status == Status::kSkipped) reasons.insert(check.reason);
+        }
+        for (const std::string& reason : reasons) {
+            Skipped& skipped = by_reason[reason];
+            if (skipped.named.size() < kNamed) {
+                skipped.named.push_back(report.row(index).source);
+            } else {
+                ++skipped.others;
+            }
         }
     }
-    for (const auto& [reason, names] : assets_by_reason) {
-        const std::span named(names.data(), std::min(names.size(), kNamed));
+    for (const auto& [reason, skipped] : by_reason) {
         fmt::print("\n{} on {}{}\n{}\n", styled("1", "Skipped checks"),
-                   printable(fmt::format("{}", fmt::join(named, ", "))),
-                   names.size() > kNamed ? fmt::format(" and {} more", names.size() - kNamed) : "",
-                   wrap(printable(reason), 4));
+                   printable(fmt::format("{}", fmt::join(skipped.named, ", "))),
+                   skipped.others > 0 ? fmt::format(" and {} more", skipped.others) : "", wrap(printable(reason), 4));
     }
 }
 

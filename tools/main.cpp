@@ -23,14 +23,17 @@ struct Command {
 };
 
 constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
-constexpr std::string_view kBatchOptions = "output root config set jobs cache no-cache fail-on page-mb quiet";
+constexpr std::string_view kBatchOptions =
+    "output root config set jobs cache no-cache cache-mb baseline changed shard report-dir depfile depfile-target "
+    "prune watch fail-on page-mb quiet";
 
 constexpr Command kCommands[] = {
     {"run", "PATH... -o OUT", "cook, validate, export and report", run_command, 1, kMany, kBatchOptions},
     {"cook", "PATH... -o OUT", "cook only", cook_command, 1, kMany, kBatchOptions},
     {"validate", "OUT", "simulate what was cooked there", validate_command, 1, 1,
-     "set jobs cache no-cache fail-on page-mb quiet"},
-    {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany, "output fail-on page-mb quiet"},
+     "set jobs cache no-cache cache-mb baseline fail-on page-mb quiet"},
+    {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany,
+     "output baseline fail-on page-mb quiet"},
     {"export", "FILE.phys --to TARGET -o FILE", "write one asset for an engine", export_command, 1, 1,
      "output to part source root quiet"},
     {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},

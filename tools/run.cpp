@@ -1,37 +1,192 @@
+#include "formats/import/side_files.h"
 #include "formats/text/files.h"
+#include "formats/text/quantity.h"
+#include "pipelines/batch/changed.h"
+#include "pipelines/batch/depfile.h"
 #include "pipelines/batch/discovery.h"
+#include "pipelines/batch/ledger.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/batch/shards.h"
+#include "pipelines/batch/watch.h"
 #include "tools/batch_commands.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <sstream>
 
 namespace tools {
 
 namespace fs = std::filesystem;
+using physcore::fail;
+using physcore::Result;
 
 namespace {
 
-Exit process_sources(const Arguments& arguments, pipelines::Task task) {
+/// Not by `read_file`, since it may be a pipe.
+Result<std::vector<std::string>> read_changed_files(const std::string& path) {
+    std::ifstream file;
+    if (path != "-") file.open(path, std::ios::binary);
+    if (std::error_code ignored; path != "-" && (!file || fs::is_directory(path, ignored)))
+        return fail(path + ": the list of changed files cannot be read");
+    std::ostringstream bytes;
+    bytes << (path == "-" ? std::cin.rdbuf() : file.rdbuf());
+    return pipelines::parse_file_list(bytes.str());
+}
+
+std::vector<fs::path> absolute_operands(const Arguments& arguments) {
     std::vector<fs::path> paths(arguments.operands.size());
     std::ranges::transform(arguments.operands, paths.begin(), pipelines::absolute_path);
-    const pipelines::ProjectDef project = make_project(arguments, paths);
-    const physcore::Result<std::vector<fs::path>> sources = pipelines::find_sources(paths, project);
-    if (!sources) return complain(Exit::kUsage, sources.error().message);
-    if (sources->empty()) {
-        return complain(Exit::kUsage, fmt::format("no asset matched: no model file at {} is included",
-                                                  fmt::join(arguments.operands, ", ")));
+    return paths;
+}
+
+/// One pass of `run` or `cook` over the sources.
+class SourcesPass {
+public:
+    SourcesPass(const Arguments& arguments, pipelines::Task task)
+        : arguments_(arguments),
+          pattern_{.task = task,
+                   .output = pipelines::absolute_path(arguments.output),
+                   .project = make_project(arguments, absolute_operands(arguments))},
+          report_folder_(arguments.report_folder.empty() ? arguments.output : arguments.report_folder),
+          batch_(make_batch(arguments)),
+          report_(failing_status(arguments)) {
+        batch_.lists_inputs = arguments.watch || !arguments.depfile.empty();
     }
-    const fs::path output = pipelines::absolute_path(arguments.output);
-    if (std::error_code error; !fs::create_directories(output, error) && error) {
-        return complain(Exit::kUsage,
-                        fmt::format("{}: the output folder cannot be made: {}", arguments.output, error.message()));
+
+    Exit run() {
+        const Result<> done = find()
+                                  .and_then([&] { return prepare(); })
+                                  .and_then([&] { return prune(); })
+                                  .map([&] { work(); })
+                                  .and_then([&] { return write_depfile(); });
+        return done ? conclude(report_, report_folder_, arguments_) : complain(Exit::kUsage, done.error().message);
     }
-    std::vector<pipelines::Job> jobs;
-    for (const fs::path& source : *sources) {
-        jobs.push_back({task, source, formats::path_text(source.lexically_relative(project.root)), output, project});
+
+    /// The files that were read or looked for, with --watch or --depfile.
+    [[nodiscard]] const std::set<std::string>& inputs() const { return inputs_; }
+
+private:
+    Result<> find() {
+        Result<pipelines::Discovery> found = pipelines::find_sources(absolute_operands(arguments_), pattern_.project);
+        if (!found) return fail(found.error());
+        found_ = std::move(*found);
+        if (found_.sources.empty()) {
+            return fail(
+                fmt::format("no asset matched: no model file at {} is included", fmt::join(arguments_.operands, ", ")));
+        }
+        if (arguments_.shard.empty()) return {};
+        return pipelines::parse_shard(arguments_.shard).map([&](formats::Shard shard) {
+            pipelines::keep_shard(found_.sources, pattern_.task, shard);
+            report_.shard = shard;
+        });
     }
-    return conclude(run_jobs(std::move(jobs), arguments), arguments.output, arguments);
+
+    Result<> prepare() {
+        auto baseline = read_baseline(arguments_);
+        if (!baseline) return fail(baseline.error());
+        baseline_ = std::move(*baseline);
+        if (baseline_) {
+            batch_.baseline = &*baseline_;
+            const fs::path path = pipelines::absolute_path(arguments_.baseline);
+            // A run's own last report may be its baseline.
+            if (!pipelines::is_below(path, pipelines::absolute_path(report_folder_)))
+                inputs_.insert(formats::exact_text(path));
+        }
+        const auto changed =
+            arguments_.changed.empty() ? std::vector<std::string>{} : read_changed_files(arguments_.changed);
+        if (!changed) return fail(changed.error());
+        if (std::error_code error; !fs::create_directories(pattern_.output, error) && error)
+            return fail(fmt::format("{}: the output folder cannot be made: {}", arguments_.output, error.message()));
+        pattern_.cache = cache_folder(arguments_, pattern_.output);
+        if (!arguments_.changed.empty()) {
+            const std::size_t all = found_.sources.size();
+            pipelines::keep_affected(found_.sources, *changed, pattern_, batch_);
+            say(fmt::format("The {} may affect {} of {}.", formats::count_text(changed->size(), "changed file"),
+                            found_.sources.size(), formats::count_text(all, "source")));
+        }
+        return pipelines::begin_reports(report_folder_);
+    }
+
+    [[nodiscard]] Result<> prune() const {
+        if (!arguments_.prune) return {};
+        return pipelines::prune_outputs(pattern_.output, pattern_.project.root).map([&](std::size_t count) {
+            if (count > 0) say(fmt::format("Pruned the outputs of {}.", formats::count_text(count, "deleted source")));
+        });
+    }
+
+    void work() {
+        const fs::path reports = pipelines::absolute_path(report_folder_);
+        std::mutex inputs_mutex;
+        const auto job_at = [&](std::size_t index) {
+            return pipelines::job_for_source(pattern_, found_.sources[index]);
+        };
+        run_jobs(found_.sources.size(), job_at, batch_, arguments_, [&](pipelines::JobOutcome& outcome) {
+            for (formats::AssetReport& asset : outcome.assets) {
+                pipelines::relocate(asset, pattern_.output, reports);
+                report_.add(asset);
+            }
+            const std::scoped_lock lock(inputs_mutex);
+            for (const fs::path& input : outcome.inputs) inputs_.insert(formats::exact_text(input));
+        });
+    }
+
+    /// Before the reports, so that the target is newer than a folder that this changes.
+    [[nodiscard]] Result<> write_depfile() const {
+        if (arguments_.depfile.empty()) return {};
+        pipelines::DepfileDef def{arguments_.depfile_target, inputs_, pattern_.project.root, pattern_.output};
+        if (def.target.empty()) def.target = formats::exact_text((report_folder_ / "report.json").lexically_normal());
+        def.inputs.insert(found_.folders.begin(), found_.folders.end());
+        return formats::write_file(arguments_.depfile, pipelines::depfile_text(def));
+    }
+
+    void say(const std::string& line) const {
+        if (!arguments_.quiet) fmt::print("{}\n", line);
+    }
+
+    const Arguments& arguments_;
+
+    /// A job, but for its source.
+    pipelines::Job pattern_;
+    fs::path report_folder_;
+    pipelines::BatchDef batch_;
+    std::optional<pipelines::Baseline> baseline_;
+    pipelines::Discovery found_;
+    formats::ReportSpool report_;
+    std::set<std::string> inputs_;
+};
+
+/// Ends only if the first pass is refused. A later refusal, as for settings that are half typed, is waited out.
+Exit watch_sources(const Arguments& arguments, pipelines::Task task) {
+    const std::vector<fs::path> paths = absolute_operands(arguments);
+    const auto list_sources = [&] {
+        const pipelines::ProjectDef project = make_project(arguments, paths);
+        std::vector<std::string> sources =
+            pipelines::find_sources(paths, project).value_or(pipelines::Discovery{}).sources;
+        for (std::string& source : sources) source = formats::exact_text(project.root / formats::text_path(source));
+        return sources;
+    };
+    pipelines::Watcher watcher;
+    for (bool is_first = true;; is_first = false) {
+        watcher.begin_run(list_sources);
+        SourcesPass pass(arguments, task);
+        if (pass.run() == Exit::kUsage && is_first) return Exit::kUsage;
+        if (!arguments.quiet) fmt::print("Watching for changes. Ctrl-C stops.\n");
+        std::fflush(stdout);
+        watcher.await_change(pass.inputs(), list_sources);
+    }
+}
+
+Exit process_sources(const Arguments& arguments, pipelines::Task task) {
+    if (arguments.watch && !arguments.changed.empty())
+        return complain(Exit::kUsage, "--watch finds the changes itself, and does not go with --changed");
+    if (arguments.depfile.empty() && !arguments.depfile_target.empty())
+        return complain(Exit::kUsage, "--depfile-target needs --depfile");
+    if (!arguments.depfile.empty() && !arguments.changed.empty())
+        return complain(Exit::kUsage, "--depfile must name the inputs of all sources, and does not go with --changed");
+    return arguments.watch ? watch_sources(arguments, task) : SourcesPass(arguments, task).run();
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ physcore::Result<> write_scene_page(const fs::path& source, const formats::Scene
     }
     formats::Report report = pipelines::read_report(folder).value_or(formats::Report{});
     report.assets.insert(std::ranges::lower_bound(report.assets, name, {}, &formats::AssetReport::source), entry);
-    return pipelines::write_page(folder, report, arguments.page_megabytes);
+    return pipelines::write_page(folder, formats::ReportSpool(report), arguments.page_megabytes);
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 #include "pipelines/batch/outputs.h"
 #include "tools/batch_commands.h"
 
-#include <algorithm>
-
 namespace tools {
 
 namespace {
@@ -13,8 +11,9 @@ physcore::Result<> check_assignments(const pipelines::ProjectDef& def) {
     if (!project) return physcore::fail(project.error());
     for (const std::string& key : formats::resolve_settings(project->assignments()).stated) {
         if (key.starts_with("sim.") || key.starts_with("limits.")) continue;
-        return physcore::fail(
-            key + " changes what is cooked, so give it to `run` or `cook`; validate takes sim.* and limits.*");
+        return physcore::fail(key +
+                              " changes what is cooked, so give it to `run` or `cook`; validate takes sim.*, limits.*, "
+                              "rules and waivers");
     }
     return {};
 }
@@ -24,22 +23,34 @@ physcore::Result<> check_assignments(const pipelines::ProjectDef& def) {
 Exit validate_command(const Arguments& arguments) {
     const std::filesystem::path folder = pipelines::absolute_path(arguments.operands[0]);
     const pipelines::ProjectDef project{.assignments = arguments.assignments};
-    const auto before = check_assignments(project).and_then([&] { return pipelines::read_report(folder); });
-    if (!before) return complain(Exit::kUsage, before.error().message);
+    const auto baseline = check_assignments(project).and_then([&] { return read_baseline(arguments); });
+    if (!baseline) return complain(Exit::kUsage, baseline.error().message);
 
-    std::vector<pipelines::Job> jobs;
-    std::vector<formats::AssetReport> uncooked;
-    for (const formats::AssetReport& asset : before->assets) {
-        if (asset.cooked.empty()) {
-            uncooked.push_back(asset);
-        } else {
-            jobs.push_back(
-                {pipelines::Task::kValidate, folder / formats::text_path(asset.cooked), asset.source, folder, project});
+    formats::ReportSpool report(failing_status(arguments));
+    std::vector<std::pair<std::string, std::string>> cooked;
+    const auto shard = pipelines::read_finished_report(folder, [&](formats::AssetReport&& asset) {
+        if (!asset.cooked.empty()) {
+            cooked.emplace_back(asset.source, asset.cooked);
+            return;
         }
-    }
-    formats::Report report = run_jobs(std::move(jobs), arguments);
-    std::ranges::move(uncooked, std::back_inserter(report.assets));
-    std::ranges::sort(report.assets, {}, &formats::AssetReport::source);
+        pipelines::forget_comparison(asset);
+        if (*baseline) (*baseline)->compare(asset);
+        report.add(asset);
+    });
+    if (!shard) return complain(Exit::kUsage, shard.error().message);
+    report.shard = *shard;
+
+    const std::filesystem::path cache = cache_folder(arguments, folder);
+    const auto job_at = [&](std::size_t index) {
+        const auto& [name, phys] = cooked[index];
+        return pipelines::Job{
+            pipelines::Task::kValidate, folder / formats::text_path(phys), name, folder, project, 1, cache};
+    };
+    pipelines::BatchDef batch = make_batch(arguments);
+    batch.baseline = *baseline ? &**baseline : nullptr;
+    run_jobs(cooked.size(), job_at, batch, arguments, [&](const pipelines::JobOutcome& outcome) {
+        for (const formats::AssetReport& asset : outcome.assets) report.add(asset);
+    });
     return conclude(report, arguments.operands[0], arguments);
 }
 

@@ -1,20 +1,24 @@
 #pragma once
 
-#include "formats/report/report.h"
+#include "formats/report/spool.h"
 
+#include <iosfwd>
 #include <span>
 #include <string>
 
-/// A report for CI servers.
+/// A report for CI servers. Each document has a function for an asset's share, and one that joins the shares.
 namespace formats {
 
-/// A suite per asset and a case per check. A check fails there when its status is `fail_on` or worse.
-[[nodiscard]] std::string write_junit(const Report& report, Status fail_on = Status::kFail);
+/// A suite per asset and a case per check. A check fails there when the findings that count give it `fail_on` or worse.
+[[nodiscard]] std::string junit_suite(const AssetReport& asset, Status fail_on, ReportSpool::JunitCounts& counts);
+void write_junit(const ReportSpool& report, std::ostream& file);
 
 /// SARIF 2.1.0, with paths from the root.
-[[nodiscard]] std::string write_sarif(const Report& report, std::span<const Rule> rules);
+[[nodiscard]] std::string sarif_results(const AssetReport& asset);
+void write_sarif(const ReportSpool& report, std::span<const Rule> rules, std::ostream& file);
 
 /// A path as a relative URI.
 [[nodiscard]] std::string percent_encode(std::string_view path);
+[[nodiscard]] std::string percent_decode(std::string_view encoded);
 
 }  // namespace formats

@@ -1,6 +1,7 @@
 #include "formats/report/documents.h"
 #include "formats/text/encoding.h"
 
+#include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include <sstream>
@@ -8,19 +9,7 @@
 namespace formats {
 namespace {
 
-struct Counts {
-    int tests = 0;
-    int failures = 0;
-    int errors = 0;
-    int skipped = 0;
-
-    void write(pugi::xml_node node) const {
-        node.append_attribute("tests") = tests;
-        node.append_attribute("failures") = failures;
-        node.append_attribute("errors") = errors;
-        node.append_attribute("skipped") = skipped;
-    }
-};
+using Counts = ReportSpool::JunitCounts;
 
 void add_case(pugi::xml_node suite, const AssetReport& asset, const Check& check, Status fail_on, Counts& counts) {
     pugi::xml_node test = suite.append_child("testcase");
@@ -36,44 +25,50 @@ void add_case(pugi::xml_node suite, const AssetReport& asset, const Check& check
     const Finding* worst = nullptr;
     for (const Finding& finding : asset.findings) {
         if (finding.check != check.id) continue;
-        if (worst == nullptr) worst = &finding;
+        if (worst == nullptr && finding.counts()) worst = &finding;
+        if (finding.waiver && !finding.waiver->expired) details += "(waived) ";
+        if (finding.change != Change::kUncompared) details += fmt::format("({}) ", to_string(finding.change));
         details += printable(std::string(to_string(finding.severity)) + " " + finding.rule + ": " + finding.message +
                              " Fix: " + finding.fix) +
                    "\n";
     }
-    if (check.status < fail_on) {
+    if (worst == nullptr || (worst->severity != Severity::kError && fail_on > Status::kWarn)) {
         if (!details.empty()) test.append_child("system-out").text() = details.c_str();
         return;
     }
     const bool uncooked = asset.status() == Status::kError;
     ++(uncooked ? counts.errors : counts.failures);
     pugi::xml_node fault = test.append_child(uncooked ? "error" : "failure");
-    if (worst != nullptr) {
-        fault.append_attribute("type") = printable(worst->rule).c_str();
-        fault.append_attribute("message") = printable(worst->message).c_str();
-    }
+    fault.append_attribute("type") = printable(worst->rule).c_str();
+    fault.append_attribute("message") = printable(worst->message).c_str();
     fault.text() = details.c_str();
 }
 
 }  // namespace
 
-std::string write_junit(const Report& report, Status fail_on) {
+std::string junit_suite(const AssetReport& asset, Status fail_on, Counts& counts) {
     pugi::xml_document document;
-    pugi::xml_node suites = document.append_child("testsuites");
-    suites.append_attribute("name") = "physcook";
-    Counts all;
-    for (const AssetReport& asset : report.assets) {
-        pugi::xml_node suite = suites.append_child("testsuite");
-        suite.append_attribute("name") = printable(asset.source).c_str();
-        Counts own;
-        for (const Check& check : asset.checks) add_case(suite, asset, check, fail_on, own);
-        own.write(suite);
-        all = {all.tests + own.tests, all.failures + own.failures, all.errors + own.errors, all.skipped + own.skipped};
-    }
-    all.write(suites);
+    pugi::xml_node suite = document.append_child("testsuite");
+    suite.append_attribute("name") = printable(asset.source).c_str();
+    counts = {};
+    for (const Check& check : asset.checks) add_case(suite, asset, check, fail_on, counts);
+    suite.append_attribute("tests") = counts.tests;
+    suite.append_attribute("failures") = counts.failures;
+    suite.append_attribute("errors") = counts.errors;
+    suite.append_attribute("skipped") = counts.skipped;
     std::ostringstream text;
-    document.save(text, "  ");
+    suite.print(text, "  ", pugi::format_default, pugi::encoding_utf8, /*depth=*/1);
     return text.str();
+}
+
+void write_junit(const ReportSpool& report, std::ostream& file) {
+    const Counts& all = report.junit_counts();
+    file << R"(<?xml version="1.0"?>)" << '\n'
+         << fmt::format(R"(<testsuites name="physcook" tests="{}" failures="{}" errors="{}" skipped="{}">)", all.tests,
+                        all.failures, all.errors, all.skipped)
+         << '\n';
+    for (std::size_t index = 0; index < report.size(); ++index) file << report.text(index, ReportSpool::Text::kJunit);
+    file << "</testsuites>\n";
 }
 
 }  // namespace formats

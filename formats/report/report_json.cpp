@@ -1,8 +1,13 @@
 #include "formats/report/report_json.h"
 
+#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 namespace formats {
@@ -118,6 +123,32 @@ AssetReport read_asset(const Json& json) {
     return asset;
 }
 
+/// Throws on what is not a report. No more than one asset is in memory at a time.
+std::optional<Shard> read_report_stream(std::istream& text, physcore::FunctionRef<void(AssetReport&&)> on_asset) {
+    using Event = Json::parse_event_t;
+    std::string section;
+    const auto take = [&](int depth, Event event, Json& value) {
+        if (depth > kMaxJsonDepth) throw std::invalid_argument("the JSON is nested too deeply");
+        if (depth == 1 && event == Event::key) section = value.get<std::string>();
+        if (depth == 1 && event == Event::value && section == "schema" && value != kReportSchema) {
+            throw std::invalid_argument(
+                fmt::format("the report has schema {}, and this release reads {}", quote_json(value), kReportSchema));
+        }
+        if (depth != 2 || event != Event::object_end || section != "assets") return true;
+        physcore::Result<AssetReport> asset = read_asset_json(value);
+        if (!asset) throw std::invalid_argument(asset.error().message);
+        on_asset(std::move(*asset));
+        return false;
+    };
+    const Json rest = Json::parse(text, take, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    if (!rest.contains("schema") || !rest.contains("assets") || rest["assets"] != Json::array())
+        throw std::invalid_argument("this is not a physcook report");
+    if (!rest.contains("shard")) return {};
+    const Shard shard{rest["shard"].at("index"), rest["shard"].at("count"), rest["shard"].at("plan")};
+    if (shard.index < 1 || shard.index > shard.count) throw std::invalid_argument("its shard is out of range");
+    return shard;
+}
+
 }  // namespace
 
 Json vector_json(DVec3 vector) { return {vector.x, vector.y, vector.z}; }
@@ -165,27 +196,45 @@ physcore::Result<AssetReport> read_asset_json(const Json& json) {
     }
 }
 
-std::string write_report_json(const Report& report) {
-    Json json = {{"schema", kReportSchema}, {"assets", Json::array()}};
-    for (const AssetReport& asset : report.assets) json["assets"].push_back(asset_json(asset));
-    return pretty_json(json);
+std::string report_json_entry(const Json& asset) {
+    const std::string lines = pretty_json(asset);
+    std::string entry;
+    for (std::size_t begin = 0, end = 0; begin < lines.size(); begin = end + 1) {
+        end = lines.find('\n', begin);
+        entry.append("\n    ").append(lines, begin, end - begin);
+    }
+    return entry;
 }
 
-physcore::Result<Report> read_report_json(std::string_view bytes) {
-    const physcore::Result<Json> json = parse_json(bytes);
-    if (!json) return fail(json.error());
-    if (!json->contains("schema") || !json->contains("assets")) return fail("this is not a physcook report");
-    if (json->at("schema") != kReportSchema) {
-        return fail(fmt::format("the report has schema {}, and this release reads {}", quote_json(json->at("schema")),
-                                kReportSchema));
+void write_report_json(const ReportSpool& report, std::ostream& file) {
+    file << fmt::format("{{\n  \"schema\": {},\n", kReportSchema);
+    if (const std::optional<Shard>& shard = report.shard) {
+        file << R"(  "shard": )"
+             << compact_json({{"index", shard->index}, {"count", shard->count}, {"plan", shard->plan}}) << ",\n";
     }
-    Report report;
-    for (const Json& entry : json->at("assets")) {
-        physcore::Result<AssetReport> asset = read_asset_json(entry);
-        if (!asset) return fail(asset.error());
-        report.assets.push_back(std::move(*asset));
+    file << R"(  "assets": [)";
+    for (std::size_t index = 0; index < report.size(); ++index)
+        file << (index > 0 ? "," : "") << report.text(index, ReportSpool::Text::kJson);
+    file << "\n  ]\n}\n";
+}
+
+physcore::Result<std::optional<Shard>> read_report_json(const std::filesystem::path& path,
+                                                        physcore::FunctionRef<void(AssetReport&&)> on_asset) {
+    try {
+        std::ifstream file(path, std::ios::binary);
+        if (file.peek() == '{') return read_report_stream(file, on_asset);
+        // It cannot be read, or another program saved it in its own encoding.
+        return read_file(path).map([&](const std::string& bytes) {
+            std::istringstream text(decode_text(bytes));
+            return read_report_stream(text, on_asset);
+        });
+    } catch (const std::invalid_argument& error) {
+        return fail(fmt::format("{}: {}", path_text(path), error.what()));
+    } catch (const Json::exception& error) {
+        const std::string_view cause = error.what();
+        return fail(fmt::format("{}: not a whole report: {}", path_text(path),
+                                to_valid_utf8(cause.substr(cause.find(']') + 2, 300))));
     }
-    return report;
 }
 
 }  // namespace formats

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "formats/report/report.h"
+#include "formats/report/spool.h"
 #include "formats/text/json.h"
+#include "physcore/function_ref.h"
+
+#include <filesystem>
+#include <iosfwd>
 
 namespace formats {
 
@@ -15,8 +19,13 @@ inline constexpr int kReportSchema = 1;
 [[nodiscard]] Json asset_json(const AssetReport& asset);
 [[nodiscard]] physcore::Result<AssetReport> read_asset_json(const Json& json);
 
-/// The text of report.json.
-[[nodiscard]] std::string write_report_json(const Report& report);
-[[nodiscard]] physcore::Result<Report> read_report_json(std::string_view bytes);
+/// An asset's JSON as it stands in report.json.
+[[nodiscard]] std::string report_json_entry(const Json& asset);
+void write_report_json(const ReportSpool& report, std::ostream& file);
+
+/// Hands over the assets of a report.json one by one, and gives the shard that it is, if any. An error names the file,
+/// and may come after some assets.
+[[nodiscard]] physcore::Result<std::optional<Shard>> read_report_json(
+    const std::filesystem::path& path, physcore::FunctionRef<void(AssetReport&&)> on_asset);
 
 }  // namespace formats

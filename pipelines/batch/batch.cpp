@@ -1,11 +1,14 @@
 #include "pipelines/batch/batch.h"
 
-#include "formats/text/encoding.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/cache/keys.h"
+#include "pipelines/batch/cache/results.h"
 #include "pipelines/batch/command.h"
-#include "pipelines/batch/platform.h"
-#include "pipelines/validate/rules.h"
-
-#include <fmt/core.h>
+#include "pipelines/batch/gates/baseline.h"
+#include "pipelines/batch/gates/judge.h"
+#include "pipelines/batch/ledger.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/batch/supervise.h"
 
 #include <algorithm>
 #include <atomic>
@@ -15,101 +18,149 @@
 namespace pipelines {
 
 using formats::AssetReport;
+using physcore::Result;
 
 namespace {
 
-/// For a worker to start and read its settings, and to go from one asset to the next.
-constexpr double kSecondsBetweenStages = 120;
+/// The main process's share of the jobs of one project, on one thread.
+class JobDesk {
+public:
+    JobDesk(const ProjectDef& project, const BatchDef& def)
+        : def_(def), project_(Project::open(project)), prober_(project) {}
 
-std::string last_line(std::string_view text) {
-    text = text.substr(0, text.find_last_not_of(" \r\n") + 1);
-    return formats::printable(text.substr(text.rfind('\n') + 1, 300));
-}
+    /// Puts the job's files in place from the cache, with no worker. Absent when that cannot be done.
+    std::optional<JobOutcome> recall(const Job& job) {
+        if (job.cache.empty() || job.task == Task::kValidate) return {};
+        const Result<SourcePlan> plan = plan_for(job);
+        const std::optional<Digest> source = plan ? prober_.identify(*plan) : std::nullopt;
+        if (!source) return {};
+        const Cache cache(job.cache);
+        const auto look_up = [&](Task task) { return cache.recall(result_key(task, *source, plan->outer), prober_); };
+        // A run has read all that a scan would.
+        std::optional<Cache::Hit> hit = job.task == Task::kScan ? look_up(Task::kRun) : std::nullopt;
+        if (!hit) hit = look_up(job.task);
+        std::optional<std::vector<AssetResult>> results = hit ? read_result_entry(std::move(hit->parts)) : std::nullopt;
+        if (!results) return {};
 
-/// A death while importing is the file's doing. Any other is ours.
-formats::Finding describe_death(const StageBegun& stage, const platform::ProcessEnd& end) {
-    const bool importing = stage.stage == kImportStage;
-    const std::string who = importing ? stage.asset.file + ": the importer" : "The " + stage.stage + " stage";
-    formats::Finding finding{.rule = importing ? "import.unreadable" : "internal.fault"};
-    if (end.timed_out) {
-        finding.message = fmt::format("{} timed out: it was stopped after the {:g} s of {}.", who, stage.seconds,
-                                      importing ? "limits.import_s" : "limits.asset_s");
-        finding.limit = stage.seconds;
-        finding.unit = "s";
-    } else {
-        const std::string words = last_line(end.last_words);
-        finding.message =
-            fmt::format("{} crashed ({}){}", who, end.failure.empty() ? "it ended without a result" : end.failure,
-                        words.empty() ? "." : ": " + words);
-    }
-    return raise(finding);
-}
-
-std::vector<AssetReport> run_job(const Job& job, std::vector<std::string> command) {
-    std::ranges::move(job_arguments(job), std::back_inserter(command));
-    std::vector<AssetReport> finished;
-    const StageBegun idle{"worker", kSecondsBetweenStages, {job.name, job.name}};
-    StageBegun stage = idle;
-    const auto on_line = [&](std::string_view line) -> std::optional<double> {
-        physcore::Result<WorkerMessage> message = parse_message(line);
-        if (!message) return {};
-        if (auto* asset = std::get_if<AssetReport>(&*message)) {
-            finished.push_back(std::move(*asset));
-            stage = idle;
-        } else {
-            stage = std::get<StageBegun>(std::move(*message));
+        WorkDone done;
+        for (const auto& [probe, answer] : hit->answers) done.probes.push_back(probe);
+        if (job.task == Task::kScan) results->clear();
+        for (AssetResult& result : *results) {
+            if (!restore_files(cache, result.files, job.output)) return {};
+            if (!result.record.empty() && !write_record(job, *plan, result.report, result.record)) return {};
+            result.report.cached = true;
+            done.assets.push_back(std::move(result.report));
         }
-        return stage.seconds;
-    };
-    const platform::ProcessEnd end =
-        *platform::run_process(command, stage.seconds, on_line).or_else([](const physcore::Error& error) {
-            return physcore::Result<platform::ProcessEnd>({.failure = error.message});
-        });
-    if (end.failure.empty() && stage.stage == idle.stage && !finished.empty()) return finished;
+        return conclude(job, plan->outer, std::move(done));
+    }
 
-    const auto same = std::ranges::find(finished, stage.asset.source, &AssetReport::source);
-    AssetReport& victim = same != finished.end() ? *same : finished.emplace_back(stage.asset);
-    formats::Finding finding = describe_death(stage, end);
-    if (victim.source != victim.file) finding.message += " Later parts of this kit were not cooked.";
-    victim.add_check(stage.stage, {finding});
-    return finished;
+    JobOutcome work(const Job& job) {
+        WorkDone done = supervise_worker(job, def_.worker_command);
+        if (job.task == Task::kValidate) return conclude_validation(job, std::move(done));
+        // The project's gates hold even for a source whose sidecar is wrong.
+        const auto without_sidecar = [&](const physcore::Error&) {
+            return project_.and_then([&](Project& project) { return project.settings_for(job.input); });
+        };
+        const Result<OuterSettings> settings =
+            plan_for(job).map([](SourcePlan plan) { return std::move(plan.outer); }).or_else(without_sidecar);
+        return conclude(job, settings.value_or(OuterSettings{}), std::move(done));
+    }
+
+private:
+    Result<SourcePlan> plan_for(const Job& job) {
+        return project_.and_then([&](Project& project) { return plan_source(project, job.input); });
+    }
+
+    JobOutcome conclude(const Job& job, const OuterSettings& settings, WorkDone done) {
+        JobOutcome outcome;
+        if (def_.lists_inputs) {
+            add_own_inputs(job.input, job.project, outcome.inputs);
+            for (const Probe& probe : done.probes) prober_.add_inputs(probe, outcome.inputs);
+        }
+        if (job.task == Task::kScan) return outcome;
+        outcome.assets = std::move(done.assets);
+        note_outputs(job.output, job.input, outcome.assets);
+        judge_all(job, settings, outcome.assets);
+        return outcome;
+    }
+
+    /// The gates and the command are those that it was cooked with, and then the command line's.
+    JobOutcome conclude_validation(const Job& job, WorkDone done) {
+        OuterSettings settings;
+        if (const Result<CookRecord> record = read_record(record_path(job.input))) {
+            for (const std::string& gate : record->gates)
+                settings.project.push_back(formats::parse_assignment(gate).value_or(formats::SettingsLayer{}));
+            for (AssetReport& asset : done.assets) asset.command = record->command;
+            note_outputs(job.output, formats::text_path(record->source_path), done.assets);
+        }
+        if (project_) settings.overrides = project_->assignments();
+        judge_all(job, settings, done.assets);
+        return {std::move(done.assets)};
+    }
+
+    void judge_all(const Job& job, const OuterSettings& settings, std::vector<AssetReport>& assets) const {
+        for (AssetReport& asset : assets) {
+            asset.command = reproducing_command(job, asset);
+            judge_asset(asset, gates_for(settings, asset.source, asset.file), today_);
+            if (def_.baseline != nullptr) def_.baseline->compare(asset);
+        }
+        if (def_.refine) def_.refine(job, assets);
+    }
+
+    const BatchDef& def_;
+    Result<Project> project_;
+    Prober prober_;
+    std::string today_ = todays_date();
+};
+
+/// Calls `visit` for each index, in order of starting, with a desk of the thread's own.
+void share_out(std::size_t count, const ProjectDef& project, const BatchDef& def,
+               physcore::FunctionRef<void(JobDesk&, std::size_t)> visit) {
+    std::atomic<std::size_t> next = 0;
+    const auto serve = [&] {
+        JobDesk desk(project, def);
+        for (std::size_t index = next++; index < count; index = next++) visit(desk, index);
+    };
+    std::vector<std::jthread> threads;
+    while (threads.size() + 1 < std::min<std::size_t>(count, def.parallel)) threads.emplace_back(serve);
+    serve();
 }
 
 }  // namespace
 
-formats::Report run_batch(std::vector<Job> jobs, const BatchDef& def,
-                          physcore::FunctionRef<void(std::span<const AssetReport>)> on_job_done) {
-    // The largest first, so that no processor is left alone with a long job at the end.
-    std::vector<std::pair<std::uintmax_t, Job*>> queue;
-    const int workers = std::clamp(static_cast<int>(jobs.size()), 1, def.parallel);
-    for (Job& job : jobs) {
-        std::error_code ignored;
-        job.threads = def.parallel / workers;
-        queue.emplace_back(std::filesystem::file_size(job.input, ignored), &job);
-    }
-    std::ranges::stable_sort(queue, std::greater{}, [](const auto& entry) { return entry.first; });
+void run_batch(std::size_t job_count, physcore::FunctionRef<Job(std::size_t)> job_at, const BatchDef& def,
+               physcore::FunctionRef<void(const Job&, JobOutcome&)> on_job_done) {
+    if (job_count == 0) return;
+    const ProjectDef project = job_at(0).project;
 
-    formats::Report report;
-    std::mutex report_mutex;
-    std::atomic<std::size_t> next = 0;
-    const auto serve = [&] {
-        for (std::size_t index = next++; index < queue.size(); index = next++) {
-            std::vector<AssetReport> assets = run_job(*queue[index].second, def.worker_command);
-            for (AssetReport& asset : assets) {
-                if (asset.command.empty()) asset.command = reproducing_command(*queue[index].second, asset);
-            }
-            const std::scoped_lock lock(report_mutex);
-            on_job_done(assets);
-            std::ranges::move(assets, std::back_inserter(report.assets));
-        }
-    };
-    {
-        std::vector<std::jthread> threads;
-        for (int worker = 1; worker < workers; ++worker) threads.emplace_back(serve);
-        serve();
-    }
-    std::ranges::sort(report.assets, {}, &AssetReport::source);
-    return report;
+    // The cache comes first, so that the processors are divided among the jobs that need them.
+    std::vector<std::pair<std::uintmax_t, std::size_t>> misses;
+    std::mutex misses_mutex;
+    share_out(job_count, project, def, [&](JobDesk& desk, std::size_t index) {
+        const Job job = job_at(index);
+        if (std::optional<JobOutcome> outcome = desk.recall(job)) return on_job_done(job, *outcome);
+        const std::uintmax_t size = platform::file_stamp(job.input).size;
+        const std::scoped_lock lock(misses_mutex);
+        misses.emplace_back(size, index);
+    });
+
+    // The largest first, so that no processor is left alone with a long job at the end.
+    std::ranges::sort(misses, [](const auto& a, const auto& b) {
+        return a.first != b.first ? a.first > b.first : a.second < b.second;
+    });
+    share_out(misses.size(), project, def, [&](JobDesk& desk, std::size_t index) {
+        Job job = job_at(misses[index].second);
+        job.threads = static_cast<int>(std::max<std::size_t>(1, def.parallel / misses.size()));
+        JobOutcome outcome = desk.work(job);
+        on_job_done(job, outcome);
+    });
+}
+
+JobOutcome run_job(const Job& job, const std::vector<std::string>& worker_command) {
+    const BatchDef def{worker_command};
+    JobDesk desk(job.project, def);
+    std::optional<JobOutcome> recalled = desk.recall(job);
+    return recalled ? std::move(*recalled) : desk.work(job);
 }
 
 }  // namespace pipelines

@@ -4,11 +4,13 @@
 #include "physcore/function_ref.h"
 #include "pipelines/batch/job.h"
 
-#include <span>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace pipelines {
+
+class Baseline;
 
 struct BatchDef {
     /// Starts a worker; a job's arguments are appended.
@@ -16,11 +18,32 @@ struct BatchDef {
 
     /// How many processors to keep busy.
     int parallel = 1;
+
+    /// Whether to fill in `JobOutcome::inputs`.
+    bool lists_inputs = false;
+
+    /// What to compare the findings with; may be null.
+    const Baseline* baseline = nullptr;
+
+    /// May add to a job's reports, after the gates and the baseline. It is called on the job's thread. May be unset.
+    std::function<void(const Job&, std::vector<formats::AssetReport>&)> refine;
 };
 
-/// Does each job in a process of its own, so that one that crashes or hangs costs only its own assets.
-/// `on_job_done` is called for one job at a time, in the order in which they end.
-[[nodiscard]] formats::Report run_batch(std::vector<Job> jobs, const BatchDef& def,
-                                        physcore::FunctionRef<void(std::span<const formats::AssetReport>)> on_job_done);
+struct JobOutcome {
+    /// As judged by the gates.
+    std::vector<formats::AssetReport> assets;
+
+    /// Every file that was read or looked for.
+    std::vector<std::filesystem::path> inputs;
+};
+
+/// Takes what it can from the cache, and does each other job in a process of its own, so that one that crashes or hangs
+/// costs only its own assets. Jobs are made on demand and results are not kept, so memory does not grow with their
+/// number. All must be of one project. Both callbacks are called on several threads at once.
+void run_batch(std::size_t job_count, physcore::FunctionRef<Job(std::size_t)> job_at, const BatchDef& def,
+               physcore::FunctionRef<void(const Job&, JobOutcome&)> on_job_done);
+
+/// The same for one job, on this thread and with its own `threads`.
+[[nodiscard]] JobOutcome run_job(const Job& job, const std::vector<std::string>& worker_command);
 
 }  // namespace pipelines

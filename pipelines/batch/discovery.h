@@ -12,9 +12,17 @@ namespace pipelines {
 [[nodiscard]] std::filesystem::path choose_root(std::span<const std::filesystem::path> paths,
                                                 const std::filesystem::path& config);
 
-/// The model files at or below absolute paths, sorted. Hidden files and our own outputs are passed over.
+struct Discovery {
+    /// Sorted paths from the root, with forward slashes and their bytes as they are on disk.
+    std::vector<std::string> sources;
+
+    /// The absolute paths of the folders that were searched.
+    std::vector<std::string> folders;
+};
+
+/// The model files at or below absolute paths. Hidden files and our own outputs are passed over.
 /// Fails when a path is missing or outside the root, a folder cannot be listed, or the settings are wrong.
-[[nodiscard]] physcore::Result<std::vector<std::filesystem::path>> find_sources(
-    std::span<const std::filesystem::path> paths, const ProjectDef& project);
+[[nodiscard]] physcore::Result<Discovery> find_sources(std::span<const std::filesystem::path> paths,
+                                                       const ProjectDef& project);
 
 }  // namespace pipelines

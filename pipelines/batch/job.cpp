@@ -1,6 +1,8 @@
 #include "pipelines/batch/job.h"
 
+#include "formats/report/documents.h"
 #include "formats/report/report_json.h"
+#include "formats/text/files.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,10 +17,17 @@ using physcore::Result;
 
 namespace {
 
-constexpr std::string_view kTaskWords[] = {"run", "cook", "validate"};
-constexpr std::size_t kFixedArguments = 7;
+constexpr std::string_view kTaskWords[] = {"run", "cook", "validate", "scan"};
+constexpr std::size_t kFixedArguments = 8;
 
 }  // namespace
+
+Job job_for_source(Job pattern, const std::string& source) {
+    const std::filesystem::path path = formats::text_path(source);
+    pattern.input = pattern.project.root / path;
+    pattern.name = formats::path_text(path);
+    return pattern;
+}
 
 std::vector<std::string> job_arguments(const Job& job) {
     std::vector<std::string> arguments = {std::string(kTaskWords[static_cast<int>(job.task)]),
@@ -27,7 +36,8 @@ std::vector<std::string> job_arguments(const Job& job) {
                                           job.output.string(),
                                           job.project.root.string(),
                                           job.project.config.string(),
-                                          std::to_string(job.threads)};
+                                          std::to_string(job.threads),
+                                          job.cache.string()};
     arguments.insert(arguments.end(), job.project.assignments.begin(), job.project.assignments.end());
     return arguments;
 }
@@ -41,10 +51,13 @@ Result<Job> parse_job(std::span<const std::string> arguments) {
                arguments[2],
                arguments[3],
                {arguments[4], arguments[5], {arguments.begin() + kFixedArguments, arguments.end()}},
-               std::max(1, std::atoi(arguments[6].c_str()))};
+               std::max(1, std::atoi(arguments[6].c_str())),
+               arguments[7]};
 }
 
 std::string message_line(const WorkerMessage& message) {
+    if (const auto* made = std::get_if<ProbeMade>(&message))
+        return formats::compact_json({{"probe", formats::percent_encode(made->probe)}});
     if (const auto* begun = std::get_if<StageBegun>(&message)) {
         return formats::compact_json(
             {{"stage", begun->stage}, {"seconds", begun->seconds}, {"asset", formats::asset_json(begun->asset)}});
@@ -54,6 +67,8 @@ std::string message_line(const WorkerMessage& message) {
 
 Result<WorkerMessage> parse_message(std::string_view line) {
     Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+    if (json.contains("probe") && json["probe"].is_string())
+        return ProbeMade{formats::percent_decode(json["probe"].get<std::string>())};
     if (!json.contains("asset")) return fail("a worker sent a line that is no message");
     return formats::read_asset_json(json["asset"]).map([&](const formats::AssetReport& asset) -> WorkerMessage {
         if (json["stage"].is_string() && json["seconds"].is_number())

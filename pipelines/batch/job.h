@@ -12,7 +12,12 @@
 /// What the main process and a worker tell each other.
 namespace pipelines {
 
-enum class Task : std::uint8_t { kRun, kCook, kValidate };
+enum class Task : std::uint8_t {
+    kRun,
+    kCook,
+    kValidate,
+    kScan,  ///< Only finds out which files a run would read.
+};
 
 struct Job {
     Task task = Task::kRun;
@@ -26,7 +31,13 @@ struct Job {
     std::filesystem::path output;
     ProjectDef project;
     int threads = 1;
+
+    /// The cache's folder; empty for none.
+    std::filesystem::path cache;
 };
+
+/// A copy of `pattern` for the source that has this path below the root.
+[[nodiscard]] Job job_for_source(Job pattern, const std::string& source);
 
 /// A job travels as command-line arguments, which carry any file name unchanged.
 [[nodiscard]] std::vector<std::string> job_arguments(const Job& job);
@@ -45,8 +56,13 @@ struct StageBegun {
     formats::AssetReport asset;
 };
 
-/// A stage begun, or an asset finished.
-using WorkerMessage = std::variant<StageBegun, formats::AssetReport>;
+/// Sent when the work first looks for a file other than its source.
+struct ProbeMade {
+    std::string probe;
+};
+
+/// One of those, or an asset finished.
+using WorkerMessage = std::variant<StageBegun, ProbeMade, formats::AssetReport>;
 
 /// One line of JSON.
 [[nodiscard]] std::string message_line(const WorkerMessage& message);

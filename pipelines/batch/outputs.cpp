@@ -4,20 +4,18 @@
 #include "formats/report/documents.h"
 #include "formats/report/page.h"
 #include "formats/report/report_json.h"
+#include "formats/text/file_stream.h"
 #include "formats/text/files.h"
+#include "pipelines/batch/cache/digest.h"
 #include "pipelines/validate/rules.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <ranges>
 
 namespace pipelines {
 
 namespace fs = std::filesystem;
-using formats::Json;
-using formats::json_vector;
-using formats::vector_json;
 using physcore::fail;
 using physcore::Result;
 
@@ -26,50 +24,14 @@ namespace {
 /// File systems allow 255 bytes, of which the longest suffix takes 20.
 constexpr std::size_t kMaxNameBytes = 230;
 
-Json opening_json(const NamedOpening& named) {
-    const Opening& opening = named.opening;
-    return {{"kind", opening.kind == OpeningKind::kPassage ? "passage" : "container"},
-            {"node", named.node},
-            {"radius", opening.radius},
-            {"half_height", opening.half_height},
-            {"start", vector_json(opening.start)},
-            {"direction", vector_json(opening.direction)},
-            {"travel", opening.travel},
-            {"required_travel", opening.required_travel},
-            {"position", vector_json(opening.position)}};
-}
+/// Lies beside the reports while a run is under way, and stays if it is cut short.
+constexpr std::string_view kUnfinishedMark = ".physcook-unfinished";
 
-NamedOpening json_opening(const Json& json) {
-    return {{.kind = json.at("kind") == "passage" ? OpeningKind::kPassage : OpeningKind::kContainer,
-             .radius = json.at("radius"),
-             .half_height = json.at("half_height"),
-             .start = json_vector(json.at("start")),
-             .direction = json_vector(json.at("direction")),
-             .travel = json.at("travel"),
-             .required_travel = json.at("required_travel"),
-             .position = json_vector(json.at("position"))},
-            json.at("node")};
-}
-
-Result<CookRecord> json_record(const Json& json) {
-    try {
-        CookRecord record{.settings = json.at("settings"),
-                          .source_path = json.at("source_path"),
-                          .side_file_root = json.at("side_file_root")};
-        for (const Json& opening : json.at("openings")) record.openings.push_back(json_opening(opening));
-        return formats::read_asset_json(json.at("report")).map([&](const formats::AssetReport& report) {
-            record.report = report;
-            return record;
-        });
-    } catch (const Json::exception& error) {
-        return fail(fmt::format("it is not as physcook writes it: {}", error.what()));
-    }
-}
-
-template <class T>
-Result<T> naming(const fs::path& file, Result<T> result) {
-    if (!result) return fail(formats::path_text(file) + ": " + result.error().message);
-    return result;
+Result<> write_document(const fs::path& path, physcore::FunctionRef<void(std::ostream&)> write) {
+    return formats::stream_file(path, [&](std::ostream& file) {
+        write(file);
+        return Result<>{};
+    });
 }
 
 }  // namespace
@@ -92,28 +54,18 @@ std::string output_stem(const formats::AssetReport& asset) {
 
 fs::path record_path(const fs::path& phys) { return fs::path(phys).replace_extension(".cook.json"); }
 
-Result<> write_record(const fs::path& path, const CookRecord& record) {
-    Json json = {{"schema", 1},
-                 {"source_path", record.source_path},
-                 {"side_file_root", record.side_file_root},
-                 {"settings", record.settings},
-                 {"openings", Json::array()},
-                 {"report", formats::asset_json(record.report)}};
-    for (const NamedOpening& opening : record.openings) json["openings"].push_back(opening_json(opening));
-    return formats::write_file(path, formats::pretty_json(json));
-}
-
-Result<CookRecord> read_record(const fs::path& path) {
-    return formats::read_file(path).and_then(
-        [&](const std::string& bytes) { return naming(path, formats::parse_json(bytes).and_then(json_record)); });
-}
-
 fs::path preview_path(const fs::path& phys) { return fs::path(phys).replace_extension(".preview"); }
 
-Result<formats::Preview> load_preview(const fs::path& path) {
-    return formats::read_file(path, std::numeric_limits<std::uintmax_t>::max()).and_then([&](const std::string& bytes) {
-        return naming(path, formats::read_preview(bytes));
-    });
+fs::path private_folder(const fs::path& output) { return output / ".physcook"; }
+
+bool is_output_path(std::string_view path) {
+    return path.starts_with("assets/") && path.find("/../") == std::string_view::npos;
+}
+
+Result<> write_output(const fs::path& path, std::string_view bytes) {
+    std::error_code ignored;
+    if (fs::file_size(path, ignored) == bytes.size() && digest_file(path) == digest_bytes(bytes)) return {};
+    return formats::write_file(path, bytes);
 }
 
 Result<> write_export(const fs::path& folder, const formats::Export& exported) {
@@ -123,23 +75,53 @@ Result<> write_export(const fs::path& folder, const formats::Export& exported) {
     return {};
 }
 
-Result<formats::Report> read_report(const fs::path& folder) {
-    const fs::path path = folder / "report.json";
-    return formats::read_file(path).and_then(
-        [&](const std::string& bytes) { return naming(path, formats::read_report_json(bytes)); });
+void relocate(formats::AssetReport& asset, const fs::path& from, const fs::path& to) {
+    if (from == to) return;
+    const auto move = [&](std::string& path) {
+        if (!path.empty())
+            path = formats::path_text((from / formats::text_path(path)).lexically_normal().lexically_proximate(to));
+    };
+    move(asset.cooked);
+    move(asset.replays);
+    move(asset.view);
+    for (formats::ExportedFiles& entry : asset.exports) {
+        for (std::string& file : entry.files) move(file);
+    }
 }
 
-Result<> write_page(const fs::path& folder, const formats::Report& report, int megabytes) {
+Result<> begin_reports(const fs::path& folder) { return formats::write_file(folder / kUnfinishedMark, ""); }
+
+Result<std::optional<formats::Shard>> read_finished_report(
+    const fs::path& folder, physcore::FunctionRef<void(formats::AssetReport&&)> on_asset) {
+    if (std::error_code ignored; fs::exists(folder / kUnfinishedMark, ignored))
+        return fail(formats::path_text(folder / "report.json") +
+                    " is not current: the last run there has not finished");
+    return formats::read_report_json(folder / "report.json", on_asset);
+}
+
+Result<formats::Report> read_report(const fs::path& folder) {
+    formats::Report report;
+    return formats::read_report_json(folder / "report.json",
+                                     [&](formats::AssetReport&& asset) { report.assets.push_back(std::move(asset)); })
+        .map([&](const auto&) { return std::move(report); });
+}
+
+Result<> write_page(const fs::path& folder, const formats::ReportSpool& report, int megabytes) {
     return formats::write_report_page(folder, report, rule_table(), std::size_t{1'000'000} * megabytes);
 }
 
-Result<> write_reports(const fs::path& folder, const formats::Report& report, formats::Status fail_on,
-                       int page_megabytes) {
-    return formats::write_file(folder / "report.json", formats::write_report_json(report))
-        .and_then([&] { return write_page(folder, report, page_megabytes); })
-        .and_then([&] { return formats::write_file(folder / "junit.xml", formats::write_junit(report, fail_on)); })
-        .and_then(
-            [&] { return formats::write_file(folder / "report.sarif", formats::write_sarif(report, rule_table())); });
+Result<> write_reports(const fs::path& folder, const formats::ReportSpool& report, int page_megabytes) {
+    const auto junit = [&](std::ostream& file) { formats::write_junit(report, file); };
+    const auto sarif = [&](std::ostream& file) { formats::write_sarif(report, rule_table(), file); };
+    const auto json = [&](std::ostream& file) { formats::write_report_json(report, file); };
+    return write_page(folder, report, page_megabytes)
+        .and_then([&] { return write_document(folder / "junit.xml", junit); })
+        .and_then([&] { return write_document(folder / "report.sarif", sarif); })
+        .and_then([&] { return write_document(folder / "report.json", json); })
+        .map([&] {
+            std::error_code ignored;
+            fs::remove(folder / kUnfinishedMark, ignored);
+        });
 }
 
 }  // namespace pipelines

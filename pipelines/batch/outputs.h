@@ -1,8 +1,9 @@
 #pragma once
 
 #include "formats/export/export.h"
-#include "formats/report/report.h"
-#include "pipelines/validate/scenario.h"
+#include "formats/report/spool.h"
+#include "physcore/function_ref.h"
+#include "pipelines/batch/record.h"
 
 #include <filesystem>
 #include <string>
@@ -13,38 +14,43 @@ namespace pipelines {
 /// `assets/<name>`, to which each output adds its suffix. In a node's name, what a file name cannot hold is escaped.
 [[nodiscard]] std::string output_stem(const formats::AssetReport& asset);
 
-/// What cooking leaves in `<name>.cook.json`, for a later `validate` or `export`. Unlike the `.phys`, it names places
-/// on this machine.
-struct CookRecord {
-    formats::AssetReport report;
-
-    /// As `Settings::history`.
-    std::vector<std::string> settings;
-    std::vector<NamedOpening> openings;
-    std::string source_path;
-    std::string side_file_root;
-};
-
 /// The record that goes with a `.phys`.
 [[nodiscard]] std::filesystem::path record_path(const std::filesystem::path& phys);
-[[nodiscard]] physcore::Result<> write_record(const std::filesystem::path& path, const CookRecord& record);
-[[nodiscard]] physcore::Result<CookRecord> read_record(const std::filesystem::path& path);
 
 /// The same for its preview.
 [[nodiscard]] std::filesystem::path preview_path(const std::filesystem::path& phys);
-[[nodiscard]] physcore::Result<formats::Preview> load_preview(const std::filesystem::path& path);
+
+/// Holds the default cache and the list of what was written.
+[[nodiscard]] std::filesystem::path private_folder(const std::filesystem::path& output);
+
+/// Whether a path from the output folder leads to where assets' files lie.
+[[nodiscard]] bool is_output_path(std::string_view path);
+
+/// Leaves a file alone that has these bytes already, so that engines and build tools see no change.
+[[nodiscard]] physcore::Result<> write_output(const std::filesystem::path& path, std::string_view bytes);
 
 /// Writes the main file last, so that it never names side files that are not there.
 [[nodiscard]] physcore::Result<> write_export(const std::filesystem::path& folder, const formats::Export& exported);
 
+/// The asset's files stay where they are, and its paths now lead to them from `to`. Both folders are absolute.
+void relocate(formats::AssetReport& asset, const std::filesystem::path& from, const std::filesystem::path& to);
+
+/// Marks the folder's reports as stale until `write_reports` has succeeded.
+[[nodiscard]] physcore::Result<> begin_reports(const std::filesystem::path& folder);
+
+/// As `read_report_json` for the folder's report. Fails while that is marked as stale.
+[[nodiscard]] physcore::Result<std::optional<formats::Shard>> read_finished_report(
+    const std::filesystem::path& folder, physcore::FunctionRef<void(formats::AssetReport&&)> on_asset);
+
+/// The last one that was written there, all in memory.
 [[nodiscard]] physcore::Result<formats::Report> read_report(const std::filesystem::path& folder);
 
-/// report.json, report.html, junit.xml and report.sarif.
-[[nodiscard]] physcore::Result<> write_reports(const std::filesystem::path& folder, const formats::Report& report,
-                                               formats::Status fail_on, int page_megabytes);
+/// report.html, junit.xml, report.sarif and, last, report.json.
+[[nodiscard]] physcore::Result<> write_reports(const std::filesystem::path& folder, const formats::ReportSpool& report,
+                                               int page_megabytes);
 
 /// report.html alone.
-[[nodiscard]] physcore::Result<> write_page(const std::filesystem::path& folder, const formats::Report& report,
+[[nodiscard]] physcore::Result<> write_page(const std::filesystem::path& folder, const formats::ReportSpool& report,
                                             int megabytes);
 
 }  // namespace pipelines

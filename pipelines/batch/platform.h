@@ -3,6 +3,7 @@
 #include "physcore/function_ref.h"
 #include "physcore/result.h"
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -13,6 +14,35 @@
 namespace pipelines::platform {
 
 [[nodiscard]] std::filesystem::path own_executable();
+
+/// The program or one of its libraries.
+struct LoadedModule {
+    std::filesystem::path file;
+
+    /// The linker's hash of its content; empty when it has none.
+    std::string build_id;
+};
+
+/// As they are in memory, even if an upgrade has replaced the files since.
+[[nodiscard]] std::vector<LoadedModule> loaded_modules();
+
+/// Differs after any write to a file, or when another is moved into its place. All zero for one that is missing.
+struct FileStamp {
+    bool is_file = false;
+    std::uintmax_t size = 0;
+    std::uintmax_t identity = 0;
+    std::chrono::system_clock::time_point modified;
+
+    /// Unlike `modified`, no program can set it back.
+    std::chrono::system_clock::time_point changed;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+[[nodiscard]] FileStamp file_stamp(const std::filesystem::path& path);
+
+/// Makes `modified` now. Unlike the standard library's way, it works on another user's file that may be written to.
+void touch_file(const std::filesystem::path& path);
 
 /// How many processors this process may use.
 [[nodiscard]] int processor_count();

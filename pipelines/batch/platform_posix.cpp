@@ -1,12 +1,14 @@
 #include "pipelines/batch/platform.h"
 
 #include <fcntl.h>
+#include <link.h>
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +17,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <span>
 
 namespace pipelines::platform {
 namespace {
@@ -85,7 +88,54 @@ std::string await_exit(pid_t child) {
     return WEXITSTATUS(status) == 0 ? "" : "exit status " + std::to_string(WEXITSTATUS(status));
 }
 
+std::string build_id_of(const dl_phdr_info& module) {
+    for (const ElfW(Phdr) & segment : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
+        if (segment.p_type != PT_NOTE) continue;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+        std::string_view notes(reinterpret_cast<const char*>(module.dlpi_addr + segment.p_vaddr), segment.p_memsz);
+        const std::size_t alignment = std::max<std::size_t>(segment.p_align, 4);
+        const auto padded = [&](std::size_t size) { return (size + alignment - 1) / alignment * alignment; };
+        for (ElfW(Nhdr) note{}; notes.size() >= sizeof note;) {
+            std::memcpy(&note, notes.data(), sizeof note);
+            const std::size_t value = padded(sizeof note + note.n_namesz);
+            if (value > notes.size()) break;
+            if (note.n_type == NT_GNU_BUILD_ID && notes.substr(sizeof note).starts_with("GNU"))
+                return std::string(notes.substr(value, note.n_descsz));
+            notes.remove_prefix(std::min(notes.size(), padded(value + note.n_descsz)));
+        }
+    }
+    return {};
+}
+
+std::chrono::system_clock::time_point time_of(const timespec& time) {
+    using namespace std::chrono;
+    return system_clock::time_point(
+        duration_cast<system_clock::duration>(seconds(time.tv_sec) + nanoseconds(time.tv_nsec)));
+}
+
 }  // namespace
+
+std::vector<LoadedModule> loaded_modules() {
+    std::vector<LoadedModule> modules;
+    const auto add = [](dl_phdr_info* module, std::size_t, void* list) {
+        // The program itself has no name here, and the kernel's own module has no file.
+        const std::string_view name = *module->dlpi_name == 0 ? "/proc/self/exe" : module->dlpi_name;
+        if (name.find('/') != std::string_view::npos)
+            static_cast<std::vector<LoadedModule>*>(list)->push_back({name, build_id_of(*module)});
+        return 0;
+    };
+    dl_iterate_phdr(add, &modules);
+    return modules;
+}
+
+FileStamp file_stamp(const std::filesystem::path& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) return {};
+    return {S_ISREG(status.st_mode), static_cast<std::uintmax_t>(status.st_size), status.st_ino,
+            time_of(status.st_mtim), time_of(status.st_ctim)};
+}
+
+void touch_file(const std::filesystem::path& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
 
 std::filesystem::path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 

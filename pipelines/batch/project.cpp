@@ -2,6 +2,7 @@
 
 #include "formats/text/files.h"
 #include "formats/text/matching.h"
+#include "pipelines/batch/gates/judge.h"
 
 #include <algorithm>
 
@@ -16,9 +17,16 @@ namespace {
 
 constexpr std::uintmax_t kMaxSettingsBytes = 4 << 20;
 
+Result<SettingsLayer> with_gates_checked(Result<SettingsLayer> layer, const std::string& origin) {
+    if (const Result<> known = layer ? check_gates(*layer) : Result<>{}; !known)
+        return fail(origin + ": " + known.error().message);
+    return layer;
+}
+
 Result<SettingsLayer> read_settings(const fs::path& file, const fs::path& shown_as) {
     return formats::read_file(file, kMaxSettingsBytes).and_then([&](const std::string& bytes) {
-        return formats::parse_settings(bytes, formats::path_text(shown_as));
+        const std::string origin = formats::path_text(shown_as);
+        return with_gates_checked(formats::parse_settings(bytes, origin), origin);
     });
 }
 
@@ -43,7 +51,7 @@ fs::path find_config(fs::path folder) {
 Result<Project> Project::open(ProjectDef def) {
     Project project;
     for (const std::string& assignment : def.assignments) {
-        Result<SettingsLayer> layer = formats::parse_assignment(assignment);
+        Result<SettingsLayer> layer = with_gates_checked(formats::parse_assignment(assignment), "--set");
         if (!layer) return fail(layer.error());
         project.assignments_.push_back(std::move(*layer));
     }

@@ -41,6 +41,7 @@ public:
     /// root.
     [[nodiscard]] physcore::Result<bool> includes(const std::filesystem::path& source);
 
+    [[nodiscard]] const ProjectDef& def() const { return def_; }
     [[nodiscard]] const std::vector<formats::SettingsLayer>& assignments() const { return assignments_; }
 
 private:

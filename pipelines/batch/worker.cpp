@@ -1,20 +1,21 @@
 #include "pipelines/batch/worker.h"
 
 #include "formats/cooked/phys_file.h"
+#include "formats/import/gltf_document.h"
 #include "formats/import/import.h"
 #include "formats/text/files.h"
 #include "formats/text/quantity.h"
 #include "formats/view/image.h"
-#include "pipelines/batch/command.h"
+#include "pipelines/batch/cache/keys.h"
+#include "pipelines/batch/cache/stage_cache.h"
 #include "pipelines/batch/other_asset.h"
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
+#include "pipelines/batch/stages.h"
 #include "pipelines/batch/threads.h"
 #include "pipelines/cook/cook.h"
 #include "pipelines/cook/kind.h"
 #include "pipelines/validate/rules.h"
-#include "pipelines/validate/validate.h"
-#include "pipelines/view/view.h"
 
 #include <fmt/format.h>
 
@@ -41,43 +42,26 @@ std::string rule_for(formats::ImportErrorKind kind) {
                                                             : "import.unreadable";
 }
 
-/// "crate.physcook.json" is an easy slip for "crate.glb.physcook.json".
-std::optional<Finding> check_sidecar_name(const fs::path& source) {
-    const fs::path slip = fs::path(source).replace_extension(".physcook.json");
-    std::error_code ignored;
-    if (!fs::exists(slip, ignored) || formats::is_model_file(path_text(source.stem()))) return {};
-    return raise({.rule = "import.settings",
-                  .message = path_text(slip.filename()) + " was not read: a sidecar is named after the whole file.",
-                  .fix = "Rename it to " + path_text(source.filename()) + ".physcook.json."},
-                 formats::Severity::kWarning);
-}
-
 class Worker {
 public:
     Worker(const Job& job, physcore::FunctionRef<void(const WorkerMessage&)> send)
         : job_(job), send_(send), report_{job.name, job.name} {}
 
     void cook_source() {
-        Source source{job_.name, path_text(job_.project.root.filename())};
-        report_.kind = kind_by_name(source.root_name + "/" + source.path).kind;
-        Result<OuterSettings> outer =
-            Project::open(job_.project).and_then([&](Project project) { return project.settings_for(job_.input); });
-        const Result<> sidecar =
-            outer.and_then([&](OuterSettings& settings) { return add_sidecar(job_.input, settings); });
-        if (!sidecar) return give_up("import.settings", sidecar.error().message);
-        adopt(outer->resolve());
+        report_.kind = kind_by_name(path_text(job_.project.root.filename()) + "/" + job_.name).kind;
+        open_cache();
+        Result<SourcePlan> plan =
+            Project::open(job_.project).and_then([&](Project project) { return plan_source(project, job_.input); });
+        if (!plan) return give_up("import.settings", plan.error().message);
+        plan_ = std::move(*plan);
+        adopt(plan_.outer.resolve());
         if (settings_.kind != "auto") report_.kind = settings_.kind;
-        side_file_root_ = path_text(absolute_path(job_.project.root / text_path(settings_.import_side_file_root)));
 
+        Source source{job_.name, plan_.root_name};
         bool imported = false;
         guarded([&] { imported = import(source); });
-        if (!imported) return;
-        const Result<SourceSettings> settings = SourceSettings::make(source.scene, *outer);
-        if (!settings) return give_up("import.settings", settings.error().message);
-        for (const NodeGroup& group : plan_assets(source.scene, *settings)) {
-            report_ = {asset_name(source, group), source.path, report_.kind};
-            guarded([&] { cook(source, group, *settings); });
-        }
+        if (imported) cook_assets(source);
+        cache_->remember_source(job_.task, results_);
     }
 
     void validate_cooked() {
@@ -87,17 +71,17 @@ public:
         Result<CookRecord> record = read_record(record_path(job_.input));
         if (!record) return give_up("import.unreadable", record.error().message);
         report_ = record->report;
-        report_.command = reproducing_command(job_, report_);
         // The root that it was cooked from.
         if (const std::string& source = record->source_path; source.ends_with(report_.file))
-            project_.root = text_path(source.substr(0, source.size() - report_.file.size()));
+            project_.root = absolute_path(text_path(source.substr(0, source.size() - report_.file.size())));
+        open_cache();
         record->settings.insert(record->settings.end(), settings_.history.begin(), settings_.history.end());
         guarded([&] {
-            Result<formats::Settings> settings = formats::replay_settings(record->settings);
-            Result<formats::Preview> preview = load_preview(preview_path(job_.input));
-            if (!settings || !preview)
-                return give_up("import.unreadable", (settings ? preview.error() : settings.error()).message);
-            simulate(job_.input, {std::move(*settings), std::move(*preview), record->openings}, "import.unreadable");
+            begin("validate");
+            Result<Subject> subject = load_subject(job_.input, *record);
+            if (subject) return prove(*subject, *record);
+            report_.cooked.clear();
+            give_up("import.unreadable", subject.error().message);
         });
     }
 
@@ -105,6 +89,10 @@ private:
     physcore::Executor* executor() {
         if (job_.threads > 1 && !executor_) executor_ = make_executor(job_.threads);
         return executor_.get();
+    }
+
+    void open_cache() {
+        cache_.emplace(job_.cache, project_, [this](const Probe& probe) { send_(ProbeMade{probe}); });
     }
 
     void adopt(formats::Settings settings) {
@@ -118,12 +106,25 @@ private:
             StageBegun{stage_, stage == kImportStage ? settings_.limits_import_s : settings_.limits_asset_s, report_});
     }
 
+    void end_asset() {
+        result_.report = report_;
+        results_.push_back(std::exchange(result_, {}));
+        report_.cached = stages_recalled_ > 0 && stages_done_ == 0;
+        stages_recalled_ = stages_done_ = 0;
+        send_(report_);
+    }
+
     /// Ends the asset with a failed check of the current stage.
     void give_up(const std::string& rule, const std::string& cause) {
         Finding finding = fault(rule, cause);
         if (job_.task == Task::kValidate && rule == "import.unreadable") finding.fix = "Cook the asset again.";
+        // The others may depend on the machine.
+        const bool is_the_files =
+            rule == "import.unreadable" || rule == "import.missing-file" || rule == "import.settings";
+        if (cache_ && !is_the_files) cache_->spoil();
         report_.add_check(stage_, {finding});
-        send_(report_);
+        ++stages_done_;
+        end_asset();
     }
 
     /// One asset of a kit may fail, and the rest carry on.
@@ -135,138 +136,165 @@ private:
                     fmt::format("The {} stage needs more than the {} MiB of limits.memory_mb", stage_,
                                 settings_.limits_memory_mb));
         } catch (const std::exception& error) {
+            cache_->spoil();
             give_up(stage_ == kImportStage ? "import.unreadable" : "internal.fault",
                     fmt::format("The {} stage failed: {}", stage_, error.what()));
         }
     }
 
+    /// Recalls a stage or does it, and writes its files.
+    StageOutcome<StageResult> run_stage(const Digest& key, physcore::FunctionRef<StageOutcome<StageResult>()> work) {
+        StageFailure failure;
+        std::optional<StageCache::Stage> stage = cache_->run(key, [&]() -> std::optional<StageResult> {
+            StageOutcome<StageResult> done = work();
+            if (done) return std::move(*done);
+            failure = done.error();
+            return {};
+        });
+        ++(stage && stage->recalled ? stages_recalled_ : stages_done_);
+        if (!stage) return tl::unexpected(failure);
+        for (const formats::ExportFile& file : stage->result.files) {
+            if (const Result<> done = write_output(job_.output / text_path(file.path), file.bytes); !done)
+                return tl::unexpected(StageFailure{"output.unwritable", done.error().message});
+            result_.files.push_back({file.path, digest_bytes(file.bytes), stage->entry});
+        }
+        return std::move(stage->result);
+    }
+
     bool import(Source& source) {
+        cache_->open_source(plan_);
         begin(kImportStage);
-        auto scene = formats::import_scene(job_.input.string(), {.root = side_file_root_});
+        const formats::ImportDef def{.root = path_text(plan_.side_file_root), .images = job_.task != Task::kScan};
+        auto scene = formats::import_scene(job_.input.string(), def);
         if (!scene) {
             give_up(rule_for(scene.error().kind), scene.error().message);
             return false;
         }
+        source.scene = std::move(*scene);
+        if (job_.task == Task::kScan) {
+            // An export keeps textures that the importer has no use for.
+            if (source.scene.format == "gltf" || source.scene.format == "glb")
+                std::ignore = formats::load_gltf(job_.input.string(), def);
+            return true;
+        }
         const Result<std::string> bytes = formats::read_file(job_.input, formats::ImportLimits{}.file_bytes);
         if (!bytes) {
+            cache_->spoil();
             give_up("import.unreadable", bytes.error().message);
             return false;
         }
         source.hash = formats::content_hash(*bytes);
-        formats::reduce_images(*scene);
-        source.scene = std::move(*scene);
+        formats::reduce_images(source.scene);
         return true;
     }
 
-    void cook(Source& source, const NodeGroup& group, const SourceSettings& settings) {
-        begin("cook");
-        Result<Cooked> cooked = cook_asset(source, group, settings, executor());
-        if (!cooked) return give_up("internal.fault", "Cooking failed: " + cooked.error().message);
-        report_ = cooked->report;
-        report_.command = reproducing_command(job_, report_);
-        if (const auto misnamed = check_sidecar_name(job_.input)) report_.add_check("settings", {*misnamed});
-        if (!cooked->asset) return finish_uncooked(source.scene, group);
+    void cook_assets(Source& source) {
+        const OuterSettings cooking_outer = cooking_settings(plan_.outer);
+        const Result<SourceSettings> all = SourceSettings::make(source.scene, plan_.outer);
+        const Result<SourceSettings> cooking = SourceSettings::make(source.scene, cooking_outer);
+        if (!all || !cooking) return give_up("import.settings", (all ? cooking : all).error().message);
+        const std::vector<Finding> unread = find_unread_settings(plan_, source.scene);
+        const Digest source_key = cache_->cooking_key();
+        for (const NodeGroup& group : plan_assets(source.scene, *cooking)) {
+            report_ = {asset_name(source, group), source.path, report_.kind};
+            guarded([&] {
+                begin("cook");
+                if (job_.task == Task::kScan) return scan(asset_settings(group, *all));
+                const Digest key = digest_parts({source_key, report_.source});
+                auto cooked = run_stage(key, [&] { return cook_stage(source, group, *cooking, unread, executor()); });
+                if (!cooked) return give_up(cooked.error().rule, cooked.error().cause);
+                use_cooked(std::move(*cooked), key, asset_settings(group, *all));
+            });
+        }
+    }
 
-        const Result<std::string> bytes = formats::write_phys(*cooked->asset);
-        if (!bytes) return give_up("import.too-large", bytes.error().message);
-        const std::string name = output_stem(report_) + ".phys";
-        const fs::path phys = job_.output / text_path(name);
-        if (const Result<> done = formats::write_file(phys, *bytes); !done)
+    void scan(const formats::Settings& settings) {
+        if (!settings.vehicle_route_level.empty()) std::ignore = load_other_asset(settings.vehicle_route_level);
+        end_asset();
+    }
+
+    /// From here on the files are used as read back, so that what is proved is what ships, cached or not.
+    void use_cooked(StageResult cooked, const Digest& key, const formats::Settings& settings) {
+        report_ = cooked.report;
+        if (report_.cooked.empty()) return end_asset();
+        CookRecord record = parse_record(cooked.notes).value();
+        record.settings = scenario_history(settings.history);
+        Result<Subject> subject = read_subject(job_.output / text_path(report_.cooked), cooked.files.at(0).bytes,
+                                               cooked.files.at(1).bytes, record);
+        if (!subject) return give_up("internal.fault", subject.error().message);
+        cooked = {};
+
+        if (job_.task == Task::kRun) export_all(subject->asset, key, settings.export_targets);
+        record.report = report_;
+        result_.record = record_body(record);
+        if (const Result<> done = write_record(job_, plan_, report_, result_.record); !done)
             return give_up("output.unwritable", done.error().message);
-        report_.cooked = name;
-
-        ValidateDef& def = cooked->validation;
-        if (job_.task == Task::kRun) export_all(*cooked->asset, def.settings.export_targets, phys.parent_path());
-        const Result<> recorded =
-            write_record(record_path(phys),
-                         {report_, def.settings.history, def.openings, path_text(job_.input), side_file_root_})
-                .and_then([&] { return formats::write_file(preview_path(phys), formats::write_preview(def.preview)); });
-        if (!recorded) return give_up("output.unwritable", recorded.error().message);
-        if (job_.task == Task::kRun) return simulate(phys, std::move(def), "internal.fault");
-        skip_validation(report_, "It was only cooked; `physcook validate` simulates it.");
-        finish(*cooked->asset, def.preview, {});
+        prove(*subject, record);
     }
 
-    /// Art that was sound, but did not suit its kind, is still worth seeing.
-    void finish_uncooked(const formats::Scene& scene, const NodeGroup& group) {
-        const auto blames_file = [](const Finding& finding) {
-            return finding.severity == formats::Severity::kError &&
-                   (finding.rule.starts_with("import.") || finding.rule.starts_with("mesh."));
-        };
-        if (std::ranges::any_of(report_.findings, blames_file)) return send_(report_);
-        const DVec3 pivot = group.name.empty() ? DVec3{} : scene.nodes[group.tops[0]].world.translation;
-        finish({.kind = report_.kind}, {formats::preview_scene(scene, group.nodes, pivot)}, {});
-    }
-
-    /// Ends the asset with its share of report.html.
-    void finish(const formats::CookedAsset& asset, const formats::Preview& preview, Evidence evidence) {
-        begin("report");
-        const formats::View view =
-            make_view(make_view_model(asset, preview, evidence.exhibits, std::move(evidence.replays)));
-        const std::string name = output_stem(report_) + ".view";
-        if (const Result<> done = formats::write_file(job_.output / text_path(name), formats::write_view(view)); !done)
-            return give_up("output.unwritable", done.error().message);
-        report_.view = name;
-        send_(report_);
-    }
-
-    void export_all(const formats::CookedAsset& asset, const std::vector<std::string>& targets,
-                    const fs::path& folder) {
+    void export_all(const formats::CookedAsset& asset, const Digest& cook_key,
+                    const std::vector<std::string>& targets) {
         if (targets.empty()) return;
         begin("export");
-        const fs::path stem = text_path(output_stem(report_));
         std::vector<Finding> findings;
-        for (const std::string& name : targets) {
-            const formats::ExportTarget& target = *formats::find_export_target(name);
-            const auto exported = target.write(
-                asset, {path_text(stem.filename()).append(target.suffix), job_.input.string(), side_file_root_});
-            if (!exported) {
-                findings.push_back(
-                    fault("export.failed", fmt::format("The {} export failed: {}", name, exported.error().message)));
-            } else if (const Result<> done = write_export(folder, *exported); !done) {
-                findings.push_back(fault("output.unwritable", done.error().message));
-            } else {
-                formats::ExportedFiles& entry =
-                    report_.exports.emplace_back(formats::ExportedFiles{name, {}, exported->losses});
-                for (const formats::ExportFile& file : exported->files)
-                    entry.files.push_back(path_text(stem.parent_path() / text_path(file.path)));
-                if (!entry.losses.empty())
-                    findings.push_back(
-                        fault("export.lossy", fmt::format("{}: {}", name, fmt::join(entry.losses, " "))));
+        for (const std::string& target : targets) {
+            auto done = run_stage(digest_parts({"export", cook_key, target}),
+                                  [&] { return export_stage(asset, report_, plan_, target); });
+            if (!done) {
+                cache_->spoil();
+                findings.push_back(fault(done.error().rule, done.error().cause));
+                continue;
             }
+            const formats::ExportedFiles& entry = report_.exports.emplace_back(done->report.exports.at(0));
+            if (!entry.losses.empty())
+                findings.push_back(fault("export.lossy", fmt::format("{}: {}", target, fmt::join(entry.losses, " "))));
         }
-        report_.add_check("export", std::move(findings));
+        report_.add_check(std::string(kExportCheck), std::move(findings));
     }
 
-    /// On the file as read back, so that what is proved is what ships.
-    void simulate(const fs::path& phys, ValidateDef def, const std::string& rule_if_unreadable) {
-        begin("validate");
-        def.executor = executor();
-        def.load_asset = [this](const std::string& path) { return load_level(project_, path); };
-        const Result<formats::CookedAsset> asset = formats::load_phys(phys.string());
-        if (!asset) {
-            report_.cooked.clear();
-            return give_up(rule_if_unreadable, asset.error().message);
-        }
-        Result<Evidence> evidence = validate(*asset, def, report_);
-        if (!evidence) return give_up("internal.fault", "Simulation failed: " + evidence.error().message);
-        if (!evidence->replays.empty()) {
-            const Result<> done = formats::write_file(fs::path(phys).replace_extension(".replays.json"),
-                                                      formats::write_replays_json(evidence->replays));
-            if (!done) return give_up("output.unwritable", done.error().message);
-            report_.replays = output_stem(report_) + ".replays.json";
-        }
-        finish(*asset, def.preview, std::move(*evidence));
+    Result<formats::CookedAsset> load_other_asset(const std::string& path) {
+        cache_->note(Prober::asset_probe(path));
+        Result<formats::CookedAsset> level = load_level(project_, path);
+        if (!level) cache_->spoil();
+        return level;
+    }
+
+    /// Ends the asset with its scenarios, if the task has them, and its share of report.html.
+    void prove(Subject& subject, CookRecord record) {
+        const bool simulates = job_.task != Task::kCook;
+        begin(simulates ? "validate" : "report");
+        subject.def.executor = executor();
+        subject.def.load_asset = [this](const std::string& path) { return load_other_asset(path); };
+        const AssetReport exported = report_;
+        record.report = without_exports(report_);
+        record.settings = scenario_history(record.settings);
+        const auto on_simulated = [&](const AssetReport& simulated) {
+            report_ = with_exports_of(exported, simulated);
+            begin("report");
+        };
+        const Digest key = digest_parts({simulates ? "scenarios" : "view", build_digest(), record_body(record)});
+        const auto proved =
+            run_stage(key, [&] { return scenario_stage(subject, record.report, simulates, on_simulated); });
+        if (!proved) return give_up(proved.error().rule, proved.error().cause);
+        report_ = with_exports_of(exported, proved->report);
+        end_asset();
     }
 
     const Job& job_;
     physcore::FunctionRef<void(const WorkerMessage&)> send_;
-    AssetReport report_;
     ProjectDef project_ = job_.project;
+    SourcePlan plan_;
     formats::Settings settings_;
-    std::string stage_{kImportStage};
-    std::string side_file_root_;
     std::unique_ptr<physcore::Executor> executor_;
+    std::optional<StageCache> cache_;
+    std::vector<AssetResult> results_;
+
+    // Of the asset in hand.
+    AssetReport report_;
+    AssetResult result_;
+    std::string stage_{kImportStage};
+    int stages_recalled_ = 0;
+    int stages_done_ = 0;
 };
 
 }  // namespace

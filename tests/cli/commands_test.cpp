@@ -58,7 +58,7 @@ TEST_F(Commands, ResultsDependOnNeitherThreadsNorFolderNorSteps) {
     ASSERT_EQ(physcook("cook elsewhere -o steps -j 4").status, 0);
     EXPECT_EQ(check_status(report("steps").assets.at(0), "prop.drop"), Status::kSkipped);
     std::filesystem::remove_all(folder_.path() / "elsewhere");
-    for (int again = 0; again < 2; ++again) ASSERT_EQ(physcook("validate steps").status, 0);
+    for (int again = 0; again < 2; ++again) ASSERT_EQ(physcook("validate steps --no-cache").status, 0);
     for (const std::string file :
          {"assets/table.glb.phys", "assets/table.glb.replays.json", "report.json", "report.html"}) {
         EXPECT_TRUE(text_of("out/" + file) == text_of("steps/" + file)) << file;

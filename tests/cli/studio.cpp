@@ -7,9 +7,11 @@
 
 namespace tests {
 
-Outcome Studio::physcook(const std::string& arguments) const {
+Outcome Studio::physcook(const std::string& arguments) const { return shell("physcook " + arguments); }
+
+Outcome Studio::shell(const std::string& commands) const {
     const auto program = pipelines::platform::own_executable().parent_path() / "physcook";
-    const std::string script = R"(cd "$1" && "$2" )" + arguments + R"( 2>&1; echo "status $?")";
+    const std::string script = R"(cd "$1" && PATH="${2%/*}:$PATH" && ( )" + commands + R"( ) 2>&1; echo "status $?")";
     Outcome outcome;
     const auto end = pipelines::platform::run_process({"/bin/sh", "-c", script, "sh", folder_.path(), program}, 590,
                                                       [&](std::string_view line) {
@@ -25,7 +27,7 @@ Outcome Studio::physcook(const std::string& arguments) const {
 }
 
 formats::Report Studio::run(const std::string& options, int expected_status) const {
-    const Outcome outcome = physcook("run art -o out " + options);
+    const Outcome outcome = physcook("run art -o out --no-cache " + options);
     EXPECT_EQ(outcome.status, expected_status) << outcome.text;
     return report();
 }

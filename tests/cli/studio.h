@@ -28,7 +28,10 @@ protected:
     /// The arguments go through the shell.
     [[nodiscard]] Outcome physcook(const std::string& arguments) const;
 
-    /// `physcook run art -o out`, then its report.
+    /// With `physcook` on the path.
+    [[nodiscard]] Outcome shell(const std::string& commands) const;
+
+    /// `physcook run art -o out --no-cache`, then its report.
     formats::Report run(const std::string& options = "", int expected_status = 0) const;
 
     /// The same for one model, alone.

@@ -5,7 +5,7 @@ function __physcook_commands
 end
 
 function __physcook_options
-    physcook (commandline -opc)[2] --help 2>/dev/null | string replace -rf '^  (?:-.,)? *(--[a-z-]+) [A-Z=]* *(.*)' '$1\t$2'
+    physcook (commandline -opc)[2] --help 2>/dev/null | string replace -rf '^  (?:-.,)? *(--[a-z-]+) [A-Z=/]* *(.*)' '$1\t$2'
 end
 
 complete -c physcook -n __fish_use_subcommand -f -a '(__physcook_commands)'

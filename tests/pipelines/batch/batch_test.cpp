@@ -1,6 +1,7 @@
 #include "pipelines/batch/batch.h"
 
 #include "pipelines/cook/kind.h"
+#include "tests/support/folders.h"
 
 #include <gtest/gtest.h>
 
@@ -12,14 +13,17 @@ using formats::Status;
 
 /// Runs a shell script as the worker for "bad.obj", beside a sound one for "good.obj". Gives the former's report.
 AssetReport with_worker_that(const std::string& stage, const std::string& ending) {
+    const tests::TempDir output;
     const std::string script =
         "if [ \"$3\" = good.obj ]; then echo '" +
         message_line(AssetReport{.source = "good.obj", .cooked = "good.obj.phys"}) + "'; else echo '" +
         message_line(StageBegun{stage, ending == "exec sleep 600" ? 0.1 : 60, {"bad.obj", "bad.obj"}}) + "'; " +
         ending + "; fi";
-    const formats::Report report =
-        run_batch({{.name = "bad.obj"}, {.name = "good.obj"}}, {{"/bin/sh", "-c", script, "worker"}, 1},
-                  [](std::span<const AssetReport>) {});
+    formats::Report report;
+    run_batch(
+        2, [&](std::size_t index) { return Job{.name = index == 0 ? "bad.obj" : "good.obj", .output = output.path()}; },
+        {{"/bin/sh", "-c", script, "worker"}, 1},
+        [&](const Job&, const JobOutcome& outcome) { report.assets.push_back(outcome.assets.at(0)); });
     EXPECT_EQ(report.assets.size(), 2U);
     EXPECT_EQ(report.assets.at(1).status(), Status::kPass);
     EXPECT_EQ(report.assets[0].status(), Status::kError);

@@ -189,7 +189,7 @@ TEST(ReportPage, KeepsToItsSizeWithTheWorstAssetsInsideAndClearsOnlyItsOwnSideFi
         return std::ranges::distance(std::filesystem::directory_iterator(folder.path() / "report_files"));
     };
     const std::size_t most = viewer_script().size() + viewer_style().size() + 700'000;
-    ASSERT_TRUE(write_report_page(folder.path(), report, {}, most));
+    ASSERT_TRUE(write_report_page(folder.path(), ReportSpool(report), {}, most));
     const std::string page = read_file(folder.path() / "report.html").value();
     EXPECT_LE(page.size(), most);
     EXPECT_NE(page.find("ampqampq"), std::string::npos) << "jjjjjj in base64";
@@ -197,7 +197,7 @@ TEST(ReportPage, KeepsToItsSizeWithTheWorstAssetsInsideAndClearsOnlyItsOwnSideFi
     EXPECT_EQ(side_files(), 7);
 
     folder.write("report_files/notes.js", "mine");
-    ASSERT_TRUE(write_report_page(folder.path(), report, {}, 30'000'000));
+    ASSERT_TRUE(write_report_page(folder.path(), ReportSpool(report), {}, 30'000'000));
     EXPECT_EQ(side_files(), 1);
 }
 

@@ -1,0 +1,56 @@
+#include "pipelines/batch/gates/fingerprint.h"
+
+#include "formats/text/matching.h"
+#include "pipelines/batch/cache/digest.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace pipelines {
+namespace {
+
+/// Metres. A baseline follows a fault across cells, and hands its fingerprint on.
+constexpr double kFingerprintCell = 8;
+
+std::string identity_text(const formats::Finding& finding) {
+    const FaultIdentity identity = identity_of(finding);
+    if (identity != FaultIdentity::kPlace) return identity == FaultIdentity::kNode ? finding.node : "";
+    // Levels are built on round numbers, so the cells' walls are kept off them.
+    const auto cell = [](double at) { return std::floor(at / kFingerprintCell + 0.4137); };
+    return fmt::format("{} {} {}", cell(finding.position->x), cell(finding.position->y), cell(finding.position->z));
+}
+
+}  // namespace
+
+FaultIdentity identity_of(const formats::Finding& finding) {
+    const auto is_of = [&](std::initializer_list<std::string_view> globs) {
+        return std::ranges::any_of(globs, [&](auto glob) { return formats::matches_name(glob, finding.rule); });
+    };
+    if (finding.position && is_of({"level.*", "vehicle.seam"})) return FaultIdentity::kPlace;
+    const bool is_whole = is_of({"import.*", "mesh.*", "mass.*", "prop.*", "fracture.*", "ragdoll.*", "cloth.*",
+                                 "collision.fit", "collision.budget"});
+    return is_whole ? FaultIdentity::kAsset : FaultIdentity::kNode;
+}
+
+bool is_lower_worse(const formats::Finding& finding) {
+    return finding.measured && finding.limit && *finding.measured < *finding.limit;
+}
+
+void add_fingerprints(formats::AssetReport& asset) {
+    std::set<std::string> taken;
+    for (const auto* findings : {&asset.findings, &asset.fixed}) {
+        for (const formats::Finding& finding : *findings) taken.insert(finding.fingerprint);
+    }
+    for (formats::Finding& finding : asset.findings) {
+        for (int twin = 0; finding.fingerprint.empty(); ++twin) {
+            const Digest digest =
+                digest_parts({asset.source, finding.rule, finding.unit, identity_text(finding), std::to_string(twin)});
+            if (const auto [added, is_new] = taken.insert(digest.substr(0, 16)); is_new) finding.fingerprint = *added;
+        }
+    }
+}
+
+}  // namespace pipelines

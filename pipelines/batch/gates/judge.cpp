@@ -1,0 +1,174 @@
+#include "pipelines/batch/gates/judge.h"
+
+#include "formats/text/matching.h"
+#include "formats/text/quantity.h"
+#include "pipelines/batch/gates/fingerprint.h"
+#include "pipelines/validate/rules.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace pipelines {
+
+using formats::AssetReport;
+using formats::Finding;
+using formats::RuleGate;
+using formats::Severity;
+
+namespace {
+
+/// A rule's measurement that is reported even when the rule is not raised, so that its limit can be made tighter.
+struct RuleMetric {
+    std::string_view rule;
+    std::string_view metric;
+    std::string_view unit;
+
+    /// The metric that says where; may be empty.
+    std::string_view place;
+};
+
+constexpr RuleMetric kRuleMetrics[] = {
+    {"collision.fit", "fit_miss_m", "m", "fit_miss_at_m"},
+    {"collision.fit", "fit_excess_m", "m", "fit_excess_at_m"},
+    {"prop.topples", "rest_tilt_deg", "deg"},
+    {"ragdoll.joint-gap", "joint_gap_m", "m"},
+    {"cloth.stretch", "max_stretch", ""},
+    {"cloth.penetration", "max_penetration_m", "m"},
+};
+
+RuleGate gate_of(const formats::Gates& gates, std::string_view rule, std::string_view unit) {
+    RuleGate merged;
+    for (const RuleGate& gate : gates.rules) {
+        if (is_failure_to_run(rule) || !formats::matches_name(gate.rule, rule)) continue;
+        if (!gate.severity.empty()) merged.severity = gate.severity;
+        if (gate.limit && (gate.unit.empty() || gate.unit == unit)) merged.limit = gate.limit;
+    }
+    return merged;
+}
+
+std::string with_unit(double value, std::string_view unit) {
+    return formats::number_text(value) + (unit.empty() ? "" : " ") + std::string(unit);
+}
+
+template <class T>
+const T* metric_of(const AssetReport& asset, std::string_view name) {
+    const auto found = std::ranges::find(asset.metrics, name, &formats::Metric::name);
+    return found == asset.metrics.end() ? nullptr : std::get_if<T>(&found->value);
+}
+
+/// For measurements that pass the built-in limit, but not the one that is set.
+std::vector<Finding> find_past_tighter_limits(const AssetReport& asset, const formats::Gates& gates) {
+    std::vector<Finding> findings;
+    for (const RuleMetric& row : kRuleMetrics) {
+        const std::optional<double> limit = gate_of(gates, row.rule, row.unit).limit;
+        const auto* measured = metric_of<double>(asset, row.metric);
+        if (!limit || measured == nullptr || *measured <= *limit) continue;
+        const auto says_so = [&](const Finding& known) {
+            return known.rule == row.rule && known.unit == row.unit && known.measured > limit;
+        };
+        if (std::ranges::any_of(asset.findings, says_so)) continue;
+        if (!findings.empty() && findings.back().rule == row.rule) {
+            if (findings.back().measured >= *measured) continue;
+            findings.pop_back();
+        }
+        Finding& finding = findings.emplace_back(
+            raise({.rule = std::string(row.rule),
+                   .message = fmt::format("Its {} is {}.", row.metric, with_unit(*measured, row.unit)),
+                   .measured = *measured,
+                   .limit = limit,
+                   .unit = std::string(row.unit)}));
+        if (const auto* place = metric_of<physcore::DVec3>(asset, row.place)) finding.position = *place;
+    }
+    return findings;
+}
+
+/// True when the finding is within the limit.
+bool apply_limit(Finding& finding, double limit) {
+    const bool is_within = is_lower_worse(finding) ? *finding.measured >= limit : *finding.measured <= limit;
+    finding.limit = limit;
+    finding.message += fmt::format(" That is {} the limit of {} that the settings give this rule.",
+                                   is_within ? "within" : "past", with_unit(limit, finding.unit));
+    return is_within;
+}
+
+/// False when the rule is off.
+bool apply_gate(Finding& finding, const RuleGate& gate) {
+    if (gate.severity == "off") return false;
+    if (gate.limit && finding.measured && apply_limit(finding, *gate.limit)) {
+        finding.severity = Severity::kInfo;
+        return true;
+    }
+    for (const Severity severity : {Severity::kInfo, Severity::kWarning, Severity::kError}) {
+        if (gate.severity == to_string(severity)) finding.severity = severity;
+    }
+    return true;
+}
+
+/// Of several waivers, the one that lasts longest counts.
+void apply_waivers(Finding& finding, const formats::Gates& gates, std::string_view today) {
+    if (finding.severity == Severity::kInfo || is_failure_to_run(finding.rule)) return;
+    for (const formats::WaiverGate& waiver : gates.waivers) {
+        if (!formats::matches_name(waiver.rule, finding.rule)) continue;
+        if (!waiver.node.empty() && waiver.node != finding.node && !formats::matches_name(waiver.node, finding.node))
+            continue;
+        if (!finding.waiver || finding.waiver->expires < waiver.expires)
+            finding.waiver = {waiver.reason, waiver.expires, waiver.expires < today, finding.severity};
+    }
+    if (finding.waiver && !finding.waiver->expired) finding.severity = Severity::kInfo;
+}
+
+physcore::Result<> check_rule_glob(std::string_view key, const std::string& glob) {
+    std::vector<std::string_view> ids;
+    for (const formats::Rule& rule : rule_table()) {
+        if (is_failure_to_run(rule.id)) continue;
+        if (formats::matches_name(glob, rule.id)) return {};
+        ids.push_back(rule.id);
+    }
+    if (is_failure_to_run(glob))
+        return physcore::fail(fmt::format("{}: {} means that the run went wrong, and always fails it", key, glob));
+    return physcore::fail(fmt::format("{}: no rule matches \"{}\"{}", key, glob, formats::suggest(glob, ids)));
+}
+
+}  // namespace
+
+void judge_asset(AssetReport& asset, const formats::Gates& gates, std::string_view today) {
+    if (!gates.rules.empty() || !gates.waivers.empty()) {
+        if (std::vector<Finding> past = find_past_tighter_limits(asset, gates); !past.empty())
+            asset.add_check("limits", std::move(past));
+        std::vector<Finding> kept;
+        for (Finding& finding : asset.findings) {
+            // Without it, nothing would say why there is no cooked asset. Only a waiver excuses that.
+            const bool is_fatal = asset.cooked.empty() && finding.severity == Severity::kError;
+            if (!is_fatal && !apply_gate(finding, gate_of(gates, finding.rule, finding.unit))) continue;
+            apply_waivers(finding, gates, today);
+            kept.push_back(std::move(finding));
+        }
+        asset.findings = std::move(kept);
+        asset.restate();
+    }
+    add_fingerprints(asset);
+}
+
+std::string todays_date() {
+    const std::chrono::year_month_day date(std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()));
+    return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                       static_cast<unsigned>(date.day()));
+}
+
+physcore::Result<> check_gates(const formats::SettingsLayer& layer) {
+    physcore::Result<> done;
+    for (const auto& gates : layer.gates) {
+        for (const RuleGate& gate : gates->rules)
+            done = done.and_then([&] { return check_rule_glob("rules", gate.rule); });
+        for (const formats::WaiverGate& waiver : gates->waivers)
+            done = done.and_then([&] { return check_rule_glob("waivers", waiver.rule); });
+    }
+    for (const formats::SettingsLayer& block : layer.assets) done = done.and_then([&] { return check_gates(block); });
+    return done;
+}
+
+bool is_failure_to_run(std::string_view rule) { return rule == "internal.fault" || rule == "output.unwritable"; }
+
+}  // namespace pipelines

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/report/report.h"
+#include "formats/settings/gates.h"
+
+namespace pipelines {
+
+/// Applies the limits, then the severities, then the waivers, and gives each finding its fingerprint. It works on the
+/// report alone, so no gate ever makes anything run again. `today` is YYYY-MM-DD.
+void judge_asset(formats::AssetReport& asset, const formats::Gates& gates, std::string_view today);
+
+/// In UTC, so that all machines agree.
+[[nodiscard]] std::string todays_date();
+
+/// Fails when a gate of the layer, or of a block in it, names no rule that can be gated.
+[[nodiscard]] physcore::Result<> check_gates(const formats::SettingsLayer& layer);
+
+/// A finding that says the run itself went wrong. No gate or baseline excuses it.
+[[nodiscard]] bool is_failure_to_run(std::string_view rule);
+
+}  // namespace pipelines

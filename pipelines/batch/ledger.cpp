@@ -1,0 +1,102 @@
+#include "pipelines/batch/ledger.h"
+
+#include "formats/import/side_files.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/cache/digest.h"
+#include "pipelines/batch/cache/entry_file.h"
+#include "pipelines/batch/outputs.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <set>
+
+// A source's page holds its name below the root, its place as seen from the output folder, and then its files.
+
+namespace pipelines {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::size_t kPageHeadParts = 2;
+
+fs::path ledger_folder(const fs::path& output) { return private_folder(output) / "written"; }
+
+std::set<std::string> files_of(std::span<const formats::AssetReport> assets) {
+    std::set<std::string> files;
+    for (const formats::AssetReport& asset : assets) {
+        files.insert({asset.cooked, asset.replays, asset.view});
+        if (const fs::path phys = formats::text_path(asset.cooked); !phys.empty())
+            files.insert({formats::path_text(record_path(phys)), formats::path_text(preview_path(phys))});
+        for (const formats::ExportedFiles& exported : asset.exports)
+            files.insert(exported.files.begin(), exported.files.end());
+    }
+    files.erase("");
+    return files;
+}
+
+/// Not merely out of reach, as behind a folder that may not be entered.
+bool is_gone(const fs::path& path) {
+    std::error_code ignored;
+    return fs::symlink_status(path, ignored).type() == fs::file_type::not_found;
+}
+
+/// With the folders that this empties.
+physcore::Result<> remove_output(const fs::path& output, const fs::path& file) {
+    std::error_code error;
+    if (!fs::is_regular_file(fs::symlink_status(output / file, error))) return {};
+    if (fs::remove(output / file, error); error) {
+        return physcore::fail(
+            fmt::format("{}: cannot be removed: {}", formats::path_text(output / file), error.message()));
+    }
+    for (fs::path folder = file.parent_path(); folder.has_parent_path(); folder = folder.parent_path()) {
+        if (fs::is_symlink(output / folder, error) || !fs::remove(output / folder, error)) break;
+    }
+    return {};
+}
+
+}  // namespace
+
+void note_outputs(const fs::path& output, const fs::path& source, std::span<const formats::AssetReport> assets) {
+    const std::set<std::string> written = files_of(assets);
+    if (written.empty()) return;
+    const fs::path path = ledger_folder(output) / digest_bytes(assets[0].file);
+    const auto additions = [&]() -> std::optional<Entry> {
+        const std::optional<Entry> old = read_entry(path);
+        std::set<std::string> files = written;
+        if (old && old->size() > kPageHeadParts) files.insert(old->begin() + kPageHeadParts, old->end());
+        Entry page = {assets[0].file, formats::exact_text(source.lexically_relative(output))};
+        page.insert(page.end(), files.begin(), files.end());
+        return page == old ? std::nullopt : std::optional(page);
+    };
+    if (!additions()) return;
+    // The parts of a kit are validated side by side.
+    static std::mutex writing;
+    const std::scoped_lock lock(writing);
+    // Without its page, a source's files merely stay.
+    if (const std::optional<Entry> page = additions()) std::ignore = write_entry(path, {page->begin(), page->end()});
+}
+
+physcore::Result<std::size_t> prune_outputs(const fs::path& output, const fs::path& root) {
+    std::size_t pruned = 0;
+    std::error_code error;
+    for (fs::directory_iterator entry(ledger_folder(output), error), end; !error && entry != end;
+         entry.increment(error)) {
+        const std::optional<Entry> page = read_entry(entry->path());
+        if (!page || page->size() < kPageHeadParts || !is_gone(root / formats::text_path((*page)[0])) ||
+            !is_gone((output / formats::text_path((*page)[1])).lexically_normal()))
+            continue;
+        for (const std::string& file : std::span(*page).subspan(kPageHeadParts)) {
+            if (!is_output_path(file)) continue;
+            if (const physcore::Result<> done = remove_output(output, formats::text_path(file)); !done)
+                return physcore::fail(done.error());
+        }
+        std::error_code ignored;
+        fs::remove(entry->path(), ignored);
+        ++pruned;
+    }
+    return pruned;
+}
+
+}  // namespace pipelines

@@ -1,0 +1,99 @@
+#include "pipelines/batch/record.h"
+
+#include "formats/report/report_json.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/command.h"
+#include "pipelines/batch/outputs.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace pipelines {
+
+using formats::Json;
+using formats::json_vector;
+using formats::vector_json;
+using physcore::fail;
+using physcore::Result;
+
+namespace {
+
+Json opening_json(const NamedOpening& named) {
+    const Opening& opening = named.opening;
+    return {{"kind", opening.kind == OpeningKind::kPassage ? "passage" : "container"},
+            {"node", named.node},
+            {"radius", opening.radius},
+            {"half_height", opening.half_height},
+            {"start", vector_json(opening.start)},
+            {"direction", vector_json(opening.direction)},
+            {"travel", opening.travel},
+            {"required_travel", opening.required_travel},
+            {"position", vector_json(opening.position)}};
+}
+
+NamedOpening json_opening(const Json& json) {
+    return {{.kind = json.at("kind") == "passage" ? OpeningKind::kPassage : OpeningKind::kContainer,
+             .radius = json.at("radius"),
+             .half_height = json.at("half_height"),
+             .start = json_vector(json.at("start")),
+             .direction = json_vector(json.at("direction")),
+             .travel = json.at("travel"),
+             .required_travel = json.at("required_travel"),
+             .position = json_vector(json.at("position"))},
+            json.at("node")};
+}
+
+Result<CookRecord> json_record(const Json& json) {
+    try {
+        CookRecord record{.settings = json.at("settings"),
+                          .files_digest = json.at("files_digest"),
+                          .source_path = json.value("source_path", ""),
+                          .side_file_root = json.value("side_file_root", ""),
+                          .command = json.value("command", ""),
+                          .gates = json.value("gates", Json::array())};
+        for (const Json& opening : json.at("openings")) record.openings.push_back(json_opening(opening));
+        return formats::read_asset_json(json.at("report")).map([&](const formats::AssetReport& report) {
+            record.report = report;
+            return record;
+        });
+    } catch (const Json::exception& error) {
+        return fail(fmt::format("it is not as physcook writes it: {}", error.what()));
+    }
+}
+
+}  // namespace
+
+std::string record_body(const CookRecord& record) {
+    Json json = {{"settings", record.settings},
+                 {"openings", Json::array()},
+                 {"files_digest", record.files_digest},
+                 {"report", formats::asset_json(record.report)}};
+    for (const NamedOpening& opening : record.openings) json["openings"].push_back(opening_json(opening));
+    return formats::pretty_json(json);
+}
+
+Result<> write_record(const Job& job, const SourcePlan& plan, const formats::AssetReport& asset,
+                      std::string_view body) {
+    std::string text =
+        formats::pretty_json({{"schema", 1},
+                              {"source_path", formats::path_text(plan.file)},
+                              {"side_file_root", formats::path_text(plan.side_file_root)},
+                              {"command", reproducing_command(job, asset)},
+                              {"gates", formats::gate_assignments(gates_for(plan.outer, asset.source, asset.file))}});
+    // Two objects become one, which spares a run from the cache parsing the body.
+    text.resize(text.rfind("\n}"));
+    text.append(",").append(body.substr(1));
+    return write_output(record_path(job.output / formats::text_path(asset.cooked)), text);
+}
+
+Result<CookRecord> parse_record(std::string_view bytes) { return formats::parse_json(bytes).and_then(json_record); }
+
+Result<CookRecord> read_record(const std::filesystem::path& path) {
+    return formats::read_file(path).and_then([&](const std::string& bytes) {
+        return parse_record(bytes).map_error([&](const physcore::Error& error) {
+            return physcore::Error{formats::path_text(path) + ": " + error.message};
+        });
+    });
+}
+
+}  // namespace pipelines

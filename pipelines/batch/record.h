@@ -1,0 +1,47 @@
+#pragma once
+
+#include "formats/report/report.h"
+#include "pipelines/batch/job.h"
+#include "pipelines/batch/source_plan.h"
+#include "pipelines/validate/scenario.h"
+
+#include <filesystem>
+#include <string>
+
+namespace pipelines {
+
+/// What cooking leaves in `<name>.cook.json`, for a later `validate` or `export`.
+struct CookRecord {
+    // The body is the same wherever the asset is cooked, and is cached.
+
+    /// Before the gates.
+    formats::AssetReport report;
+
+    /// As `Settings::history`.
+    std::vector<std::string> settings;
+    std::vector<NamedOpening> openings;
+
+    /// Of the `.phys` and the preview, by which files that an interrupted run left from different cooks are told apart.
+    std::string files_digest;
+
+    // The head is of this run, and names places on this machine.
+
+    std::string source_path;
+    std::string side_file_root;
+    std::string command;
+
+    /// Each is KEY=VALUE.
+    std::vector<std::string> gates;
+};
+
+[[nodiscard]] std::string record_body(const CookRecord& record);
+
+/// Puts the job's head before the body, and writes it beside the asset's `.phys`.
+[[nodiscard]] physcore::Result<> write_record(const Job& job, const SourcePlan& plan, const formats::AssetReport& asset,
+                                              std::string_view body);
+
+/// It may be a body alone.
+[[nodiscard]] physcore::Result<CookRecord> parse_record(std::string_view bytes);
+[[nodiscard]] physcore::Result<CookRecord> read_record(const std::filesystem::path& path);
+
+}  // namespace pipelines

@@ -1,0 +1,62 @@
+#include "pipelines/batch/source_plan.h"
+
+#include "formats/import/import.h"
+#include "formats/text/files.h"
+#include "formats/text/matching.h"
+#include "pipelines/cook/kind.h"
+
+namespace pipelines {
+
+namespace fs = std::filesystem;
+
+physcore::Result<SourcePlan> plan_source(Project& project, const fs::path& file) {
+    physcore::Result<OuterSettings> outer = project.settings_for(file);
+    const physcore::Result<> sidecar =
+        outer.and_then([&](OuterSettings& settings) { return add_sidecar(file, settings); });
+    if (!sidecar) return physcore::fail(sidecar.error());
+
+    const fs::path& root = project.def().root;
+    SourcePlan plan{file, std::move(*outer)};
+    plan.side_file_root = absolute_path(root / formats::text_path(plan.outer.resolve().import_side_file_root));
+    const std::string root_name = formats::path_text(root.filename());
+    const std::string path = "/" + formats::path_text(file.lexically_relative(root));
+    if (kind_by_name(root_name + path).reason != kind_by_name(path).reason) plan.root_name = root_name;
+    std::error_code ignored;
+    plan.has_misnamed_sidecar =
+        fs::exists(misnamed_sidecar(file), ignored) && !formats::is_model_file(formats::path_text(file.stem()));
+    return plan;
+}
+
+fs::path misnamed_sidecar(const fs::path& file) { return fs::path(file).replace_extension(".physcook.json"); }
+
+void add_own_inputs(const fs::path& file, const ProjectDef& project, std::vector<fs::path>& inputs) {
+    inputs.insert(inputs.end(), {file, fs::path(file) += ".physcook.json", misnamed_sidecar(file)});
+    if (!project.config.empty()) {
+        inputs.push_back(project.config);
+        return;
+    }
+    for (fs::path folder = file.parent_path();; folder = folder.parent_path()) {
+        std::error_code ignored;
+        if (fs::is_regular_file(inputs.emplace_back(folder / "physcook.json"), ignored) || !folder.has_relative_path())
+            return;
+    }
+}
+
+formats::Gates gates_for(const OuterSettings& settings, std::string_view asset, std::string_view file) {
+    formats::Gates all;
+    for (const auto* layers : {&settings.project, &settings.overrides}) {
+        for (const formats::SettingsLayer& layer : *layers) {
+            for (const auto& gates : layer.gates) {
+                all.rules.insert(all.rules.end(), gates->rules.begin(), gates->rules.end());
+                for (const formats::WaiverGate& waiver : gates->waivers) {
+                    const std::string& glob = waiver.asset;
+                    if (glob.empty() || formats::matches_path(glob, asset) || formats::matches_path(glob, file))
+                        all.waivers.push_back(waiver);
+                }
+            }
+        }
+    }
+    return all;
+}
+
+}  // namespace pipelines

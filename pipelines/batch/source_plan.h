@@ -1,0 +1,33 @@
+#pragma once
+
+#include "formats/settings/gates.h"
+#include "pipelines/batch/project.h"
+
+namespace pipelines {
+
+/// What is known of a source before it is read.
+struct SourcePlan {
+    std::filesystem::path file;
+    OuterSettings outer;
+    std::filesystem::path side_file_root;
+
+    /// The root folder's own name where it decides the source's kind, and else empty: a checkout may have any name.
+    std::string root_name;
+
+    /// "crate.physcook.json" is an easy slip for "crate.glb.physcook.json".
+    bool has_misnamed_sidecar = false;
+};
+
+/// Fails when the settings are wrong.
+[[nodiscard]] physcore::Result<SourcePlan> plan_source(Project& project, const std::filesystem::path& file);
+
+[[nodiscard]] std::filesystem::path misnamed_sidecar(const std::filesystem::path& file);
+
+/// Adds the source, and each place where settings for it are looked for.
+void add_own_inputs(const std::filesystem::path& file, const ProjectDef& project,
+                    std::vector<std::filesystem::path>& inputs);
+
+/// Those that hold for one of a source's assets.
+[[nodiscard]] formats::Gates gates_for(const OuterSettings& settings, std::string_view asset, std::string_view file);
+
+}  // namespace pipelines

@@ -1,0 +1,172 @@
+#include "pipelines/batch/stages.h"
+
+#include "formats/cooked/phys_file.h"
+#include "formats/import/import.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/validate/rules.h"
+#include "pipelines/validate/validate.h"
+#include "pipelines/view/view.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+namespace pipelines {
+
+namespace fs = std::filesystem;
+using formats::AssetReport;
+using formats::Finding;
+using formats::path_text;
+using physcore::Result;
+
+namespace {
+
+auto stage_failure(std::string rule, std::string cause) {
+    return tl::unexpected(StageFailure{std::move(rule), std::move(cause)});
+}
+
+void add_view(const formats::CookedAsset& asset, const formats::Preview& preview, Evidence evidence,
+              StageResult& stage) {
+    const formats::View view =
+        make_view(make_view_model(asset, preview, evidence.exhibits, std::move(evidence.replays)));
+    stage.report.view = output_stem(stage.report) + ".view";
+    stage.files.push_back({stage.report.view, formats::write_view(view)});
+}
+
+/// Art that was sound, but did not suit its kind, is still worth seeing.
+void show_uncooked(const formats::Scene& scene, const NodeGroup& group, StageResult& stage) {
+    const auto blames_file = [](const Finding& finding) {
+        return finding.severity == formats::Severity::kError &&
+               (finding.rule.starts_with("import.") || finding.rule.starts_with("mesh."));
+    };
+    if (std::ranges::any_of(stage.report.findings, blames_file)) return;
+    const DVec3 pivot = group.name.empty() ? DVec3{} : scene.nodes[group.tops[0]].world.translation;
+    add_view({.kind = stage.report.kind}, {formats::preview_scene(scene, group.nodes, pivot)}, {}, stage);
+}
+
+bool holds_gates(const std::string& extras) {
+    return !extras.empty() && !formats::parse_settings(extras, "").value_or(formats::SettingsLayer{}).gates.empty();
+}
+
+}  // namespace
+
+std::vector<Finding> find_unread_settings(const SourcePlan& plan, const formats::Scene& scene) {
+    std::vector<Finding> findings;
+    const auto warn = [&](std::string message, std::string fix) {
+        findings.push_back(raise({.rule = "import.settings", .message = std::move(message), .fix = std::move(fix)},
+                                 formats::Severity::kWarning));
+    };
+    const std::string sidecar = path_text(plan.file.filename()) + ".physcook.json";
+    if (plan.has_misnamed_sidecar) {
+        warn(path_text(misnamed_sidecar(plan.file).filename()) +
+                 " was not read: a sidecar is named after the whole file.",
+             "Rename it to " + sidecar + ".");
+    }
+    // A layout's extras are its pieces' sidecars, whose gates are for those pieces as assets.
+    if (!formats::is_layout_file(path_text(plan.file)) &&
+        (holds_gates(scene.settings) || std::ranges::any_of(scene.nodes, holds_gates, &formats::SceneNode::settings))) {
+        warn("The rules or waivers in the file's physcook extras were not read: they must be where reviewers see them.",
+             "Move them to " + sidecar + " or physcook.json.");
+    }
+    return findings;
+}
+
+StageOutcome<StageResult> cook_stage(Source& source, const NodeGroup& group, const SourceSettings& settings,
+                                     const std::vector<Finding>& unread_settings, physcore::Executor* executor) {
+    Result<Cooked> cooked = cook_asset(source, group, settings, executor);
+    if (!cooked) return stage_failure("internal.fault", "Cooking failed: " + cooked.error().message);
+    StageResult stage{std::move(cooked->report)};
+    if (!unread_settings.empty()) stage.report.add_check("settings", unread_settings);
+    if (!cooked->asset) {
+        show_uncooked(source.scene, group, stage);
+        return stage;
+    }
+    Result<std::string> phys = formats::write_phys(*cooked->asset);
+    if (!phys) return stage_failure("import.too-large", phys.error().message);
+    std::string preview = formats::write_preview(cooked->validation.preview);
+    stage.notes =
+        record_body({.openings = cooked->validation.openings, .files_digest = digest_parts({*phys, preview})});
+    stage.report.cooked = output_stem(stage.report) + ".phys";
+    stage.files.push_back({stage.report.cooked, std::move(*phys)});
+    stage.files.push_back({path_text(preview_path(formats::text_path(stage.report.cooked))), std::move(preview)});
+    return stage;
+}
+
+StageOutcome<StageResult> export_stage(const formats::CookedAsset& asset, const AssetReport& report,
+                                       const SourcePlan& plan, const std::string& target) {
+    const formats::ExportTarget& writer = *formats::find_export_target(target);
+    const fs::path stem = formats::text_path(output_stem(report));
+    Result<formats::Export> exported = writer.write(
+        asset, {path_text(stem.filename()).append(writer.suffix), plan.file.string(), path_text(plan.side_file_root)});
+    if (!exported)
+        return stage_failure("export.failed",
+                             fmt::format("The {} export failed: {}", target, exported.error().message));
+    StageResult stage{.files = std::move(exported->files)};
+    formats::ExportedFiles& entry =
+        stage.report.exports.emplace_back(formats::ExportedFiles{target, {}, exported->losses});
+    for (formats::ExportFile& file : stage.files) {
+        file.path = path_text(stem.parent_path() / formats::text_path(file.path));
+        entry.files.push_back(file.path);
+    }
+    // The main file is written last, so that it never names side files that are not there.
+    std::ranges::reverse(stage.files);
+    return stage;
+}
+
+AssetReport without_exports(AssetReport report) {
+    report.exports.clear();
+    std::erase_if(report.checks, [](const formats::Check& check) { return check.id == kExportCheck; });
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.check == kExportCheck; });
+    return report;
+}
+
+AssetReport with_exports_of(const AssetReport& exported, AssetReport report) {
+    if (std::ranges::count(exported.checks, kExportCheck, &formats::Check::id) == 0) return report;
+    report.exports = exported.exports;
+    std::vector<Finding> findings = exported.findings;
+    std::erase_if(findings, [](const Finding& finding) { return finding.check != kExportCheck; });
+    report.add_check(std::string(kExportCheck), std::move(findings));
+    return report;
+}
+
+Result<Subject> read_subject(const fs::path& phys, std::string_view phys_bytes, std::string_view preview_bytes,
+                             const CookRecord& record) {
+    const auto blame = [](const fs::path& file, const std::string& cause) {
+        return physcore::fail(path_text(file) + ": " + cause);
+    };
+    Result<formats::CookedAsset> asset = formats::read_phys(phys_bytes);
+    if (!asset) return blame(phys, asset.error().message);
+    Result<formats::Preview> preview = formats::read_preview(preview_bytes);
+    if (!preview) return blame(preview_path(phys), preview.error().message);
+    Result<formats::Settings> settings = formats::replay_settings(record.settings);
+    if (!settings) return blame(record_path(phys), settings.error().message);
+    if (digest_parts({phys_bytes, preview_bytes}) != record.files_digest)
+        return blame(phys, "it, its preview and its record are not from the same cook");
+    return Subject{std::move(*asset), {std::move(*settings), std::move(*preview), record.openings}};
+}
+
+Result<Subject> load_subject(const fs::path& phys, const CookRecord& record) {
+    return formats::read_file(phys).and_then([&](const std::string& phys_bytes) {
+        return formats::read_file(preview_path(phys), std::numeric_limits<std::uintmax_t>::max())
+            .and_then([&](const std::string& preview) { return read_subject(phys, phys_bytes, preview, record); });
+    });
+}
+
+StageOutcome<StageResult> scenario_stage(const Subject& subject, AssetReport report, bool simulates,
+                                         physcore::FunctionRef<void(const AssetReport&)> on_simulated) {
+    StageResult stage{std::move(report)};
+    Result<Evidence> evidence = simulates ? validate(subject.asset, subject.def, stage.report) : Evidence{};
+    if (!evidence) return stage_failure("internal.fault", "Simulation failed: " + evidence.error().message);
+    if (!simulates) skip_validation(stage.report, "It was only cooked; `physcook validate` simulates it.");
+    on_simulated(stage.report);
+    if (!evidence->replays.empty()) {
+        stage.report.replays = output_stem(stage.report) + ".replays.json";
+        stage.files.push_back({stage.report.replays, formats::write_replays_json(evidence->replays)});
+    }
+    add_view(subject.asset, subject.def.preview, std::move(*evidence), stage);
+    return stage;
+}
+
+}  // namespace pipelines

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "pipelines/batch/cache/results.h"
+#include "pipelines/batch/record.h"
+#include "pipelines/cook/cook.h"
+
+/// The three pieces of work on an asset that are cached apart. Each gives its files as bytes, and writes nothing.
+namespace pipelines {
+
+struct StageFailure {
+    std::string rule;
+    std::string cause;
+};
+
+template <class T>
+using StageOutcome = tl::expected<T, StageFailure>;
+
+/// Warnings about settings that somebody wrote where they have no effect.
+[[nodiscard]] std::vector<formats::Finding> find_unread_settings(const SourcePlan& plan, const formats::Scene& scene);
+
+/// For a cooked asset, the files are the `.phys` and the preview, and the notes are a record's body without its report
+/// and settings.
+[[nodiscard]] StageOutcome<StageResult> cook_stage(Source& source, const NodeGroup& group,
+                                                   const SourceSettings& settings,
+                                                   const std::vector<formats::Finding>& unread_settings,
+                                                   physcore::Executor* executor);
+
+/// The report holds only the one entry of `exports`.
+[[nodiscard]] StageOutcome<StageResult> export_stage(const formats::CookedAsset& asset,
+                                                     const formats::AssetReport& report, const SourcePlan& plan,
+                                                     const std::string& target);
+
+inline constexpr std::string_view kExportCheck = "export";
+
+/// Scenarios do not see the exports, so that other targets need no new simulation.
+[[nodiscard]] formats::AssetReport without_exports(formats::AssetReport report);
+[[nodiscard]] formats::AssetReport with_exports_of(const formats::AssetReport& exported, formats::AssetReport report);
+
+/// A cooked asset as read back, with all that its scenarios need.
+struct Subject {
+    formats::CookedAsset asset;
+    ValidateDef def;
+};
+
+/// Fails when a file is damaged, or is not the one that the record was made with. `phys` names them in errors.
+[[nodiscard]] physcore::Result<Subject> read_subject(const std::filesystem::path& phys, std::string_view phys_bytes,
+                                                     std::string_view preview_bytes, const CookRecord& record);
+[[nodiscard]] physcore::Result<Subject> load_subject(const std::filesystem::path& phys, const CookRecord& record);
+
+/// Runs the scenarios, or lists them as skipped. The files are the replays and the view.
+[[nodiscard]] StageOutcome<StageResult> scenario_stage(
+    const Subject& subject, formats::AssetReport report, bool simulates,
+    physcore::FunctionRef<void(const formats::AssetReport&)> on_simulated);
+
+}  // namespace pipelines
