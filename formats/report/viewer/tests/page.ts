@@ -33,6 +33,35 @@ void describe("report.html", () => {
   });
   after(() => browser.close());
 
+  void it("shows what is new, changed and fixed since a baseline, and what is waived", async () => {
+    const settle = (name: string, settings: object) =>
+      writeFileSync(join(folder, "gated", `${name}.glb.physcook.json`), JSON.stringify(settings));
+    mkdirSync(join(folder, "gated"));
+    for (const name of ["broken", "mended", "heavier", "waived"])
+      cpSync(join(folder, "art/props/crate.glb"), join(folder, "gated", `${name}.glb`));
+    for (const name of ["mended", "heavier"]) settle(name, { "mass.kg": 1e6 });
+    physcook("cook", "gated", "-o", "before");
+    settle("broken", { "mass.kg": 1e6 });
+    settle("mended", {});
+    settle("heavier", { "mass.kg": 2e6 });
+    settle("waived", { "mass.kg": 1e6, waivers: [{ rule: "mass.*", reason: "<b>Lead</b>", expires: "2999-01-01" }] });
+    physcook("cook", "gated", "-o", "after", "--baseline", "before/report.json");
+    await visit(browser, "after", async (page) => {
+      const cases = { new: ["broken", "New"], changed: ["heavier", "Worse"], fixed: ["mended", "Fixed"] } as const;
+      for (const [difference, [name, tag]] of Object.entries(cases)) {
+        const button = page.locator(`.differences .${difference}`);
+        assert.equal(await button.textContent(), `1 ${difference}`);
+        await button.click();
+        assert.deepEqual(await listed(page), [`${name}.glb`]);
+        await button.click();
+        await goTo(page, { asset: `${name}.glb` });
+        assert.equal(await page.textContent(".inspector .tag"), tag);
+      }
+      await goTo(page, { asset: "waived.glb" });
+      assert.equal(await page.textContent(".waiver"), "Waived until 2999-01-01: <b>Lead</b>");
+    });
+  });
+
   void it("opens alone on the worst asset, flies to a finding, and plays its replay", async () => {
     mkdirSync(join(folder, "alone"));
     cpSync(join(folder, "out/report.html"), join(folder, "alone/report.html"));

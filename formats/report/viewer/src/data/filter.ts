@@ -1,4 +1,4 @@
-import { type Asset, type Report, skippedCount, type Status } from "./report";
+import { type Asset, type Difference, differenceCount, type Report, skippedCount, type Status } from "./report";
 
 export type StatusFilter = Status | "skipped";
 
@@ -6,6 +6,7 @@ export type StatusFilter = Status | "skipped";
 export interface Filter {
   text: string;
   statuses: Set<StatusFilter>;
+  differences: Set<Difference>;
   kind: string;
   rule: string;
 }
@@ -26,11 +27,12 @@ function searchText(report: Report, asset: Asset): string {
   return text;
 }
 
-export function applyFilter(report: Report, { text, statuses, kind, rule }: Filter): Asset[] {
+export function applyFilter(report: Report, { text, statuses, differences, kind, rule }: Filter): Asset[] {
   const words = text.normalize().toLowerCase().split(/\s+/).filter(Boolean);
   return report.assets.filter(
     (asset) =>
       (statuses.size === 0 || [...statuses].some((status) => hasStatus(asset, status))) &&
+      (differences.size === 0 || [...differences].some((difference) => differenceCount(asset, difference) > 0)) &&
       (!kind || asset.kind === kind) &&
       (!rule || asset.findings.some((finding) => finding.rule === rule)) &&
       words.every((word) => searchText(report, asset).includes(word)),

@@ -3,6 +3,7 @@
 export type Vec3 = [number, number, number];
 export type Status = "pass" | "warn" | "fail" | "error";
 export type Severity = "info" | "warning" | "error";
+export type Change = "new" | "worse" | "unchanged" | "better";
 export type MetricValue = number | Vec3 | Vec3[] | null;
 
 export interface Finding {
@@ -17,6 +18,11 @@ export interface Finding {
   fix: string;
   setting?: Record<string, unknown>;
   replay?: string;
+  /** What a second run with `setting` showed. */
+  verified?: string;
+  change?: Change;
+  measured_before?: number;
+  waiver?: { reason: string; expires: string; expired: boolean };
 }
 
 export interface Check {
@@ -37,6 +43,8 @@ export interface Asset {
   metrics: Record<string, MetricValue>;
   checks: Check[];
   findings: Finding[];
+  /** The findings of the baseline that are gone. Absent when there was no baseline. */
+  fixed?: Finding[];
   facts: string;
   /** Its thumbnail and its model are each the id of an element of the page, or the path of a side file. */
   thumbnail?: Stored;
@@ -67,9 +75,28 @@ export function thumbnailUrl({ thumbnail }: Asset): string | undefined {
   return "file" in thumbnail ? thumbnail.file : `data:image/webp;base64,${embeddedText(thumbnail.element)}`;
 }
 
-/** Errors before warnings, and otherwise as the checks ranked them. */
+/** The baseline has it, and no worse. */
+export function isKnown({ change }: Finding): boolean {
+  return change === "unchanged" || change === "better";
+}
+
+export function isWaived({ waiver }: Finding): boolean {
+  return !!waiver && !waiver.expired;
+}
+
+/** What the baseline lacks comes first, then errors before warnings, and otherwise as the checks ranked them. */
 export function problemsOf(asset: Asset): Finding[] {
-  return (["error", "warning"] as const).flatMap((severity) => asset.findings.filter((f) => f.severity === severity));
+  const all = (["error", "warning"] as const).flatMap((level) => asset.findings.filter((f) => f.severity === level));
+  return [...all.filter((finding) => !isKnown(finding)), ...all.filter(isKnown)];
+}
+
+/** How an asset differs from the baseline. What is worse or better has changed. */
+export type Difference = "new" | "changed" | "fixed";
+
+export function differenceCount(asset: Asset, difference: Difference): number {
+  if (difference === "fixed") return asset.fixed?.length ?? 0;
+  const changes: (Change | undefined)[] = difference === "new" ? ["new"] : ["worse", "better"];
+  return asset.findings.filter(({ change }) => changes.includes(change)).length;
 }
 
 export function skippedCount(asset: Asset): number {

@@ -1,6 +1,7 @@
 import { countText } from "../data/quantity";
 import { type Asset, problemsOf, type Report, skippedCount, thumbnailUrl } from "../data/report";
 import { routeHash } from "../data/route";
+import { assetTag } from "./change_tag";
 import { h } from "./dom";
 import { badge, icon } from "./icons";
 
@@ -118,7 +119,7 @@ export class AssetList {
             h("span", {}, verdict),
             others.length > 0 && h("small", {}, `+${others.length}`),
           ),
-          h("small", {}, [asset.kind, folder].filter(Boolean).join(" · ")),
+          h("small", {}, assetTag(asset), [asset.kind, folder].filter(Boolean).join(" · ")),
         ),
       ),
     );

@@ -1,6 +1,6 @@
 import { applyFilter, type Filter, hasStatus, type StatusFilter } from "../data/filter";
 import { countText, numberText, titleText } from "../data/quantity";
-import type { Asset, Report } from "../data/report";
+import { type Asset, type Difference, differenceCount, type Report } from "../data/report";
 import { h, select, setPressed } from "./dom";
 import { badge, icon } from "./icons";
 
@@ -21,10 +21,35 @@ function tally(assets: Asset[], valuesOf: (asset: Asset) => string[]): [string, 
   return [...counts].sort(([a], [b]) => a.localeCompare(b));
 }
 
+/** The findings that are new, changed and fixed since the baseline. Each total filters the assets. */
+function differenceButtons(assets: Asset[], chosen: Set<Difference>, onChange: () => void): HTMLElement {
+  const buttons = (["new", "changed", "fixed"] as const).map((difference) => {
+    const total = assets.reduce((sum, asset) => sum + differenceCount(asset, difference), 0);
+    const button = h(
+      "button",
+      { class: difference, "aria-pressed": "false", disabled: total === 0 },
+      h("b", {}, numberText(total)),
+      ` ${difference}`,
+    );
+    button.addEventListener("click", () => {
+      if (!chosen.delete(difference)) chosen.add(difference);
+      setPressed(button, chosen.has(difference));
+      onChange();
+    });
+    return button;
+  });
+  return h(
+    "div",
+    { class: "differences", role: "group", "aria-label": "Filter by difference from the baseline" },
+    h("small", {}, "Findings since the baseline"),
+    ...buttons,
+  );
+}
+
 /** The totals, which also filter by status; the search field; and the menus of kinds and rules. */
 export function makeFilters(report: Report, onChange: (assets: Asset[]) => void) {
   const { assets } = report;
-  const filter: Filter = { text: "", statuses: new Set(), kind: "", rule: "" };
+  const filter: Filter = { text: "", statuses: new Set(), differences: new Set(), kind: "", rule: "" };
   const count = h("output", { class: "count" });
   const change = (fields: Partial<Filter> = {}) => {
     const kept = applyFilter(report, Object.assign(filter, fields));
@@ -68,6 +93,7 @@ export function makeFilters(report: Report, onChange: (assets: Asset[]) => void)
   const fields = h(
     "div",
     { class: "filters", role: "search" },
+    assets.some((asset) => asset.fixed) && differenceButtons(assets, filter.differences, change),
     h("label", { class: "search" }, icon("search"), search, h("kbd", {}, "/")),
     select("Kind", [["", "All kinds"], ...kinds], (kind) => change({ kind })),
     select("Rule", [["", "All rules"], ...rules], (rule) => change({ rule })),

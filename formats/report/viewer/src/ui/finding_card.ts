@@ -1,12 +1,13 @@
 import { quantityText, vectorText } from "../data/quantity";
 import type { Asset, Finding, Report } from "../data/report";
 import { findingKey, routeHash } from "../data/route";
+import { changeTag } from "./change_tag";
 import { copyButton, snippet } from "./copy";
 import { h } from "./dom";
 import { badge, icon, toneOf } from "./icons";
 
 /** The measurement as a bar, with a notch at the limit. */
-function gauge({ measured, limit, unit }: Finding): HTMLElement | undefined {
+function gauge({ measured, measured_before: before, limit, unit }: Finding): HTMLElement | undefined {
   if (measured === null) return undefined;
   const most = Math.max(Math.abs(measured), Math.abs(limit ?? 0));
   const share = (value: number) => `${(100 * Math.abs(value)) / (most || 1)}%`;
@@ -15,8 +16,41 @@ function gauge({ measured, limit, unit }: Finding): HTMLElement | undefined {
   return h(
     "div",
     { class: "gauge" },
-    h("p", {}, figure("Measured", measured), limit !== null && figure("Limit", limit)),
+    h(
+      "p",
+      {},
+      figure("Measured", measured),
+      before !== undefined && figure("Before", before),
+      limit !== null && figure("Limit", limit),
+    ),
     !!limit && h("div", {}, h("i", { style: `width: ${share(measured)}` }), h("u", { style: `left: ${share(limit)}` })),
+  );
+}
+
+function placeLine({ node, position }: Finding): HTMLElement | undefined {
+  const place = [node, position && `at ${vectorText(position)} m`].filter(Boolean).join(" ");
+  return place ? h("small", {}, node ? `On ${place}` : place.replace("at", "At")) : undefined;
+}
+
+function waiverLine({ waiver }: Finding): HTMLElement | undefined {
+  if (!waiver) return undefined;
+  const term = waiver.expired ? `Its waiver expired on ${waiver.expires}` : `Waived until ${waiver.expires}`;
+  return h("p", { class: "waiver" }, h("b", {}, `${term}: `), waiver.reason);
+}
+
+/** For a finding of the baseline that is gone. It leads nowhere, as there is nothing left to show. */
+export function fixedCard(report: Report, finding: Finding): HTMLElement {
+  return h(
+    "article",
+    { class: "finding pass" },
+    h(
+      "div",
+      { class: "headline" },
+      badge("pass"),
+      h("h3", {}, changeTag("fixed"), report.rules[finding.rule]?.title ?? finding.rule),
+      h("p", {}, `Before: ${finding.message}`),
+      placeLine(finding),
+    ),
   );
 }
 
@@ -25,7 +59,6 @@ export function findingCard(report: Report, asset: Asset, finding: Finding, numb
   const route = { asset: asset.source, finding: findingKey(asset, finding) };
   const rule = report.rules[finding.rule];
   const tone = toneOf(finding.severity);
-  const place = [finding.node, finding.position && `at ${vectorText(finding.position)} m`].filter(Boolean).join(" ");
   return h(
     "article",
     { class: `finding ${tone}` },
@@ -33,10 +66,11 @@ export function findingCard(report: Report, asset: Asset, finding: Finding, numb
       "a",
       { class: "headline", href: routeHash(route) },
       badge(tone),
-      h("h3", {}, rule?.title ?? finding.rule),
+      h("h3", {}, finding.change && changeTag(finding.change), rule?.title ?? finding.rule),
       number !== undefined && h("span", { class: "number" }, String(number)),
       h("p", {}, finding.message),
-      place && h("small", {}, finding.node ? `On ${place}` : place.replace("at", "At")),
+      placeLine(finding),
+      waiverLine(finding),
     ),
     h(
       "div",
@@ -45,6 +79,7 @@ export function findingCard(report: Report, asset: Asset, finding: Finding, numb
       finding.fix && h("div", {}, h("h4", {}, "How to fix it"), h("p", {}, finding.fix)),
       finding.setting &&
         snippet(`Setting for ${asset.file.split("/").pop() ?? ""}.physcook.json`, JSON.stringify(finding.setting)),
+      finding.verified && h("div", {}, h("h4", {}, "Verified by a second run"), h("p", {}, finding.verified)),
       asset.command && snippet("Reproduce, from the art's root folder", asset.command),
       h(
         "footer",

@@ -1,8 +1,8 @@
 import { countText, metricRow, titleText } from "../data/quantity";
-import { type Asset, type Check, type Finding, problemsOf, type Report, skippedCount } from "../data/report";
+import { type Asset, type Check, type Finding, isWaived, problemsOf, type Report, skippedCount } from "../data/report";
 import { snippet } from "./copy";
 import { type Child, h, setChildren } from "./dom";
-import { findingCard } from "./finding_card";
+import { findingCard, fixedCard } from "./finding_card";
 import { badge, toneWords } from "./icons";
 
 function checkRow({ id, status, reason }: Check): HTMLElement {
@@ -48,7 +48,8 @@ export class Inspector {
       return element;
     };
     const problems = problemsOf(asset);
-    const notes = asset.findings.filter((finding) => finding.severity === "info");
+    const notes = asset.findings.filter((finding) => finding.severity === "info" && !isWaived(finding));
+    const waived = asset.findings.filter(isWaived);
     const skipped = skippedCount(asset);
     const files = asset.exports.map(({ target, files: [main] }): [string, Child] => [target, main && fileLink(main)]);
     if (asset.cooked) files.unshift(["Cooked", fileLink(asset.cooked)]);
@@ -83,9 +84,20 @@ export class Inspector {
             badge(skipped > 0 ? "skipped" : "pass"),
             skipped > 0
               ? `Nothing found, but ${countText(skipped, "check")} did not run.`
-              : "Nothing to fix. Every check passed.",
+              : waived.length > 0
+                ? `Nothing to fix but ${countText(waived.length, "waived finding")}.`
+                : "Nothing to fix. Every check passed.",
           ),
       ),
+      !!asset.fixed?.length &&
+        this.section(
+          "Fixed since the baseline",
+          String(asset.fixed.length),
+          true,
+          ...asset.fixed.map((finding) => fixedCard(this.report, finding)),
+        ),
+      waived.length > 0 &&
+        this.section("Waived", String(waived.length), true, ...waived.map((finding) => card(finding))),
       noteSection("Repaired automatically", notes.filter(isRepair)),
       noteSection(
         "Notes",
