@@ -1,0 +1,2 @@
+physcook_bench(batch physcook_batch physcook_testdata)
+add_dependencies(bench_batch physcook)
