@@ -13,7 +13,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "physcook" / "tidy"
-TIDY = "clang-tidy-19"
+
+# From this version on, checks skip the system's headers, which makes them three times as quick.
+TIDY = "clang-tidy-22"
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ declare -A debian_packages=(
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
         libwebp-dev"
     [test]="assimp-testmodels python3"
+    [sanitizers]="clang-22 libclang-rt-22-dev"
     [interop]="git dpkg-dev file assimp-utils blender chromium libcgal-dev liburdfdom-tools python3-jsonschema
         python3-numpy python3-scipy
         cmark-gfm iproute2 make munge python3-yaml slurm-wlm"
     [bench]="libembree-dev libbullet-dev libcgal-dev assimp-utils python3-numpy python3-scipy"
-    [lint]="git clang-format-19 clang-tidy-19 shellcheck mypy python3"
+    [lint]="git clang-format-19 clang-tidy-22 shellcheck mypy python3"
     [package]="dpkg-dev file"
 )
 

@@ -22,7 +22,7 @@ function(physcook_test name)
     add_executable(${name} ${sources})
     physcook_configure(${name})
     # Tests spend longer compiling than running.
-    target_compile_options(${name} PRIVATE -Og)
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Og>)
     target_link_libraries(${name} PRIVATE test_support GTest::gtest_main ${ARGN})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
         PROPERTIES LABELS unit.${name} TIMEOUT 600)
