@@ -8,24 +8,17 @@ set(public_headers
     physcore/body.h physcore/events.h physcore/executor.h physcore/filter.h physcore/function_ref.h physcore/handles.h
     physcore/joints.h physcore/queries.h physcore/result.h physcore/world.h
     physcore/broad_phase/broad_phase_type.h
-    formats/cooked/cloth.h physcore/cloth/cloth.h physcore/cloth/cloth_binding.h physcore/cloth/cloth_model.h
-    physcore/character/character.h formats/cooked/level.h
     physcore/math/aabb.h physcore/math/mat3.h physcore/math/quat.h physcore/math/transform.h physcore/math/trig.h
     physcore/math/vec3.h
     physcore/mesh/triangle_mesh.h
     physcore/shapes/convex_hull.h physcore/shapes/mass_properties.h physcore/shapes/primitives.h
     physcore/shapes/shape.h physcore/shapes/surface_material.h
     physcore/simd/level.h
-
-    formats/cooked/level.h
-
+    formats/cooked/level.h physcore/character/character.h
     formats/cooked/fracture.h physcore/fracture/fracture_system.h physcore/fracture/fracture_tree.h
-
     formats/cooked/ragdoll.h physcore/ragdoll/ragdoll.h physcore/ragdoll/ragdoll_def.h physcore/ragdoll/skeleton_map.h
-
     formats/cooked/vehicle.h physcore/vehicle/vehicle.h physcore/vehicle/vehicle_def.h
-
-    formats/cooked/cloth.h
+    formats/cooked/cloth.h physcore/cloth/cloth.h physcore/cloth/cloth_binding.h physcore/cloth/cloth_model.h
 )
 
 # Below a folder of our own, since "formats" is too common a name for the system's.

@@ -16,8 +16,6 @@ namespace {
 struct ScenarioEntry {
     std::string_view kind;
     std::string_view check;
-
-    /// Null for a check of the contract that this release cannot make.
     Scenario* run;
     bool needs_motion = false;
 };
@@ -49,9 +47,6 @@ constexpr ScenarioEntry kScenarios[] = {
 };
 
 std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsset& asset) {
-    if (entry.run == nullptr)
-        return "This release simulates only props, and this was taken for a " + asset.kind +
-               ". If it is a prop, set kind to prop.";
     if (entry.kind == "destructible" && !asset.fracture) return "It was cooked without pieces: cook it again.";
     if (entry.needs_motion && asset.motion != physcore::Motion::kDynamic) return "The body is not dynamic.";
     return {};

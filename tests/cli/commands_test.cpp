@@ -55,7 +55,7 @@ TEST_F(Commands, ResultsDependOnNeitherThreadsNorFolderNorSteps) {
     put("table.glb", table());
     run("-j 1 --set export.targets=[]");
     folder_.write("elsewhere/table.glb", to_glb(table()));
-    ASSERT_EQ(physcook("cook elsewhere -o steps -j 4").status, 0);
+    ASSERT_EQ(physcook("cook elsewhere -o steps -j 4 --set export.targets=[]").status, 0);
     EXPECT_EQ(check_status(report("steps").assets.at(0), "prop.drop"), Status::kSkipped);
     std::filesystem::remove_all(folder_.path() / "elsewhere");
     for (int again = 0; again < 2; ++again) ASSERT_EQ(physcook("validate steps --no-cache").status, 0);
