@@ -149,7 +149,9 @@ class EveryKind(unittest.TestCase):
                 for joint in usd_joints(stage):
                     first = usd_frame(stage, joint.body0) @ [*joint.localPose0Position, 1]
                     second = usd_frame(stage, joint.body1) @ [*joint.localPose1Position, 1]
-                    assert_near(first, second, 1e-5 * asset.diagonal)
+                    # The schema holds a point of the world in floats, so an anchor is off by up to half a step of one.
+                    rounding = 0 if joint.body0 else float(np.spacing(np.float32(np.abs(second[:3]).max()))) / 2
+                    assert_near(first, second, 1e-5 * asset.diagonal + rounding)
 
     def test_the_art_stays_where_it_was(self) -> None:
         for asset in assets(*ASSEMBLY_RUNS):
