@@ -108,6 +108,24 @@ struct ValueSchema {
     }
 };
 
+/// A severity, a limit or both, by rule glob.
+Json rule_gate_schema() {
+    const Json severity = one_of_values({"off", "info", "warning", "error"});
+    const Json limit = {{"type", "number"}};
+    Json fields = record_schema({{"severity", severity}, {"limit", limit}, {"unit", text_schema()}});
+    fields["dependencies"]["unit"] = Json::array({"limit"});
+    return {{"anyOf", Json::array({severity, limit, fields})}};
+}
+
+Json waiver_schema() {
+    const Json words = {{"type", "string"}, {"pattern", "\\S"}};
+    const Json date = {{"type", "string"}, {"pattern", R"(^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$)"}};
+    Json waiver = record_schema(
+        {{"rule", words}, {"reason", words}, {"expires", date}, {"asset", text_schema()}, {"node", text_schema()}});
+    waiver["required"] = Json::array({"rule", "reason", "expires"});
+    return waiver;
+}
+
 /// Each key that starts with `prefix`, less that, and each group that holds one of them.
 Json properties_below(const std::string& prefix) {
     Json properties = Json::object();
@@ -139,7 +157,15 @@ std::string settings_schema() {
     definitions["node-block"] = record_schema(properties);
     properties["nodes"] = table_schema(definition("node-block"));
     properties["nodes"]["description"] = "Settings by node-name glob.";
+    definitions["rule-gate"] = rule_gate_schema();
+    properties["rules"] = table_schema(definition("rule-gate"));
+    properties["rules"]["description"] = "A severity or a limit by rule glob.";
+    properties["waivers"] = one_or_list(waiver_schema());
+    properties["waivers"]["description"] = "Findings that are let pass, each for a reason and until a date.";
+    const Json dotted_rules = {{R"(^rules\..*\.unit$)", text_schema()},
+                               {R"(^rules\.(?!.*\.unit$))", definition("rule-gate")}};
     definitions["asset-block"] = record_schema(properties);
+    definitions["asset-block"]["patternProperties"] = dotted_rules;
     properties["assets"] = table_schema(definition("asset-block"));
     properties["assets"]["description"] = "Settings by path glob.";
 
@@ -149,6 +175,7 @@ std::string settings_schema() {
                    {"allowComments", true},
                    {"allowTrailingCommas", true}};
     schema.update(record_schema(properties));
+    schema["patternProperties"] = dotted_rules;
     schema["definitions"] = definitions;
     return pretty_json(schema);
 }

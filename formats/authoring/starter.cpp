@@ -69,6 +69,12 @@ std::string starter_settings() {
                               R"({"scenery/**": {"body.motion": "static"}, "*_kit.*": {"split": "nodes"}})");
     text +=
         starter_paragraph("Settings by node-name glob. For example:", "nodes", R"({"Leaves*": {"role": "visual"}})");
+    text +=
+        starter_paragraph("A severity or a limit by rule; `physcook explain rules` lists them. For example:", "rules",
+                          R"({"prop.topples": "error", "import.kit": "off"})");
+    text += starter_paragraph(
+        "Findings to let pass for now. For example:", "waivers",
+        R"([{"rule": "collision.*", "asset": "old/**", "reason": "To be remodelled", "expires": "2030-01-31"}])");
     // Last, so that every line above may keep its comma.
     return text + fmt::format("\n{}  \"$schema\": \"./{}\"\n}}\n",
                               comment_lines("Lets an editor check and complete this file."), kSettingsSchemaName);

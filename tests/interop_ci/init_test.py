@@ -76,6 +76,14 @@ class Init(Workspace):
         cases: list[tuple[Any, bool]] = [
             ({"vehicle": {"target": {"lateral_g": 1}, "route.speed_kmh": 30}, "vehicle.target": {}}, True),
             ({"assets": {"a/**": {"mass": {"kg": 3}, "nodes": {"B*": {"role": "visual"}}}}}, True),
+            (
+                {"rules": {"prop.*": "off", "collision.fit": {"limit": 1, "unit": "m"}}, "rules.mesh.open": "error"},
+                True,
+            ),
+            ({"assets": {"a": {"waivers": [{"rule": "prop.*", "reason": "Old", "expires": "2030-01-31"}]}}}, True),
+            ({"waivers": [{"rule": "prop.*", "reason": "Old"}]}, False),
+            ({"rules": {"prop.*": "fatal"}}, False),
+            ({"nodes": {"a": {"rules": {}}}}, False),
             ({"mass": {"kilos": 3}}, False),
             ({"mass.kilos": 3}, False),
             ({"nodes": {"a": {"nodes": {}}}}, False),
