@@ -1,0 +1,87 @@
+#include "formats/ci/pull_request.h"
+#include "formats/text/encoding.h"
+#include "formats/text/quantity.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace formats {
+namespace {
+
+/// GitHub takes 65,536 characters in a comment.
+constexpr std::size_t kMaxSummaryBytes = 60'000;
+constexpr std::size_t kMaxFindingsPerAsset = 10;
+constexpr std::size_t kMaxPhraseBytes = 1000;
+
+std::string shortened(std::string_view text) {
+    std::string line = printable(text);
+    if (line.size() <= kMaxPhraseBytes) return line;
+    std::size_t end = kMaxPhraseBytes;
+    while ((line[end] & 0xC0) == 0x80) --end;  // Not within a character.
+    return line.substr(0, end) + "...";
+}
+
+/// Mentions, issue numbers, emoji and addresses are found after the escapes are gone, so a comment must part them.
+std::string markdown_text(std::string_view text) {
+    const std::string line = shortened(text);
+    const auto among = [](char letter, std::string_view signs) { return signs.find(letter) != std::string_view::npos; };
+    std::string escaped;
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const bool in_www = line[at] == '.' && at >= 3 && to_lower(line.substr(at - 3, 3)) == "www";
+        if (among(line[at], R"(\`*_[]{}<>&~|$!:)") || in_www) escaped += '\\';
+        escaped += line[at];
+        if ((among(line[at], "@#:") || in_www) && line[at + 1] != ' ') escaped += "<!-- -->";
+    }
+    return escaped;
+}
+
+std::string markdown_code(std::string_view text) {
+    const std::string line = shortened(text);
+    std::string fence = "`";
+    while (line.find(fence) != std::string::npos) fence += '`';
+    const bool padded = fence.size() > 1 || line.empty() || line.starts_with(' ');
+    return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", line);
+}
+
+/// Each line begins with words of ours, so that no text of a user's can open a block.
+std::string markdown_finding(const Finding& finding) {
+    std::string item = fmt::format("- **{}** {}", to_string(finding.severity), markdown_code(finding.rule));
+    if (!finding.node.empty()) item += " on " + markdown_code(finding.node);
+    if (finding.change != Change::kUncompared) item += fmt::format(" ({})", to_string(finding.change));
+    item += fmt::format(": {}\n  - Fix: {}\n", markdown_text(finding.message), markdown_text(finding.fix));
+    if (finding.setting.empty()) return item;
+    return item + fmt::format("  - {}: {}\n", finding.verified.empty() ? "Setting to try" : "Verified setting",
+                              markdown_code(finding.setting));
+}
+
+std::string markdown_asset(const AssetReport& asset) {
+    std::string section = fmt::format("\n### {}\n\n", markdown_code(asset.source));
+    std::size_t count = 0;
+    for (const Finding& finding : asset.findings) {
+        if (finding.counts() && ++count <= kMaxFindingsPerAsset) section += markdown_finding(finding);
+    }
+    if (count > kMaxFindingsPerAsset)
+        section += fmt::format("- And {}.\n", count_text(count - kMaxFindingsPerAsset, "more finding"));
+    return section;
+}
+
+}  // namespace
+
+std::string write_markdown_summary(const Digest& digest) {
+    std::string page =
+        fmt::format("## physcook {}\n\n{}.\n", digest.failed ? "failed" : "passed", totals_text(digest.totals));
+    if (digest.totals.compared > 0) page += fmt::format("\nAgainst the baseline: {}.\n", changes_text(digest.totals));
+    std::size_t shown = 0;
+    for (const AssetReport& asset : digest.worst) {
+        const std::string section = markdown_asset(asset);
+        if (page.size() + section.size() > kMaxSummaryBytes) break;
+        page += section;
+        ++shown;
+    }
+    if (shown < digest.troubled)
+        page += fmt::format("\nSee `report.html` for {}.\n", count_text(digest.troubled - shown, "more asset"));
+    return page;
+}
+
+}  // namespace formats
