@@ -6,7 +6,6 @@
 #include <cctype>
 
 namespace pipelines {
-namespace {
 
 std::string shell_word(std::string_view word) {
     const auto is_plain = [](char letter) {
@@ -18,8 +17,6 @@ std::string shell_word(std::string_view word) {
     for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
     return quoted + "'";
 }
-
-}  // namespace
 
 std::string reproducing_command(const Job& job, const formats::AssetReport& asset) {
     std::string command = asset.command;
