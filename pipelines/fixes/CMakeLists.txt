@@ -1,0 +1,2 @@
+physcook_library(physcook_fixes .)
+target_link_libraries(physcook_fixes PUBLIC physcook_batch PRIVATE physcook_authoring)

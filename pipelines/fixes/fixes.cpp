@@ -1,0 +1,130 @@
+#include "pipelines/fixes/fixes.h"
+
+#include "formats/cooked/phys_file.h"
+#include "formats/text/files.h"
+#include "pipelines/batch/batch.h"
+#include "pipelines/batch/outputs.h"
+#include "pipelines/fixes/search.h"
+#include "pipelines/fixes/sidecar.h"
+#include "pipelines/fixes/verdict.h"
+#include "pipelines/validate/rules.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+namespace pipelines {
+
+namespace {
+
+/// Those of the changed keys that `--set` gives too, and so overrides.
+std::set<std::string> pinned_keys(const ProjectDef& project, const formats::Json& changes) {
+    const physcore::Result<formats::Settings> given = formats::replay_settings(project.assignments);
+    std::set<std::string> keys;
+    const auto collect = [&](const formats::Json& block) {
+        for (const auto& [key, value] : block.items()) {
+            if (given && given->stated.contains(key)) keys.insert(key);
+        }
+    };
+    collect(changes);
+    for (const formats::Json& block : changes.value("nodes", formats::Json::object())) collect(block);
+    return keys;
+}
+
+/// A trial is the job itself, with its limits, gates and cache, into a folder that is removed afterwards.
+class WorkerClinic final : public Clinic {
+public:
+    WorkerClinic(const Job& job, const FixDef& def, const Sidecar& sidecar)
+        : job_(job),
+          def_(def),
+          sidecar_(sidecar),
+          scratch_(private_folder(job.output) / fmt::format("trial-{:08x}", std::random_device{}())),
+          latest_(job.output) {}
+
+    ~WorkerClinic() override {
+        std::error_code ignored;
+        std::filesystem::remove_all(scratch_, ignored);
+    }
+    WorkerClinic(const WorkerClinic&) = delete;
+    WorkerClinic& operator=(const WorkerClinic&) = delete;
+
+    std::vector<formats::AssetReport> trial(const formats::Json& changes) override {
+        physcore::Result<std::vector<std::string>> assignments = sidecar_.assignments_with(changes);
+        if (!assignments) return {};
+        std::ranges::copy(job_.project.assignments, std::back_inserter(*assignments));
+        if (!pinned_keys(job_.project, changes).empty()) {
+            for (const auto& [key, value] : changes.items())
+                assignments->push_back(key + "=" + formats::compact_json(value));
+        }
+        Job job = job_;
+        job.project.assignments = std::move(*assignments);
+        job.output = latest_ = scratch_;
+        return run_job(job, def_.worker_command).assets;
+    }
+
+    Remedies remedies(const formats::AssetReport& asset, const formats::Finding& finding) override {
+        if (asset.cooked.empty()) return {};
+        const std::filesystem::path phys = latest_ / formats::text_path(asset.cooked);
+        const physcore::Result<formats::CookedAsset> cooked = formats::load_phys(phys.string());
+        const physcore::Result<formats::Settings> settings =
+            read_record(record_path(phys)).and_then([](const CookRecord& record) {
+                return formats::replay_settings(record.settings);
+            });
+        return cooked && settings ? remedies_for({finding, *cooked, *settings}) : Remedies{};
+    }
+
+private:
+    const Job& job_;
+    const FixDef& def_;
+    const Sidecar& sidecar_;
+    std::filesystem::path scratch_;
+    std::filesystem::path latest_;
+};
+
+void report_unapplied(const std::string& cause, std::vector<formats::AssetReport>& assets) {
+    for (formats::AssetReport& asset : assets) {
+        if (std::ranges::all_of(asset.findings, &std::string::empty, &formats::Finding::verified)) continue;
+        asset.add_check("apply", {raise({.rule = "output.unwritable",
+                                         .message = "The fix was not applied: " + cause + ".",
+                                         .fix = "Put the verified setting into the sidecar by hand, or mend the cause "
+                                                "and run with --apply again."})});
+    }
+}
+
+}  // namespace
+
+std::string fix_findings(const Job& job, const FixDef& def, std::vector<formats::AssetReport>& assets) {
+    if (std::ranges::none_of(assets, [](const auto& asset) { return std::ranges::any_of(asset.findings, is_alarm); }))
+        return {};
+    // One that cannot be read has already failed its asset.
+    const physcore::Result<Sidecar> sidecar = Sidecar::read(job.input);
+    if (!sidecar) return {};
+    WorkerClinic clinic(job, def, *sidecar);
+    const formats::Json changes = search_for_fixes(assets, clinic);
+    if (changes.empty()) return {};
+
+    const std::set<std::string> pinned = pinned_keys(job.project, changes);
+    const std::string caveat =
+        pinned.empty() ? "" : fmt::format(" It has no effect while --set gives {}.", fmt::join(pinned, ", "));
+    std::set<std::string> cured;
+    for (formats::AssetReport& asset : assets) {
+        for (formats::Finding& finding : asset.findings) {
+            if (finding.verified.empty()) continue;
+            finding.verified += caveat;
+            cured.insert(finding.rule);
+        }
+    }
+    if (!def.apply) return {};
+    if (const physcore::Result<> saved = sidecar->save_with(changes); !saved) {
+        report_unapplied(saved.error().message, assets);
+        return {};
+    }
+    assets = run_job(job, def.worker_command).assets;
+    return fmt::format("{}.physcook.json: {} cures {}.{}", job.name, formats::compact_json(changes),
+                       fmt::join(cured, ", "), caveat);
+}
+
+}  // namespace pipelines

@@ -1,0 +1,245 @@
+#include "pipelines/fixes/search.h"
+
+#include "formats/text/quantity.h"
+#include "pipelines/fixes/verdict.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+namespace pipelines {
+
+using formats::AssetReport;
+using formats::Finding;
+using formats::Json;
+
+namespace {
+
+constexpr int kMaxTrialsPerAsset = 40;
+
+/// How many remedies may be joined, where one clears its finding and leaves another in the way.
+constexpr int kMaxJoinedRemedies = 4;
+
+Json joined(Json first, const Json& second) {
+    first.update(second, /*merge_objects=*/true);
+    return first;
+}
+
+struct Candidate {
+    /// What it must cure.
+    Finding target;
+
+    /// As they would stand in the sidecar.
+    Json changes;
+
+    /// What its latest remedy is for, and how many it has.
+    Finding aim;
+    int remedy_count = 1;
+
+    /// Whether it reaches the file's other assets too.
+    bool file_wide = false;
+};
+
+struct Patient {
+    /// As it is with the changes accepted so far, of which `changes` are its own.
+    AssetReport report;
+    Json changes = Json::object();
+
+    std::deque<Candidate> queue;
+    std::map<std::string, int> trials_by_rule;
+    int trials = 0;
+
+    /// Only the mildest remedy that clears a finding is followed up.
+    std::vector<Finding> followed;
+};
+
+bool is_same_alarm(const Finding& a, const Finding& b) {
+    return is_alarm(a) && is_alarm(b) && a.rule == b.rule && a.node == b.node;
+}
+
+bool has_alarm(std::span<const Finding> findings, const Finding& wanted) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) { return is_same_alarm(finding, wanted); });
+}
+
+std::vector<Finding> treatable(const AssetReport& asset) {
+    std::vector<Finding> findings = asset.findings;
+    std::erase_if(findings, [](const Finding& of) { return !is_alarm(of) || treatment_order(of.rule) < 0; });
+    std::ranges::stable_sort(findings, {}, [](const Finding& of) { return treatment_order(of.rule); });
+    return findings;
+}
+
+/// A part of a kit is reached through its node.
+Json for_part(const AssetReport& asset, const Json& remedy) {
+    if (asset.source == asset.file) return remedy;
+    Json changes;
+    changes["nodes"][asset.source.substr(asset.file.size() + 1)] = remedy;
+    return changes;
+}
+
+/// A trial cooks the whole file, so the parts of a kit each try a candidate in the same one.
+class FixSearch {
+public:
+    FixSearch(std::span<const AssetReport> assets, Clinic& clinic) : clinic_(clinic) {
+        for (const AssetReport& asset : assets) plan(patients_.emplace_back(Patient{asset}));
+    }
+
+    Json run() {
+        for (Round round = next_round(); !round.empty(); round = next_round()) play(round);
+        return accepted_;
+    }
+
+    void write_outcome(std::size_t index, Finding& finding) const {
+        const Patient& patient = patients_[index];
+        if (!is_alarm(finding)) return;
+        if (is_cured(finding, patient.report)) {
+            const Json own = joined(file_wide_, patient.changes);
+            finding.setting = formats::compact_json(own.empty() ? accepted_ : own);
+            finding.verified =
+                fmt::format("Cooked and simulated again with this setting ({}), {} passes and no other check is worse.",
+                            formats::facts_text(patient.report), finding.check);
+        } else if (const auto tried = patient.trials_by_rule.find(finding.rule);
+                   tried != patient.trials_by_rule.end()) {
+            finding.setting.clear();
+            finding.fix += fmt::format(" --suggest tried {}; none made {} pass and left the other checks no worse.",
+                                       formats::count_text(tried->second, "setting"), finding.check);
+        }
+    }
+
+private:
+    struct Entry {
+        Patient* patient;
+        Candidate candidate;
+    };
+    using Round = std::vector<Entry>;
+    using Outcome = std::vector<AssetReport>;
+
+    void plan(Patient& patient) {
+        patient.queue.clear();
+        patient.followed.clear();
+        const bool is_part = patient.report.source != patient.report.file;
+        for (const Finding& finding : treatable(patient.report)) {
+            for (const Json& remedy : clinic_.remedies(patient.report, finding)) {
+                // A file has one unit, unless that proves wrong for its other parts.
+                if (!is_part || remedy.contains("import.scale"))
+                    patient.queue.push_back({finding, remedy, finding, 1, true});
+                if (is_part) patient.queue.push_back({finding, for_part(patient.report, remedy), finding});
+            }
+        }
+    }
+
+    Round next_round() {
+        const auto is_waiting = [](const Patient& of) { return !of.queue.empty() && of.trials < kMaxTrialsPerAsset; };
+        Round round;
+        const auto admit = [&](Patient& patient) {
+            ++patient.trials;
+            ++patient.trials_by_rule[patient.queue.front().target.rule];
+            round.push_back({&patient, std::move(patient.queue.front())});
+            patient.queue.pop_front();
+        };
+        for (Patient& patient : patients_) {
+            if (!is_waiting(patient) || !patient.queue.front().file_wide) continue;
+            admit(patient);
+            return round;
+        }
+        for (Patient& patient : patients_) {
+            if (is_waiting(patient)) admit(patient);
+        }
+        return round;
+    }
+
+    [[nodiscard]] Json changes_with(const Round& round) const {
+        Json changes = accepted_;
+        for (const Entry& entry : round) changes = joined(std::move(changes), entry.candidate.changes);
+        return changes;
+    }
+
+    static const AssetReport* find_asset(const Outcome& outcome, const Patient& patient) {
+        const auto found = std::ranges::find(outcome, patient.report.source, &AssetReport::source);
+        return found == outcome.end() ? nullptr : &*found;
+    }
+
+    static bool wins(const Entry& entry, const Outcome& outcome) {
+        const AssetReport* after = find_asset(outcome, *entry.patient);
+        return after != nullptr && is_cured(entry.candidate.target, *after) &&
+               !is_harmed(entry.patient->report, *after);
+    }
+
+    [[nodiscard]] bool harms_none(const Outcome& outcome) const {
+        return outcome.size() == patients_.size() && std::ranges::all_of(patients_, [&](const Patient& patient) {
+                   const AssetReport* after = find_asset(outcome, patient);
+                   return after != nullptr && !is_harmed(patient.report, *after);
+               });
+    }
+
+    void play(const Round& round) {
+        Outcome outcome = clinic_.trial(changes_with(round));
+        Round winners;
+        for (const Entry& entry : round) {
+            if (wins(entry, outcome)) {
+                winners.push_back(entry);
+            } else if (const AssetReport* after = find_asset(outcome, *entry.patient)) {
+                follow_up(entry, *after);
+            }
+        }
+        if (winners.empty()) return;
+        // What is accepted must have been run just as it is.
+        if (winners.size() < round.size()) outcome = clinic_.trial(changes_with(winners));
+        if (harms_none(outcome) && std::ranges::all_of(winners, [&](const Entry& of) { return wins(of, outcome); }))
+            accept(winners, outcome);
+    }
+
+    /// When one knee is mended, the other may be reported in its place.
+    void follow_up(const Entry& entry, const AssetReport& after) {
+        const auto& [patient, candidate] = entry;
+        if (candidate.remedy_count == kMaxJoinedRemedies || has_alarm(after.findings, candidate.aim) ||
+            has_alarm(after.findings, candidate.target) || has_alarm(patient->followed, candidate.aim)) {
+            return;
+        }
+        for (const Finding& finding : treatable(after)) {
+            const bool in_the_way = finding.check == candidate.target.check || finding.rule == candidate.target.rule ||
+                                    !has_alarm(patient->report.findings, finding);
+            const Remedies remedies = in_the_way ? clinic_.remedies(after, finding) : Remedies{};
+            if (remedies.empty()) continue;
+            patient->followed.push_back(candidate.aim);
+            // Behind every single remedy, which would be the simpler cure.
+            for (const Json& remedy : remedies) {
+                patient->queue.push_back({candidate.target, joined(candidate.changes, for_part(after, remedy)), finding,
+                                          candidate.remedy_count + 1, candidate.file_wide});
+            }
+            return;
+        }
+    }
+
+    void accept(const Round& winners, const Outcome& outcome) {
+        accepted_ = changes_with(winners);
+        for (Patient& patient : patients_) patient.report = *find_asset(outcome, patient);
+        for (const auto& [patient, candidate] : winners) {
+            Json& changes = candidate.file_wide ? file_wide_ : patient->changes;
+            changes = joined(std::move(changes), candidate.changes);
+            for (Patient& other : patients_) {
+                if (candidate.file_wide || &other == patient) plan(other);
+            }
+        }
+    }
+
+    Clinic& clinic_;
+    std::deque<Patient> patients_;
+    Json accepted_ = Json::object();
+    Json file_wide_ = Json::object();
+};
+
+}  // namespace
+
+Json search_for_fixes(std::span<AssetReport> assets, Clinic& clinic) {
+    FixSearch search(assets, clinic);
+    Json changes = search.run();
+    for (std::size_t index = 0; index < assets.size(); ++index) {
+        for (Finding& finding : assets[index].findings) search.write_outcome(index, finding);
+    }
+    return changes;
+}
+
+}  // namespace pipelines
