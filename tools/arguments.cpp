@@ -17,6 +17,10 @@ namespace {
 constexpr int kMaxJobs = 1024;
 constexpr int kMaxCacheMegabytes = 1'000'000'000;
 
+/// Slurm's own limit on a job array, unless a cluster raises it.
+constexpr int kMaxFarmShards = 1000;
+constexpr int kMaxRetries = 100;
+
 /// Browsers struggle with a larger page.
 constexpr int kMaxPageMegabytes = 500;
 
@@ -46,6 +50,12 @@ constexpr Option kOptions[] = {
     {"depfile-target", "", "NAME", "the target of that rule (default: OUT/report.json)"},
     {"prune", "", "", "remove the outputs of sources that were deleted"},
     {"watch", "", "", "run again whenever an input is saved"},
+    {"suggest", "", "", "search for settings that cure findings, and offer those that a second run proves"},
+    {"apply", "", "", "the same, and write them to sidecars"},
+    {"github", "", "", "print annotations for GitHub Actions"},
+    {"shards", "", "N", "how many tasks to submit (default: one for each source, up to 16)"},
+    {"retries", "", "N", "how many more times to submit a shard that fails (default: 2)"},
+    {"sbatch", "", "OPTION", "an option for sbatch, as in --sbatch=--partition=art; may be repeated"},
     {"fail-on", "", "LEVEL", "exit with 1 on an `error` (default) or on a `warning` too"},
     {"page-mb", "", "N", "the size of report.html past which models go to side files (default: 30)"},
     {"quiet", "q", "", "print only what fails the run"},
@@ -85,6 +95,7 @@ physcore::Result<> store(const std::string& name, const std::string& value, Argu
     const std::pair<std::string_view, bool*> switches[] = {
         {"quiet", &arguments.quiet},       {"json", &arguments.json},   {"markdown", &arguments.markdown},
         {"no-cache", &arguments.no_cache}, {"prune", &arguments.prune}, {"watch", &arguments.watch},
+        {"suggest", &arguments.suggest},   {"apply", &arguments.apply}, {"github", &arguments.github},
         {"help", &arguments.help}};
     for (const auto& [key, text] : texts) {
         if (key == name) *text = value;
@@ -92,6 +103,7 @@ physcore::Result<> store(const std::string& name, const std::string& value, Argu
     for (const auto& [key, flag] : switches) {
         if (key == name) *flag = true;
     }
+    arguments.given.emplace_back(name, value);
     if (name == "set") arguments.assignments.push_back(value);
     if (name == "fail-on") {
         if (value != "error" && value != "warning") return fail("--fail-on takes error or warning, not " + value);
@@ -99,6 +111,8 @@ physcore::Result<> store(const std::string& name, const std::string& value, Argu
     }
     if (name == "jobs") return store_number("-j", value, 1, kMaxJobs, arguments.jobs);
     if (name == "cache-mb") return store_number("--cache-mb", value, 1, kMaxCacheMegabytes, arguments.cache_megabytes);
+    if (name == "shards") return store_number("--shards", value, 1, kMaxFarmShards, arguments.shards);
+    if (name == "retries") return store_number("--retries", value, 0, kMaxRetries, arguments.retries);
     if (name == "page-mb") return store_number("--page-mb", value, 0, kMaxPageMegabytes, arguments.page_megabytes);
     return {};
 }

@@ -39,6 +39,17 @@ struct Arguments {
     bool prune = false;
     bool watch = false;
 
+    bool suggest = false;
+    bool apply = false;
+    bool github = false;
+
+    /// 0 when not given.
+    int shards = 0;
+    int retries = 2;
+
+    /// Every option with its value, in order, for a command that hands some on.
+    std::vector<std::pair<std::string, std::string>> given;
+
     std::string target;
     std::string part;
     std::string source;

@@ -8,6 +8,7 @@
 #include "pipelines/batch/outputs.h"
 #include "pipelines/batch/platform.h"
 #include "tools/console.h"
+#include "tools/github.h"
 
 #include <fmt/core.h>
 
@@ -54,7 +55,7 @@ void run_jobs(std::size_t job_count, physcore::FunctionRef<pipelines::Job(std::s
               const pipelines::BatchDef& def, const Arguments& arguments,
               physcore::FunctionRef<void(pipelines::JobOutcome&)> on_job_done) {
     Progress progress(job_count, arguments.quiet);
-    std::atomic<bool> may_have_grown = false;
+    std::atomic<bool> may_have_grown = arguments.suggest || arguments.apply;
     pipelines::run_batch(job_count, job_at, def, [&](const pipelines::Job&, pipelines::JobOutcome& outcome) {
         for (const formats::AssetReport& asset : outcome.assets) {
             if (!asset.cached) may_have_grown = true;
@@ -73,8 +74,13 @@ Exit conclude(formats::ReportSpool& report, const std::filesystem::path& folder,
     const Status fail_on = failing_status(arguments);
     if (!arguments.quiet) print_skips(report);
     print_findings(report, arguments.quiet ? fail_on : Status::kWarn);
-    if (const physcore::Result<> written = pipelines::write_reports(folder, report, arguments.page_megabytes); !written)
-        return complain(Exit::kUsage, written.error().message);
+    const formats::Digest digest = formats::make_digest(report, fail_on);
+    if (arguments.github) print_annotations(digest, pipelines::absolute_path(arguments.root));
+    const physcore::Result<> written =
+        formats::write_file(folder / "summary.md", formats::write_markdown_summary(digest)).and_then([&] {
+            return pipelines::write_reports(folder, report, arguments.page_megabytes);
+        });
+    if (!written) return complain(Exit::kUsage, written.error().message);
     const formats::ReportTotals& totals = report.totals();
     if (!arguments.quiet) {
         fmt::print("\n{}\n", formats::totals_text(totals));

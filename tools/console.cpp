@@ -48,6 +48,8 @@ void print_finding(const formats::Finding& finding) {
         printable(finding.rule), place, wrap(printable(finding.message), 4),
         styled("2",
                wrap(printable("Fix: " + finding.fix + (finding.setting.empty() ? "" : " " + finding.setting)), 4)));
+    if (!finding.verified.empty())
+        fmt::print("{}\n", styled("32", wrap(printable("Verified: " + finding.verified), 4)));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "pipelines/batch/platform.h"
 #include "pipelines/batch/worker.h"
 #include "tools/commands.h"
+#include "tools/github.h"
 
 #include <fmt/core.h>
 
@@ -25,21 +26,27 @@ struct Command {
 constexpr std::size_t kMany = std::numeric_limits<std::size_t>::max();
 constexpr std::string_view kBatchOptions =
     "output root config set jobs cache no-cache cache-mb baseline changed shard report-dir depfile depfile-target "
-    "prune watch fail-on page-mb quiet";
+    "prune watch github fail-on page-mb quiet suggest apply";
+
+/// A fix cannot be proved without simulating.
+constexpr std::string_view kCookOptions = kBatchOptions.substr(0, kBatchOptions.find(" suggest"));
 
 constexpr Command kCommands[] = {
     {"run", "PATH... -o OUT", "cook, validate, export and report", run_command, 1, kMany, kBatchOptions},
-    {"cook", "PATH... -o OUT", "cook only", cook_command, 1, kMany, kBatchOptions},
+    {"cook", "PATH... -o OUT", "cook only", cook_command, 1, kMany, kCookOptions},
     {"validate", "OUT", "simulate what was cooked there", validate_command, 1, 1,
-     "set jobs cache no-cache cache-mb baseline fail-on page-mb quiet"},
+     "root set jobs cache no-cache cache-mb baseline github fail-on page-mb quiet"},
     {"report", "OUT... -o DIR", "rebuild or merge reports", report_command, 1, kMany,
-     "output baseline fail-on page-mb quiet"},
+     "output root baseline github fail-on page-mb quiet"},
     {"export", "FILE.phys --to TARGET -o FILE", "write one asset for an engine", export_command, 1, 1,
      "output to part source root quiet"},
     {"inspect", "FILE", "describe a source or a cooked file", inspect_command, 1, 1, "json root config set"},
     {"simulate", "SCENE.json -o OUT", "run a scene of your own", simulate_command, 1, 1, "output jobs page-mb quiet"},
     {"explain", "[RULE | SETTING]", "say what a rule or a setting means", explain_command, 0, 1, "markdown"},
     {"init", "[DIR]", "write a starting physcook.json and its schema", init_command, 0, 1, ""},
+    {"farm", "PATH... -o OUT", "run in shards on a Slurm cluster", farm_command, 1, kMany,
+     "output root config set jobs cache no-cache cache-mb baseline suggest github shards retries sbatch fail-on "
+     "page-mb quiet"},
 };
 
 std::string overview() {
@@ -76,6 +83,8 @@ Exit run(const Command& command, std::span<const std::string> words) {
     const bool lacks_output = command.usage.find(" -o ") != std::string_view::npos && arguments->output.empty();
     if (count < command.least_operands || count > command.most_operands || lacks_output)
         return complain(Exit::kUsage, usage);
+    std::optional<PlainGithubLog> log;
+    if (arguments->github) log.emplace();
     return command.run(*arguments);
 }
 
@@ -90,7 +99,6 @@ Exit dispatch(std::span<const std::string> words) {
         fmt::print("{}", name == "--version" ? "physcook " PHYSCOOK_VERSION "\n" : overview());
         return Exit::kPassed;
     }
-    if (name == "farm") return complain(Exit::kUsage, "this release has no " + name + " command");
     std::vector<std::string_view> names;
     for (const Command& command : kCommands) {
         if (command.name == name) return run(command, words.subspan(1));

@@ -9,6 +9,7 @@
 #include "pipelines/batch/shards.h"
 #include "pipelines/batch/watch.h"
 #include "tools/batch_commands.h"
+#include "tools/fixes.h"
 
 #include <fmt/format.h>
 
@@ -53,6 +54,7 @@ public:
           report_folder_(arguments.report_folder.empty() ? arguments.output : arguments.report_folder),
           batch_(make_batch(arguments)),
           report_(failing_status(arguments)) {
+        arguments_.root = pattern_.project.root.string();
         batch_.lists_inputs = arguments.watch || !arguments.depfile.empty();
     }
 
@@ -123,7 +125,9 @@ private:
         const auto job_at = [&](std::size_t index) {
             return pipelines::job_for_source(pattern_, found_.sources[index]);
         };
-        run_jobs(found_.sources.size(), job_at, batch_, arguments_, [&](pipelines::JobOutcome& outcome) {
+        pipelines::BatchDef batch = batch_;
+        FixPass fixes(arguments_, batch);
+        run_jobs(found_.sources.size(), job_at, batch, arguments_, [&](pipelines::JobOutcome& outcome) {
             for (formats::AssetReport& asset : outcome.assets) {
                 pipelines::relocate(asset, pattern_.output, reports);
                 report_.add(asset);
@@ -131,6 +135,7 @@ private:
             const std::scoped_lock lock(inputs_mutex);
             for (const fs::path& input : outcome.inputs) inputs_.insert(formats::exact_text(input));
         });
+        fixes.print_outcome();
     }
 
     /// Before the reports, so that the target is newer than a folder that this changes.
@@ -146,7 +151,8 @@ private:
         if (!arguments_.quiet) fmt::print("{}\n", line);
     }
 
-    const Arguments& arguments_;
+    /// With the root that was chosen.
+    Arguments arguments_;
 
     /// A job, but for its source.
     pipelines::Job pattern_;

@@ -44,6 +44,18 @@ class Sarif(Workspace):
         results[0]["level"] = "info"
         self.assertFalse(VALIDATOR.is_valid(log))
 
+    def test_with_a_baseline_a_waiver_and_a_verified_fix(self) -> None:
+        self.put("art/old.obj", block(lean=0.6))
+        self.call(TOOL, "run", "art", "-o", "before")
+        self.put("art/new.obj", block(size=200))
+        self.put("art/waived.obj", block(lean=0.6))
+        waiver = {"rule": "prop.topples", "reason": AWKWARD, "expires": "2999-01-01"}
+        self.put("art/waived.obj.physcook.json", json.dumps({"waivers": [waiver]}))
+        self.call(TOOL, "run", "art", "-o", "out", "--baseline", "before/report.json", "--suggest")
+        results = self.check("out")["runs"][0]["results"]
+        self.assertLessEqual({"new", "unchanged"}, {result.get("baselineState") for result in results})
+        self.assertTrue(any(result.get("suppressions") for result in results))
+
 
 if __name__ == "__main__":
     unittest.main()
