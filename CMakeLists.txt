@@ -9,6 +9,7 @@ set(PHYSCOOK_HOT_CODE_FLAGS "" CACHE STRING "Added for the runtime and the geome
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/physcook-assets.cmake)
 
 # Headers that the build writes, which the linter needs first.
 add_custom_target(generated_sources)
