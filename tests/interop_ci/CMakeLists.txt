@@ -1,5 +1,5 @@
 # What CI servers, build systems and Slurm make of physcook. A test is skipped when what it needs is not installed.
-add_dependencies(interop_tests physcook make_testdata)
+add_dependencies(interop_tests physcook)
 
 # ci_test(NAME FILE...): runs NAME_test.py, unless one of the files is missing.
 function(ci_test name)

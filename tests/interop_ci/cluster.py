@@ -27,6 +27,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 SlurmdTimeout=6
+MessageTimeout=5
 ReturnToService=2
 MailProg=/bin/true
 TaskProlog={folder}/prolog
