@@ -140,6 +140,20 @@ private:
         }
     }
 
+    /// A row of bones may run from its tip toward the body, as Rigify's tails do. It then hangs by its last bone.
+    void turn_round_if_backward(int top, int holder) {
+        std::vector<int> row;
+        for (int bone = top; bone < rig_.bone_count(); ++bone) {
+            if (piece_[bone] != top) continue;
+            if (!row.empty() && bones_[bone].parent != row.back()) return;
+            row.push_back(bone);
+        }
+        const auto away = [&](int bone) { return distance_to(rig_.position(bone), bones_[holder].skin); };
+        if (away(top) < 2 * std::max(away(row.back()), kDetachedBy * rig_.size)) return;
+        for (std::size_t link = 0; link < row.size(); ++link)
+            bones_[row[link]].parent = link + 1 < row.size() ? row[link + 1] : holder;
+    }
+
     bool join_by_skin() {
         std::map<std::pair<int, int>, double> contacts;
         for (const auto& [pair, area] : rig_.shared_skin) {
@@ -150,7 +164,9 @@ private:
         }
         if (contacts.empty()) return false;
         const auto best = std::ranges::max_element(contacts, {}, [](const auto& entry) { return entry.second; });
-        adopt(best->first.first, hub_or_holder(best->first.first, best->first.second));
+        const auto [top, holder] = best->first;
+        adopt(top, hub_or_holder(top, holder));
+        turn_round_if_backward(top, holder);
         return true;
     }
 

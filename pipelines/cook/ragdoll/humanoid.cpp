@@ -171,24 +171,43 @@ void add_spine(const Rig& rig, const Anatomy& anatomy, const TwinLimbs& legs, co
     for (const int bone : best) person.bodies.push_back({bone, BodyPart::kSpine});
 }
 
+/// The part of a branch's skin that lies above the shoulders, so that long hair does not weigh a head down.
+struct UpperSkin {
+    double count = 0;
+    DVec3 sum;
+
+    [[nodiscard]] DVec3 centroid() const { return sum / count; }
+};
+
 /// The heaviest branch above the shoulders, followed up through the neck while most of its skin lies further on.
 void add_head(const Rig& rig, const Anatomy& anatomy, const TwinLimbs& legs, const TwinLimbs& arms, Humanoid& person) {
     const auto height = [&](DVec3 point) { return dot(point - arms.middle, person.bearing.up); };
+    std::vector<UpperSkin> upper(rig.bone_count());
+    for (auto bone = anatomy.order.rbegin(); bone != anatomy.order.rend(); ++bone) {
+        UpperSkin& own = upper[*bone];
+        for (const DVec3 point : anatomy[*bone].skin) {
+            if (height(point) > 0) own = {own.count + 1, own.sum + point};
+        }
+        if (const int parent = anatomy[*bone].parent; parent >= 0)
+            upper[parent] = {upper[parent].count + own.count, upper[parent].sum + own.sum};
+    }
     const auto is_central = [&](int bone) {
-        const double aside = std::abs(dot(anatomy[bone].centroid - arms.middle, person.bearing.left));
-        return aside < 0.06 * rig.size && height(anatomy[bone].centroid) > 0 &&
+        return upper[bone].count > 0 &&
+               std::abs(dot(upper[bone].centroid() - arms.middle, person.bearing.left)) < 0.06 * rig.size &&
                !anatomy.is_within(arms.pair.hub, bone) && !is_in_limbs(anatomy, bone, arms.pair) &&
                !is_in_limbs(anatomy, bone, legs.pair);
     };
     int neck = -1;
     for (const int bone : anatomy.order) {
-        if (is_central(bone) && (neck < 0 || anatomy[bone].share > anatomy[neck].share)) neck = bone;
+        if (is_central(bone) && (neck < 0 || upper[bone].count > upper[neck].count)) neck = bone;
     }
     if (neck < 0) return;
     int head = neck;
     const auto carries_on = [&](int child) {
         const double at = height(rig.position(child));
-        return anatomy[child].share > 0.55 * anatomy[head].share && at < height(anatomy[child].centroid) &&
+        // A face rig starts where the skull's bone does, and must not leave the skull behind.
+        const bool rises = anatomy[head].skin.empty() || at > height(rig.position(head)) + 0.002 * rig.size;
+        return rises && upper[child].count > 0.55 * upper[head].count && at < height(upper[child].centroid()) &&
                !suggests(rig.name(child), Hint::kDrape);
     };
     for (auto next = anatomy[head].children.begin(); next != anatomy[head].children.end();) {

@@ -52,9 +52,22 @@ std::vector<Branch> classify_branches(const Rig& rig, const Anatomy& anatomy, co
     }
     std::vector<Branch> branches(rig.bone_count());
     for (const int bone : anatomy.order) {
+        if (in_core[bone] == 0 && in_core[anatomy[bone].parent] != 0)
+            branches[bone] = classify_branch(rig, anatomy, bone, core);
+    }
+    for (const int bone : anatomy.order) {
         if (in_core[bone] != 0) continue;
         const int parent = anatomy[bone].parent;
-        branches[bone] = in_core[parent] != 0 ? classify_branch(rig, anatomy, bone, core) : branches[parent];
+        // Left and right must fare alike, though one falls just short of the test.
+        const auto is_free_twin = [&](int other) {
+            return branches[other] == Branch::kAppendage &&
+                   std::abs(anatomy[other].reach - anatomy[bone].reach) < 0.03 * anatomy[bone].reach;
+        };
+        if (in_core[parent] == 0) {
+            branches[bone] = branches[parent];
+        } else if (std::ranges::any_of(anatomy[parent].children, is_free_twin)) {
+            branches[bone] = Branch::kAppendage;
+        }
     }
     return branches;
 }

@@ -157,6 +157,34 @@ TEST(RagdollCook, AStubbyLegsAnkleIsNotTakenForItsKnee) {
     expect_person(squat, unnamed(squat));
 }
 
+TEST(RagdollCook, LongHairAndAFaceRigLeaveTheHeadWhereItIs) {
+    Character girl = person();
+    for (const double x : {-0.2, 0.2}) {
+        const int hair = girl.add_bone(x < 0 ? "hair.R" : "hair.L", "head", {x / 2, 1.7, -0.1});
+        girl.add_flesh(hair, {x, 0.8, -0.3}, 0.05, girl.bone("head"));
+    }
+    const int face = girl.add_bone("face", "head", girl.bones[girl.bone("head")].position);
+    for (const double x : {-0.04, 0.0, 0.04}) girl.add_flesh(face, {x, 1.72, 0.06}, 0.1, girl.bone("head"));
+    expect_person(girl, unnamed(girl));
+}
+
+TEST(RagdollCook, ATailRiggedFromItsTipHangsByItsBase) {
+    Character beast = testdata::dog();
+    beast.clips.clear();
+    // A second tail, above the first.
+    std::string last;
+    for (int link = 0; link < 4; ++link) {
+        const std::string name = "reversed" + std::to_string(link);
+        const int bone = beast.add_bone(name, last, {0, 1.2 - 0.15 * link, -0.25});
+        beast.add_flesh(bone, {0, 1.05 - 0.15 * link, -0.25}, 0.03, link == 3 ? beast.bone("hips") : -1);
+        last = name;
+    }
+    const CookedRig rig(beast, R"({"ragdoll.bones": {"reversed1": {"body": true}, "reversed2": {"body": false},
+                                                     "reversed3": {"body": true}}})");
+    EXPECT_EQ(rig.body("reversed3").parent, rig.index("hips"));
+    EXPECT_EQ(rig.body("reversed1").parent, rig.index("reversed3"));
+}
+
 TEST(RagdollCook, SlicesOfAThickTrunkPassThroughTheNextButOne) {
     for (const double girth : {1.0, 5.0}) {
         Character beast = testdata::dog();
