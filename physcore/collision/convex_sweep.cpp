@@ -83,6 +83,16 @@ bool ConvexSweep::skims(const std::array<DVec3, 3>& corners) const {
     return false;
 }
 
+bool ConvexSweep::heads_for(const MeshTriangle& triangle) const {
+    const DVec3 center = start_ * to_double(shape_.center());
+    const auto side = [&](int tail, int head) {
+        return dot(cross(to_double(triangle.corners[tail]) - center, to_double(triangle.corners[head]) - center),
+                   direction_) > 0;
+    };
+    const bool first = side(0, 1);
+    return side(1, 2) == first && side(2, 0) == first;
+}
+
 std::optional<Impact> ConvexSweep::land_on_face(const Polytope& polytope) const {
     // The likeliest face is the one by which the shape's centre would enter.
     const DVec3 center = start_ * to_double(shape_.center());

@@ -34,6 +34,9 @@ public:
     [[nodiscard]] std::optional<Impact> against(const ShapeData& convex, double limit) const;
     [[nodiscard]] std::optional<Impact> against(const MeshTriangle& triangle, double limit);
 
+    /// Whether the path of the shape's centre passes through the triangle.
+    [[nodiscard]] bool heads_for(const MeshTriangle& triangle) const;
+
 private:
     /// Whether the shape slides along a face of the polytope, without ever going deeper than a graze.
     [[nodiscard]] bool skims(const Polytope& polytope, double limit) const;

@@ -38,7 +38,7 @@ private:
             path.half_axis = to_float(start_.rotation.y) * shape.capsule.half_height;
             path.radius = shape.capsule.radius + slack;
         }
-        target_.shape.mesh->sweep(path, [&](const MeshTriangle& triangle) {
+        const auto visit = [&](const MeshTriangle& triangle) {
             const std::optional<Impact> impact = sweep_.against(triangle, range.limit());
             if (!impact) return kKeepSearching;
             auto hit = impact->at_start ? blocking(overlap_triangle(mover_, target_, triangle)) : hit_from(*impact);
@@ -47,7 +47,20 @@ private:
             hit->material = target_.material_of(triangle.material);
             report(*hit);
             return range.limit_after(lead);
+        };
+        if (shape.is_round()) {
+            target_.shape.mesh->sweep(path, visit);
+            return;
+        }
+        // The triangle in the way of a hull's centre is quick to test, and its hit rules most others out, so they wait.
+        std::array<MeshTriangle, 8> waiting;
+        std::size_t count = 0;
+        target_.shape.mesh->sweep(path, [&](const MeshTriangle& triangle) {
+            if (count == waiting.size() || sweep_.heads_for(triangle)) return visit(triangle);
+            waiting[count++] = triangle;
+            return kKeepSearching;
         });
+        for (std::size_t index = 0; index < count && range.is_open(); ++index) visit(waiting[index]);
     }
 
     [[nodiscard]] std::optional<Hit> hit_from(const Impact& impact) const {
