@@ -57,7 +57,9 @@ MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, const StoredTriangle&
     return {distance, normal, triangle.source(), mesh.material(triangle.source())};
 }
 
-MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
+// These two run inside the AVX2 kernels. GCC would call them without clearing the upper lanes, which stalls SSE code.
+
+PHYSCORE_INLINE MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
     return {{triangle.corner(0), triangle.corner(1), triangle.corner(2)},
             triangle.source(),
             mesh.material(triangle.source()),
@@ -65,7 +67,7 @@ MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
             static_cast<std::uint8_t>(triangle.edges() >> 3)};
 }
 
-inline bool has_area(const StoredTriangle& triangle) {
+PHYSCORE_INLINE bool has_area(const StoredTriangle& triangle) {
     return cross(triangle.corner(1) - triangle.corner(0), triangle.corner(2) - triangle.corner(0)) != Vec3{};
 }
 
