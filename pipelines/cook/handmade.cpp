@@ -24,6 +24,12 @@ constexpr double kHarmlessDent = 0.01;
 constexpr double kThin = 0.001;
 constexpr double kThickened = 0.005;
 
+/// But a level's floor is sound at this thickness however wide it is, and must not swell into a step. Metres.
+constexpr double kThickEnough = 0.01;
+
+/// The least share that a hull can be built with.
+constexpr double kLeastThickened = 1e-4;
+
 /// A scale that differs between axes by less than this keeps a shape round, or square.
 constexpr double kEvenScale = 1e-3;
 
@@ -160,16 +166,20 @@ private:
         const DAabb bounds = bounds_of(points);
         auto hull = wrap(points, bounds.center(), max_vertices);
         const double thickness = hull ? thickness_of(*hull) : 0;
-        if (!hull && !points.empty())
-            hull = wrap(thicken(points, kThickened * bounds.diagonal()), bounds.center(), max_vertices);
+        if (!hull && !points.empty()) {
+            const double size = bounds.diagonal();
+            const double depth = std::clamp(2 * kThickEnough, kLeastThickened * size, kThickened * size);
+            hull = wrap(thicken(points, depth), bounds.center(), max_vertices);
+        }
         if (!hull) return leave_out();
         check_thickness(thickness, bounds.diagonal(), bounds.center());
         add({std::move(*hull)}, bounds.center());
     }
 
     void check_thickness(double thickness, double size, DVec3 position) {
-        if (thickness >= kThin * size) return;
-        report({.kind = HandmadeFaultKind::kThin, .position = position, .measured = thickness, .limit = kThin * size});
+        const double limit = std::min(kThin * size, kThickEnough);
+        if (thickness >= limit) return;
+        report({.kind = HandmadeFaultKind::kThin, .position = position, .measured = thickness, .limit = limit});
     }
 
     void add_drawn() {

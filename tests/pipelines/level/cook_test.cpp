@@ -36,6 +36,15 @@ TEST_F(LevelCook, AUcxMeshReplacesOnlyTheMeshThatItNames) {
     }
 }
 
+TEST_F(LevelCook, AWideFloorsProxyIsNotThinAndAFlatOneDoesNotSwell) {
+    const testdata::Mesh floor = box({400, 0.3, 400}, {0, -0.15, 0});
+    const LoadedLevel level = cook({{"Floor", floor}, {"UCX_Floor_01", floor}});
+    EXPECT_NEAR(level.height(0, 0), 0, 1e-4);
+    EXPECT_EQ(std::ranges::count(level.report.findings, "collision.thin", &formats::Finding::rule), 0);
+    const testdata::Mesh sheet = box({100, 0, 100}, {0, 0, 0});
+    EXPECT_NEAR(cook({{"Floor", floor}, {"UCX_Floor_01", sheet}}).height(0, 0), 0, 0.02);
+}
+
 TEST_F(LevelCook, UnderGodotsSuffixesOnlyWhatIsMarkedCollides) {
     const Model model{ground_slab("Floor-col"), cube_at("Bush", 2), cube_at("Wall-colonly", 4), cube_at("Statue", 6)};
     const LoadedLevel level = cook(model, R"({"nodes": {"Statue": {"role": "solid"}}})");
