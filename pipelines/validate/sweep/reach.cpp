@@ -8,6 +8,21 @@ namespace pipelines::sweep {
 
 using namespace physcore;
 
+namespace {
+
+/// A place near a point over a drop, where the capsule clears the edges all round.
+std::optional<DVec3> middle_of_opening(const Course& course, DVec3 point) {
+    const double radius = course.gauge.radius;
+    for (int push = 0; push < 8; ++push) {
+        const std::optional<SurfacePoint> edge = course.collision.nearest(point, 0.98 * radius);
+        if (!edge) return point;
+        point += normalize(in_plan(point - edge->position)) * (radius - edge->distance);
+    }
+    return {};
+}
+
+}  // namespace
+
 bool has_come_to(const Course& course, DVec3 foot, DVec3 place) {
     const Gauge& gauge = course.gauge;
 
@@ -44,6 +59,28 @@ void Reach::take_links() {
             break;
         }
     }
+}
+
+/// A walk from cell to cell carries the character over an opening that is little wider than itself. It falls in only if
+/// it stops in the middle.
+std::vector<Way> Reach::plan_drops() {
+    const Course& course = atlas_.course();
+    const Gauge& gauge = course.gauge;
+    const std::size_t first = std::exchange(dropped_spots_, atlas_.spots.size());
+    std::vector<bool> has_fallen(dropped_spots_ - first);
+    for (std::size_t k = jumped_ways_; k < atlas_.ways.size(); ++k) {
+        const Way& way = atlas_.ways[k];
+        if (way.fell && way.from.spot >= first) has_fallen[way.from.spot - first] = true;
+    }
+    return gather<Way>(course, has_fallen.size(), [&](std::uint32_t k, auto& found) {
+        const auto index = static_cast<std::uint32_t>(first + k);
+        const Spot& spot = atlas_.spots[index];
+        const DVec3 ground = ground_of(spot.state);
+        if (has_fallen[k] || spot.area > 0 || spot.state.footing != Footing::kGround) return;
+        if (course.collision.floor(ground, gauge.radius, gauge.step)) return;
+        if (const std::optional<DVec3> middle = middle_of_opening(course, ground))
+            found.push_back({{index, spot.state.foot}, {*middle}, static_cast<float>(gauge.cell)});
+    });
 }
 
 std::vector<Way> Reach::plan_jumps(const Routes& routes) {
@@ -134,6 +171,7 @@ bool Reach::complete() {
     while (explorer_.spread()) {
         const std::size_t way_count = atlas_.ways.size();
         take_links();
+        if (atlas_.ways.size() == way_count) explorer_.attempt(plan_drops());
         if (atlas_.ways.size() > way_count) continue;
         const Routes routes(atlas_, Routes::Gait::kAny);
         std::vector<Way> plans = plan_jumps(routes);

@@ -26,6 +26,7 @@ public:
 
 private:
     void take_links();
+    [[nodiscard]] std::vector<Way> plan_drops();
     [[nodiscard]] std::vector<Way> plan_jumps(const Routes& routes);
     [[nodiscard]] std::vector<Way> plan_escapes(const Routes& routes);
     [[nodiscard]] std::vector<Way> plan_goal_runs();
@@ -33,8 +34,9 @@ private:
     Atlas& atlas_;
     Explorer explorer_;
 
-    /// How many ways have been searched for jumps, and how many spots for links and for runs at goals.
+    /// How many ways have been searched for jumps, and how many spots for drops, links and runs at goals.
     std::size_t jumped_ways_ = 0;
+    std::size_t dropped_spots_ = 0;
     std::size_t linked_spots_ = 0;
     std::size_t goal_spots_ = 0;
 

@@ -72,7 +72,8 @@ std::vector<bool> find_traps(const Vicinity& vicinity, const Routes& routes, con
         const Way& entry = atlas.ways[pocket.entry];
         if (entry.brink != kNone && holes.is_near(atlas.touches[entry.brink].position)) continue;
         const CharacterState& state = atlas.spots[entry.to].state;
-        const double drop = entry.from.foot.y - entry.end.y;
+        const double top = entry.brink == kNone ? entry.from.foot.y : atlas.touches[entry.brink].position.y;
+        const double drop = top - entry.end.y;
         const std::string entrance = entry.is_link ? "takes a link"
                                      : drop > 0    ? "drops " + formats::length_text(drop)
                                                    : "gets";
