@@ -13,6 +13,9 @@ namespace pipelines::sweep {
 [[nodiscard]] std::optional<CharacterState> find_start(const Course& course, PlainTiles& tiles,
                                                        std::vector<Defect>& defects);
 
+/// Notes a spawn from which the finished atlas covers only a small part of the level.
+void find_shut_in_spawn(const Atlas& atlas, std::vector<Defect>& defects);
+
 struct WalkableArea {
     CharacterState middle;
 

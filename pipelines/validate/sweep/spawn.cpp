@@ -20,7 +20,9 @@ std::optional<SurfaceHit> enclosing_face(const Course& course, DVec3 point) {
     constexpr DVec3 kRays[] = {{0.13, 1, 0.07}, {1, 0.11, 0.29},  {-1, 0.17, 0.23},
                                {0.31, 0.09, 1}, {0.19, 0.13, -1}, {-0.71, 0.53, -0.67}};
     for (const DVec3 ray : kRays) {
-        if (course.collision.winding(point, normalize(ray)) <= 0) return {};
+        // The walls of a room face inward, and cancel the winding of a solid that stands in it.
+        const auto first = course.collision.ray(point, normalize(ray), std::numeric_limits<float>::max());
+        if (!first || (!first->from_behind && course.collision.winding(point, normalize(ray)) <= 0)) return {};
     }
     return course.collision.ray(point, normalize(kRays[0]), std::numeric_limits<float>::max());
 }
@@ -60,6 +62,30 @@ std::optional<SpawnFault> judge_spawn(const Course& course, PlainTiles& tiles, D
 }
 
 }  // namespace
+
+void find_shut_in_spawn(const Atlas& atlas, std::vector<Defect>& defects) {
+    const Course& course = atlas.course();
+    const double own = atlas.area();
+    if (own > largest_trap(course.gauge)) return;
+    const std::optional<WalkableArea> largest = largest_walkable_area(course, atlas.tiles());
+    if (!largest || largest->area < 4 * own) return;
+    const CharacterState& start = atlas.spots[0].state;
+    const DVec3 heading = normalize(in_plan(largest->middle.foot - start.foot));
+    defects.push_back(
+        {.finding = {.rule = "level.bad-spawn",
+                     .message = fmt::format("The spawn is shut in an area of {}, so no more was swept. Another area "
+                                            "has at least {}.",
+                                            area_text(own), area_text(largest->area)),
+                     .node = course.node_of(start.ground.part.sub_shape),
+                     .position = start.foot,
+                     .measured = own,
+                     .unit = "m2",
+                     .fix =
+                         "Give doors the role visual, list ladders and teleports in level.links, or move the spawn."},
+         .is_note = true,
+         .area = largest->area,
+         .walk = {{start, {start.foot + heading * (3 * course.gauge.height)}}}});
+}
 
 std::optional<CharacterState> find_start(const Course& course, PlainTiles& tiles, std::vector<Defect>& defects) {
     std::optional<SpawnFault> fault;

@@ -137,6 +137,7 @@ ScenarioResult sweep_course(const Course& course, std::size_t most_findings) {
                             area_text(kMaxSpots * course.gauge.cell * course.gauge.cell))};
         }
         inspect_atlas(atlas, std::move(misses), defects, result);
+        if (course.level.spawn && defects.empty()) find_shut_in_spawn(atlas, defects);
         result.metrics.push_back({"spawn_m", start->foot + course.asset.origin});
     }
     result.metrics.push_back({"reachable_area_m2", atlas.area()});

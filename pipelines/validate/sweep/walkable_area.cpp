@@ -31,11 +31,16 @@ FloorSample look_around(const Course& course, const CharacterState& state, DVec3
     const auto over = course.collision.ray(point + kUp * (course.gauge.radius / 10), kUp, far);
     FloorSample sample{.state = state, .sees_sky = !over};
     if (course.collision.normal(triangle).y < 0) sample.weight *= kUnlikely;
-    if (over && over->from_behind) sample.weight *= kUnlikely;
+    int backs = 0;
     for (int turn = 0; turn < 8; ++turn) {
         const DVec3 heading = swung({1, 0, 0}, 0.1 + turn * trig::kPi / 4);
-        sample.walls += course.collision.ray(point + kUp * course.gauge.height, heading, far) ? 1 : 0;
+        const auto wall = course.collision.ray(point + kUp * course.gauge.height, heading, far);
+        sample.walls += wall ? 1 : 0;
+        backs += wall && wall->from_behind ? 1 : 0;
     }
+
+    // In a solid. A ceiling alone does not show that: it may be the single sheet of a roof or of the floor above.
+    if (over && over->from_behind && 2 * backs >= sample.walls) sample.weight *= kUnlikely;
     return sample;
 }
 
