@@ -6,7 +6,8 @@ using namespace physcore;
 
 namespace {
 
-enum ReachCategory : std::uint8_t { kOnFoot, kByJumping, kNoWayBack, kTrapped };
+/// The order gives the colours. The fourth is close to the first, so a trap must not have it.
+enum ReachCategory : std::uint8_t { kOnFoot, kByJumping, kTrapped, kNoWayBack };
 
 std::vector<ReachCategory> categorise(const Atlas& atlas, const Routes& routes, const std::vector<bool>& traps) {
     std::vector<ReachCategory> categories(atlas.spots.size(), kByJumping);
@@ -82,7 +83,7 @@ formats::Layer draw_reach(const Atlas& atlas, const Routes& routes, const std::v
     formats::Layer layer{.id = "reach",
                          .title = "Reachable ground",
                          .visible = true,
-                         .categories = {"On foot", "Only by jumping", "No way back", "Trap"}};
+                         .categories = {"On foot", "Only by jumping", "Trap", "No way back"}};
     for (int category = 0; category < std::ssize(layer.categories); ++category)
         layer.parts.push_back({layer.categories[category], formats::Paint::kCategory, category, {course.asset.origin}});
 
