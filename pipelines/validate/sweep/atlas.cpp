@@ -11,12 +11,12 @@ double storey_play(const Gauge& gauge) { return std::max(0.75 * gauge.step, gaug
 
 }  // namespace
 
-std::uint32_t Atlas::cell_spot_at(DVec3 ground, double play) const {
+std::uint32_t Atlas::cell_spot_at(DVec3 ground, double play, const std::vector<bool>& left_out) const {
     const auto entry = by_cell_.find(course_.gauge.cell_of(ground).key());
     std::uint32_t best = kNone;
     for (std::uint32_t spot = entry == by_cell_.end() ? kNone : entry->second; spot != kNone; spot = earlier_[spot]) {
         const double gap = std::abs(ground_of(spots[spot].state).y - ground.y);
-        if (gap > play) continue;
+        if (gap > play || (spot < left_out.size() && left_out[spot])) continue;
         play = gap;
         best = spot;
     }
@@ -24,7 +24,7 @@ std::uint32_t Atlas::cell_spot_at(DVec3 ground, double play) const {
 }
 
 std::uint32_t Atlas::spot_at(DVec3 ground) const {
-    if (const std::uint32_t spot = cell_spot_at(ground, storey_play(course_.gauge)); spot != kNone) return spot;
+    if (const std::uint32_t spot = cell_spot_at(ground, storey_play(course_.gauge), hidden); spot != kNone) return spot;
     const std::uint32_t tile = tiles_.known_at(ground);
     return tile < by_tile_.size() ? by_tile_[tile] : kNone;
 }
@@ -54,7 +54,7 @@ std::uint32_t Atlas::arrive(const CharacterState& state, std::uint32_t way, bool
         spots.push_back({state, way, tile, tiles_[tile].area});
         return index;
     }
-    const bool counts = !apart && is_over_ground && cell_spot_at(ground, gauge.height) == kNone;
+    const bool counts = !apart && is_over_ground && cell_spot_at(ground, gauge.height, {}) == kNone;
     earlier_.push_back(
         apart ? kNone : std::exchange(by_cell_.try_emplace(gauge.cell_of(ground).key(), kNone).first->second, index));
     spots.push_back({state, way, kNone, counts ? gauge.cell * gauge.cell : 0});

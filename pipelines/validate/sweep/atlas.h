@@ -64,6 +64,9 @@ public:
     std::vector<Way> ways;
     std::vector<Touch> touches;
 
+    /// Cells' spots that are set here are not found by `spot_at`, so a character that comes there makes another.
+    std::vector<bool> hidden;
+
     /// How many moves have been made on it, those since forgotten included.
     std::size_t move_count = 0;
 
@@ -94,7 +97,7 @@ public:
     [[nodiscard]] double area() const;
 
 private:
-    [[nodiscard]] std::uint32_t cell_spot_at(DVec3 ground, double play) const;
+    [[nodiscard]] std::uint32_t cell_spot_at(DVec3 ground, double play, const std::vector<bool>& left_out) const;
 
     const Course& course_;
     PlainTiles& tiles_;

@@ -127,13 +127,13 @@ struct Miss {
     const Limit* limit = nullptr;
     Shortcut shortcut;
 
-    /// What it takes to pass, as for `eased`; 0 when the real character does.
+    /// What is known to pass, as for `eased`; 0 when the real character does.
     float share = 0;
 
     /// The real character's try, and what stopped it.
     std::vector<Leg> legs;
     Touch obstacle;
-    bool can_be_jumped = false;
+    CharacterState stopped;
 };
 
 std::optional<Miss> examine(const Course& course, const Limit& limit, const Shortcut& shortcut) {
@@ -143,27 +143,52 @@ std::optional<Miss> examine(const Course& course, const Limit& limit, const Shor
     if (attempt.passed) return miss;
     if (!follow(course, eased(real, limit, 1), shortcut).passed) return {};
     miss.share = 1;
-    float too_little = 0;
-    for (int halving = 0; halving < 7; ++halving) {
-        const float middle = (too_little + miss.share) / 2;
-        (follow(course, eased(real, limit, middle), shortcut).passed ? miss.share : too_little) = middle;
-    }
 
     // A second push from where it stopped meets the obstacle itself, and not a wall that it slid along.
     miss.legs.resize(attempt.good_legs + 1);
     Mover mover(course);
-    const Trip stopped = mover.go(miss.legs.back().start, miss.legs.back().move);
+    const Trip trip = mover.go(miss.legs.back().start, miss.legs.back().move);
+    miss.stopped = trip.end;
+    miss.obstacle = mover.go(trip.end, miss.legs.back().move).blocker.value_or(trip.blocker.value_or(trip.brink));
+    return miss;
+}
 
-    miss.obstacle =
-        mover.go(stopped.end, miss.legs.back().move).blocker.value_or(stopped.blocker.value_or(stopped.brink));
-    for (std::size_t k = attempt.good_legs; real.jump > 0 && !miss.can_be_jumped && k < shortcut.path.size(); ++k) {
+bool can_be_jumped(const Course& course, const Miss& miss) {
+    const CharacterDef& real = course.level.controller;
+    const std::vector<DVec3>& path = miss.shortcut.path;
+    Mover mover(course);
+    for (auto aim = path.begin() + std::ssize(miss.legs) - 1; real.jump > 0 && aim != path.end(); ++aim) {
+        if (plan_distance(miss.stopped.foot, *aim) > course.gauge.jump_length(0)) break;
+
         // A jump onto the ground just ahead proves nothing, so the real character must be able to walk on from there.
-        if (plan_distance(stopped.end.foot, shortcut.path[k]) > course.gauge.jump_length(0)) break;
-        const Trip jump = mover.go(stopped.end, {shortcut.path[k], true});
-        const Shortcut rest{.start = jump.end,
-                            .path = {shortcut.path.begin() + static_cast<std::ptrdiff_t>(k), shortcut.path.end()}};
-        miss.can_be_jumped = jump.ending == Ending::kStands && follow(course, real, rest).passed;
+        const Trip jump = mover.go(miss.stopped, {*aim, true});
+        if (jump.ending == Ending::kStands &&
+            follow(course, real, {.start = jump.end, .path = {aim, path.end()}}).passed)
+            return true;
     }
+    return false;
+}
+
+/// Of a group, the one that the least able character passes. Only one that beats the best so far is bisected.
+Miss nearest_miss(const Course& course, std::span<const Miss> misses, std::span<const std::uint32_t> group) {
+    constexpr int kGrades = 128;
+    const auto passes = [&](std::uint32_t k, int grade) {
+        const float share = static_cast<float>(grade) / kGrades;
+        return follow(course, eased(course.level.controller, *misses[k].limit, share), misses[k].shortcut).passed;
+    };
+    std::uint32_t nearest = group.front();
+    int enough = kGrades;
+    for (const std::uint32_t k : group) {
+        if (enough == 1 || !passes(k, enough - 1)) continue;
+        nearest = k;
+        --enough;
+        for (int too_little = 0; enough - too_little > 1;) {
+            const int middle = (too_little + enough) / 2;
+            (passes(k, middle) ? enough : too_little) = middle;
+        }
+    }
+    Miss miss = misses[nearest];
+    miss.share = static_cast<float>(enough) / kGrades;
     return miss;
 }
 
@@ -235,7 +260,8 @@ std::optional<Defect> describe_miss(const Atlas& atlas, Routes& walking, Routes&
     std::string cost = "cuts off " + area_text(defect.area);
     if (shortcut.to.spot != kNone) {
         const double near = 2 * distance(shortcut.from.foot, shortcut.to.foot) + long_detour(course.gauge);
-        const bool jumps = miss.can_be_jumped || any.length_between(shortcut.from, shortcut.to, near) <= near;
+        const bool is_jumped = can_be_jumped(course, miss);
+        const bool jumps = is_jumped || any.length_between(shortcut.from, shortcut.to, near) <= near;
         const double round = walking.length_between(shortcut.from, shortcut.to, std::numeric_limits<double>::max());
         if (std::isfinite(round)) {
             if (jumps || round <= near) return {};
@@ -244,13 +270,13 @@ std::optional<Defect> describe_miss(const Atlas& atlas, Routes& walking, Routes&
             cost = "forces a detour of about " + formats::length_text(round);
         } else {
             const std::uint32_t beyond = walking.region_of(shortcut.to.spot);
-            defect.area =
-                walking.area_of(beyond == walking.region_of(0) ? walking.region_of(shortcut.from.spot) : beyond);
+            const bool leads_home = beyond == walking.region_of(0);
+            defect.area = walking.area_of(leads_home ? walking.region_of(shortcut.from.spot) : beyond);
             if (jumps && (limit.sense < 0 || defect.area < largest_trap(course.gauge))) return {};
             const double beside = 2 * (distance(shortcut.from.foot, shortcut.to.foot) + course.gauge.height);
-            defect.is_note = miss.can_be_jumped || any.length_between(shortcut.from, shortcut.to, beside) <= beside;
-            cost = fmt::format("{} {}", defect.is_note ? "takes a jump to reach" : "cuts off the walk to",
-                               area_text(defect.area));
+            defect.is_note = is_jumped || any.length_between(shortcut.from, shortcut.to, beside) <= beside;
+            cost = fmt::format("{} {} {}", defect.is_note ? "takes a jump to get" : "cuts off the walk",
+                               leads_home ? "out of" : "to", area_text(defect.area));
         }
     }
     const double needed = measure_of(course, miss);
@@ -276,7 +302,6 @@ void report_misses(const Atlas& atlas, std::vector<Miss> misses, std::vector<Def
     Routes walking(atlas, Routes::Gait::kWalking);
     Routes any(atlas, Routes::Gait::kAny);
     std::erase_if(misses, [](const Miss& miss) { return miss.share == 0; });
-    std::ranges::stable_sort(misses, {}, &Miss::share);
 
     // All the edges of one platform are one cause.
     std::vector<DVec3> points;
@@ -291,7 +316,8 @@ void report_misses(const Atlas& atlas, std::vector<Miss> misses, std::vector<Def
 
     // The nearest miss speaks for its group.
     for (const std::vector<std::uint32_t>& group : group_near(points, 1.5 * atlas.course().gauge.height, labels)) {
-        if (std::optional<Defect> defect = describe_miss(atlas, walking, any, misses[group.front()]))
+        const Miss miss = nearest_miss(atlas.course(), misses, group);
+        if (std::optional<Defect> defect = describe_miss(atlas, walking, any, miss))
             defects.push_back(std::move(*defect));
     }
 }

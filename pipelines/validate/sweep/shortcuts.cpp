@@ -20,15 +20,12 @@ public:
                              (stands && !mover_.overlap(state.foot + kUp * (gauge_.radius / 2))));
             roots_.push_back(root_of(parent_of(static_cast<std::uint32_t>(spot))));
         }
+        crossed_.resize(roomy_.size());
     }
 
     /// To each area in which the real character could stand.
     void read_new_areas(std::vector<Shortcut>& found) {
-        DisjointSets sets(roomy_.size());
-        for (std::size_t k = known_ways_; k < atlas_.ways.size(); ++k) {
-            const Way& way = atlas_.ways[k];
-            if (is_roomy(way.from.spot) && is_roomy(way.to)) sets.join(index_of(way.from.spot), index_of(way.to));
-        }
+        DisjointSets sets = join_walks(roomy_);
 
         // The walk ends some way into the area, where there is no doubt that it has arrived.
         std::vector<double> areas(roomy_.size());
@@ -41,8 +38,12 @@ public:
         }
         for (std::uint32_t set = 0; set < roomy_.size(); ++set) {
             if (areas[set] < least_cut_off(gauge_)) continue;
+
+            // It starts in the area before, if that gets a shortcut of its own. The top of a sill does not.
             const auto is_start = [&](std::uint32_t spot) {
-                return is_roomy(spot) && sets.find(index_of(spot)) != set;
+                if (!is_roomy(spot)) return false;
+                const std::uint32_t other = sets.find(index_of(spot));
+                return other != set && areas[other] >= least_cut_off(gauge_);
             };
             Shortcut shortcut = trace_back({ends[set], atlas_.spots[ends[set]].state.foot}, is_start);
             shortcut.area = areas[set];
@@ -76,7 +77,48 @@ public:
         }
     }
 
+    /// Into each room whose whole ceiling is too low, unless another shortcut leads through it. It must be level,
+    /// large and over the shoulders, which the space under a stair, a table or a raised block is not.
+    void read_low_rooms(std::vector<Shortcut>& found) {
+        std::vector<bool> low(roomy_.size());
+        for (std::size_t k = 0; k < low.size(); ++k) {
+            const DVec3 knee = atlas_.spots[known_ + k].state.foot + kUp * gauge_.radius;
+            const auto ceiling = atlas_.course().collision.ray(knee, kUp, gauge_.height - gauge_.radius);
+            low[k] = ceiling && ceiling->normal.y < -0.999 && gauge_.radius + ceiling->distance > 0.75 * gauge_.height;
+        }
+        struct Room {
+            double area = 0;
+            std::uint32_t deepest = kNone;
+            bool is_crossed = false;
+        };
+        DisjointSets sets = join_walks(low);
+        std::vector<Room> rooms(low.size());
+        for (std::uint32_t k = 0; k < low.size(); ++k) {
+            if (!low[k]) continue;
+            Room& room = rooms[sets.find(k)];
+            const auto spot = static_cast<std::uint32_t>(known_ + k);
+            room = {room.area + atlas_.spots[spot].area, spot, room.is_crossed || crossed_[k]};
+        }
+        for (const Room& room : rooms) {
+            if (room.is_crossed || room.area < 4 * least_cut_off(gauge_)) continue;
+            found.push_back(
+                trace_back({room.deepest, atlas_.spots[room.deepest].state.foot}, [](std::uint32_t) { return false; }));
+            found.back().area = room.area;
+        }
+    }
+
 private:
+    /// The new spots for which `counts` is set, joined where a way leads from one to another.
+    [[nodiscard]] DisjointSets join_walks(const std::vector<bool>& counts) const {
+        DisjointSets sets(counts.size());
+        const auto is_counted = [&](std::uint32_t spot) { return is_new(spot) && counts[index_of(spot)]; };
+        for (std::size_t k = known_ways_; k < atlas_.ways.size(); ++k) {
+            const Way& way = atlas_.ways[k];
+            if (is_counted(way.from.spot) && is_counted(way.to)) sets.join(index_of(way.from.spot), index_of(way.to));
+        }
+        return sets;
+    }
+
     [[nodiscard]] bool is_new(std::uint32_t spot) const { return spot != kNone && spot >= known_; }
     [[nodiscard]] std::uint32_t index_of(std::uint32_t spot) const { return static_cast<std::uint32_t>(spot - known_); }
     [[nodiscard]] bool is_roomy(std::uint32_t spot) const { return is_new(spot) && roomy_[index_of(spot)]; }
@@ -100,6 +142,7 @@ private:
         for (; is_new(shortcut.from.spot) && !is_start(shortcut.from.spot);
              shortcut.from = parent_of(shortcut.from.spot)) {
             const Spot& spot = atlas_.spots[shortcut.from.spot];
+            crossed_[index_of(shortcut.from.spot)] = true;
             if (spot.tile != kNone) shortcut.path.push_back(shortcut.from.foot);
             shortcut.path.push_back(ground_of(spot.state));
         }
@@ -115,8 +158,9 @@ private:
     std::size_t known_;
     std::size_t known_ways_;
 
-    /// For each new spot: whether the real character could stand there, and its root.
+    /// For each new spot: whether the real character could stand there, whether a shortcut leads over it, and its root.
     std::vector<bool> roomy_;
+    std::vector<bool> crossed_;
     std::vector<Departure> roots_;
 };
 
@@ -127,14 +171,31 @@ std::vector<Shortcut> find_shortcuts(Atlas& atlas, Routes& walking, const Explor
     const std::size_t known = atlas.spots.size();
     const std::size_t known_ways = atlas.ways.size();
     const std::size_t known_touches = atlas.touches.size();
+
+    // A sill or a tread that only a jump reaches is walked anew, so that it does not end the way to what lies beyond.
+    // Walks from larger areas come to it first.
+    const CharacterDef& real = atlas.course().level.controller;
+    const bool is_jumped = abler.character.step > real.step && real.jump >= abler.character.step;
+    const auto is_foothold = [&](std::uint32_t spot) {
+        const std::uint32_t region = walking.region_of(spot);
+        return is_jumped && region != walking.region_of(0) &&
+               walking.area_of(region) < largest_trap(atlas.course().gauge);
+    };
+    for (std::uint32_t spot = 0; spot < known; ++spot) atlas.hidden.push_back(is_foothold(spot));
     Explorer explorer(atlas, abler);
-    explorer.attempt(blocked);
-    explorer.spread();
+    for (const bool from_footholds : {false, true}) {
+        std::vector<Way> plans(blocked.begin(), blocked.end());
+        std::erase_if(plans, [&](const Way& way) { return is_foothold(way.from.spot) != from_footholds; });
+        explorer.attempt(plans);
+        explorer.spread();
+    }
+    atlas.hidden.clear();
 
     std::vector<Shortcut> found;
     ShortcutReader reader(atlas, known, known_ways);
     reader.read_new_areas(found);
     reader.read_bridges(walking, found);
+    if (abler.character.height < atlas.course().level.controller.height) reader.read_low_rooms(found);
     atlas.truncate(known, known_ways);
     atlas.touches.resize(known_touches);
     return found;
