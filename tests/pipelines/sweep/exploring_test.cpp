@@ -32,6 +32,14 @@ Model yard(double length, double width, const Model& things = {}) {
     return model;
 }
 
+/// A yard of 8 by 6 m, with a square opening in its floor.
+Model yard_with_opening(double size) {
+    const double end = 4 + size;
+    return {walls(8, 6),
+            {"Floor", merged({slab({0, -0.3, 0}, {4, 0, 6}), slab({end, -0.3, 0}, {8, 0, 6}),
+                              slab({4, -0.3, 0}, {end, 0, 2}), slab({4, -0.3, 2 + size}, {end, 0, 6})})}};
+}
+
 std::string from_corner(std::string_view more = {}) {
     return fmt::format(R"({{"level.spawn": [1, 0, 1]{}{}}})", more.empty() ? "" : ", ", more);
 }
@@ -111,6 +119,11 @@ TEST(SweepLeaks, ARimIsOneFindingAndAGapWithinItAnother) {
     EXPECT_LT(distance(swept.findings[1].position.value(), {1, 0, 1}), 1.5);
 }
 
+TEST(SweepLeaks, AnOpeningIsALeakFromTheCapsulesWidthOnAndACrackBelowIt) {
+    for (const double size : {0.5, 0.58, 0.63, 0.7, 0.8, 0.9})
+        EXPECT_EQ(sweep_model(yard_with_opening(size), from_corner()).rules(), size > 0.6 ? "leak" : "crack") << size;
+}
+
 TEST(SweepLeaks, AKillVolumeEndsAFall) {
     const Node island = ground("Island", 0, 10, 10);
     EXPECT_EQ(sweep_model({island, {"Abyss", slab({-20, -9, -20}, {30, -8, 30}), {}, {}, kKill}}).text(), "");
@@ -150,6 +163,16 @@ TEST(SweepTraps, ADropToALargeAreaIsANoteUntilALadderLeadsBack) {
               "");
 }
 
+TEST(SweepTraps, AShaftLittleWiderThanThePlayerIsOne) {
+    Model model = yard_with_opening(0.7);
+    model.push_back({"Shaft", merged({slab({3, -3, 1}, {4, -0.3, 4}), slab({4.7, -3, 1}, {6, -0.3, 4}),
+                                      slab({4, -3, 1}, {4.7, -0.3, 2}), slab({4, -3, 2.7}, {4.7, -0.3, 4}),
+                                      slab({4, -3, 2}, {4.7, -2, 2.7})})});
+    const Swept swept = sweep_model(model, from_corner());
+    ASSERT_EQ(swept.rules(Severity::kError), "trap") << swept.text();
+    EXPECT_NE(swept.findings[0].message.find("drops 2 m"), std::string::npos) << swept.text();
+}
+
 TEST(SweepTraps, ACreviceWithNoFloorHoldsThePlayer) {
     const Mesh banks = merged({extrude({{4, -4}, {5.5, -4}, {4, 0}}, 4), extrude({{5.5, -4}, {7, -4}, {7, 0}}, 4)});
     const Model model{walls(11, 4), ground("Near", 0, 4, 4), ground("Far", 7, 11, 4), {"Banks", banks, {}, {0, 0, 2}}};
@@ -183,6 +206,38 @@ TEST(SweepMisses, AStepThatAJumpClearsIsANoteAndAHighLedgeNothing) {
     EXPECT_EQ(terrace(0.4, R"("controller.jump": 0)").rules(Severity::kWarning), "step-too-high");
     EXPECT_EQ(terrace(0.4, R"("controller.jump": 0, "controller.step": 0.41)").text(), "");
     EXPECT_EQ(terrace(0.55, R"("controller.jump": 0)").text(), "");
+}
+
+TEST(SweepMisses, ASillIsAStepWhereverItLiesOnTheGrid) {
+    for (const double x : {4.85, 4.95, 5.05, 5.15}) {
+        const Model model = yard(14, 6, {{"Sill", slab({x, 0, 0}, {x + 0.3, 0.42, 6})}});
+        const Swept walked = sweep_model(model, from_corner(R"("controller.jump": 0)"));
+        ASSERT_EQ(walked.rules(Severity::kWarning), "step-too-high") << x;
+        EXPECT_NEAR(walked.findings[0].measured.value(), 0.42, 0.005);
+        const Swept jumped = sweep_model(model, from_corner());
+        EXPECT_EQ(jumped.rules(), "step-too-high") << x;
+        EXPECT_EQ(jumped.rules(Severity::kWarning), "") << x;
+    }
+}
+
+TEST(SweepMisses, AStairThatTakesAJumpForEachRiserIsOneNote) {
+    const Model things{{"Stairs", stairs({3, 0, 2}, {6, 2, 4}, 5)}, {"Terrace", slab({6, 0, 0}, {14, 2, 6})}};
+    const Swept swept = sweep_model(yard(14, 6, things), from_corner());
+    ASSERT_EQ(swept.rules(), "step-too-high") << swept.text();
+    EXPECT_EQ(swept.findings[0].severity, Severity::kInfo);
+    EXPECT_NEAR(swept.findings[0].measured.value(), 0.4, 0.005);
+}
+
+TEST(SweepMisses, ALowRoomIsCutOffAndTheSpaceUnderAShelfIsNot) {
+    const auto under = [](double from, double height) {
+        return sweep_model(yard(12, 6, {{"Ceiling", slab({from, height, 0}, {12, 8, 6})}}), from_corner());
+    };
+    const Swept swept = under(6, 1.6);
+    ASSERT_EQ(swept.rules(Severity::kWarning), "low-ceiling") << swept.text();
+    EXPECT_NEAR(swept.findings[0].measured.value(), 1.6, 0.01);
+    EXPECT_EQ(under(6, 1.82).text(), "");
+    EXPECT_EQ(under(6, 1.2).text(), "");
+    EXPECT_EQ(under(10.5, 1.6).text(), "");
 }
 
 TEST(SweepMisses, ACorridorACentimetreWiderThanTheCapsuleIsWalkedAtAnyAngle) {
@@ -254,6 +309,26 @@ TEST(SweepSpawn, IsChosenInAHouseAndNotOnItsRoof) {
     const Swept swept = sweep_model(house);
     EXPECT_EQ(swept.text(), "");
     EXPECT_NEAR(swept.metric<DVec3>("spawn_m").y, 0, 0.01);
+}
+
+TEST(SweepSpawn, IsChosenUnderARoofThatIsOneSheetFacingUp) {
+    const Model house{{"Room", flipped(slab({0, 0, 0}, {8, 3.1, 6}))}, {"Roof", moved(terrain(8, 1, 0), {4, 3, 3})}};
+    EXPECT_NEAR(sweep_model(house).metric<DVec3>("spawn_m").y, 0, 0.01);
+}
+
+TEST(SweepSpawn, InABlockIsBadThoughTheRoomRoundItFacesInward) {
+    const Model model{{"Room", flipped(slab({-6, 0, -4}, {8, 5, 6}))}, {"Block", slab({-0.5, 0, -0.5}, {2.5, 3, 2.5})}};
+    const Swept swept = sweep_model(model, from_corner());
+    ASSERT_EQ(swept.rules(Severity::kError), "bad-spawn") << swept.text();
+    EXPECT_EQ(swept.findings[0].node, "Block");
+}
+
+TEST(SweepSpawn, BehindAClosedDoorIsNoted) {
+    const Model model = yard(30, 4, {{"Gate", slab({3, 0, 0}, {3.1, 8, 4})}});
+    const Swept swept = sweep_model(model, from_corner());
+    ASSERT_EQ(swept.rules(), "bad-spawn") << swept.text();
+    EXPECT_EQ(swept.findings[0].severity, Severity::kInfo);
+    EXPECT_EQ(sweep_model(model, from_corner(R"("nodes": {"Gate": {"role": "visual"}})")).text(), "");
 }
 
 TEST(SweepSpawn, IsChosenInTheLargerOfTwoRooms) {

@@ -110,7 +110,7 @@ TEST(CorpusLevels, AreAllSweptWithFewFindingsAndAWalkForEach) {
     const std::filesystem::path folder = shared_path("corpus/levels");
     if (!exists(folder)) GTEST_SKIP() << "no corpus";
     const auto threads = make_thread_pool(2);
-    std::map<std::string, std::int64_t> moves;
+    std::map<std::string, double> moves_per_m2;
     for (const char* name : {"dungeon.obj", "nav_test.obj", "zdm2.glb", "undulating.obj", "truck_town.gltf",
                              "steps_floor.dae", "stairs.glb", "doorway.glb", "track_corner.fbx"}) {
         SCOPED_TRACE(name);
@@ -119,11 +119,12 @@ TEST(CorpusLevels, AreAllSweptWithFewFindingsAndAWalkForEach) {
         EXPECT_GT(swept.metric("reachable_area_m2"), 0);
         EXPECT_EQ(swept.text().find("level.max_findings"), std::string::npos);
         for (const Finding& finding : swept.findings) EXPECT_GE(swept.walk_of(finding).size(), 2U) << finding.message;
-        moves[name] = swept.metric<std::int64_t>("sweep_moves");
-    }
 
-    // Its bounding box covers 900 times as much.
-    EXPECT_LT(moves["truck_town.gltf"], 3 * moves["zdm2.glb"]);
+        // The town itself covers 120 by 96 m, on a plane 360 times as large that must cost nothing.
+        const double area = std::min(swept.metric("reachable_area_m2"), 120.0 * 96);
+        moves_per_m2[name] = static_cast<double>(swept.metric<std::int64_t>("sweep_moves")) / area;
+    }
+    EXPECT_LT(moves_per_m2["truck_town.gltf"], moves_per_m2["zdm2.glb"]);
 }
 
 }  // namespace
