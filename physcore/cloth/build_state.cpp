@@ -93,6 +93,22 @@ void build_surface(ClothState& state) {
     state.loose_edges.erase(std::ranges::unique(state.loose_edges).begin(), state.loose_edges.end());
 }
 
+/// A structural spring is solved as two of half its stiffness, side by side, in two passes. That halves what the solver
+/// itself gives, for less than the 1.4 times as many substeps that would do so.
+void build_springs(ClothState& state) {
+    BatchPacker packer(state.springs, state);
+    for (const bool is_second_pass : {false, true}) {
+        for (const ClothSpring& spring : state.model.springs) {
+            const bool is_halved = spring.type == SpringType::kStructural;
+            if (is_second_pass && !is_halved) continue;
+            const std::uint32_t lane = packer.add(std::array{spring.a, spring.b}, spring.length,
+                                                  spring.compliance * (is_halved ? 2.0f : 1.0f));
+            state.springs.back().buckling[lane] =
+                -spring.length * (spring.type == SpringType::kShear ? kShearBuckling : 1);
+        }
+    }
+}
+
 }  // namespace
 
 void build_state(ClothState& state) {
@@ -102,11 +118,7 @@ void build_state(ClothState& state) {
     build_surface(state);
     if (model.self_collision) state.self.prepare(model);
 
-    BatchPacker springs(state.springs, state);
-    for (const ClothSpring& spring : model.springs) {
-        const std::uint32_t lane = springs.add(std::array{spring.a, spring.b}, spring.length, spring.compliance);
-        state.springs.back().buckling[lane] = -spring.length * (spring.type == SpringType::kShear ? kShearBuckling : 1);
-    }
+    build_springs(state);
     BatchPacker hinges(state.hinges, state);
     for (const ClothHinge& hinge : model.hinges) {
         const std::uint32_t lane = hinges.add(hinge.particles, hinge.angle, hinge.compliance);

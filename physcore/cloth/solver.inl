@@ -22,10 +22,12 @@ struct Movers {
     Float8 inverse_mass;
 
     PHYSCORE_INLINE Movers(Mover* all, const Lanes<std::uint32_t>& indices) {
+#pragma GCC unroll 8
         for (std::uint32_t lane = 0; lane < 8; ++lane) rows[lane] = &all[indices[lane]].offset.x;
         gather(rows, 0, offset.x, offset.y, offset.z, inverse_mass);
     }
     PHYSCORE_INLINE Movers(Mover* all, std::size_t block) {
+#pragma GCC unroll 8
         for (std::uint32_t lane = 0; lane < 8; ++lane) rows[lane] = &all[block * 8 + lane].offset.x;
         gather(rows, 0, offset.x, offset.y, offset.z, inverse_mass);
     }
