@@ -21,7 +21,7 @@ struct Fabric {
 
 inline constexpr Fabric kFabrics[] = {
     {"silk", 0.06, 800, 15, 2e-6},
-    {"cotton", 0.2, 2000, 60, 3e-5},
+    {"cotton", 0.2, 2000, 60, 1e-5},
     {"denim", 0.45, 8000, 400, 3e-4},
     {"leather", 0.9, 20'000, 5000, 3e-3},
 };

@@ -4,6 +4,8 @@
 #include "pipelines/geometry/cloth/quads.h"
 #include "pipelines/geometry/triangle_tree.h"
 
+#include <optional>
+
 namespace pipelines {
 
 using physcore::ClothModel;
@@ -11,12 +13,20 @@ using physcore::SpringType;
 
 namespace {
 
-/// Hinges are left out of fabric that its own weight folds within this share of a cell: they would change nothing.
-constexpr double kLeastBendingLength = 0.75;
+/// Hinges treble the cost, and change little in fabric that its own weight folds within this many metres, or within
+/// this share of a cell.
+constexpr double kLimpLength = 0.025;
+constexpr double kLimpShare = 0.75;
 
 /// A bend spring of stiffness `k` over two cells of `l` stores `k l^2 a^4 / 32` at a fold of `a`, and the fabric
 /// `D a^2 / 2`. With `k = 8 D / l^2` they agree at a fold of 80 degrees.
 constexpr double kBendSpringFactor = 8;
+
+/// A corner within 20 degrees of a right angle is square.
+constexpr double kSquareCosine = 0.34;
+
+/// Between neighbours. In a grid it is at most 2.
+constexpr double kMostMassRatio = 3;
 
 float compliance_of(double stiffness) { return static_cast<float>(1 / std::max(stiffness, 1e-14)); }
 
@@ -67,6 +77,8 @@ private:
         return halves.size() == 2 && partners_[halves[0].triangle()] == halves[1].triangle();
     }
 
+    [[nodiscard]] bool is_pinned(std::uint32_t particle) const { return model_.particles[particle].weight == 1; }
+
     /// Between the particles as rounded, so that cloth at rest is under no strain.
     [[nodiscard]] DVec3 place(std::uint32_t particle) const { return to_double(model_.particles[particle].position); }
     [[nodiscard]] double span(std::uint32_t a, std::uint32_t b) const {
@@ -91,8 +103,23 @@ private:
             for (const std::uint32_t corner : {h[0].from, h[0].to, apex(h[0]), apex(h[1])})
                 shares[corner] += (areas_[h[0].triangle()] + areas_[h[1].triangle()]) / 4;
         }
+        lend_to_the_lightest(shares);
         for (std::size_t index = 0; index < shares.size(); ++index)
             model_.particles[index].mass = static_cast<float>(std::clamp(shares[index] * fabric_.density, 2e-12, 1e6));
+    }
+
+    /// A particle that is far lighter than its neighbour cannot hold it back in one pass, and is thrown about. It takes
+    /// area from that neighbour, so the whole keeps its mass.
+    void lend_to_the_lightest(std::vector<double>& shares) const {
+        for (std::size_t edge = 0; edge < edges_.size(); ++edge) {
+            double* light = &shares[edges_[edge][0].from];
+            double* heavy = &shares[edges_[edge][0].to];
+            if (*light > *heavy) std::swap(light, heavy);
+            const double lent = (*heavy - kMostMassRatio * *light) / (1 + kMostMassRatio);
+            if (lent <= 0 || is_diagonal(edges_[edge])) continue;
+            *light += lent;
+            *heavy -= lent;
+        }
     }
 
     /// The shear springs of a square net bear part of a pull: with sides `k` and diagonals `G`, it has the modulus
@@ -171,29 +198,69 @@ private:
     [[nodiscard]] bool needs_hinges() const {
         const double area = std::accumulate(areas_.begin(), areas_.end(), 0.0);
         const double cell = std::sqrt(2 * area / static_cast<double>(areas_.size()));
-        return physcore::trig::cbrt(fabric_.bend / (fabric_.density * 9.81)) > kLeastBendingLength * cell;
+        return physcore::trig::cbrt(fabric_.bend / (fabric_.density * 9.81)) > std::max(kLimpLength, kLimpShare * cell);
     }
 
-    /// Discrete shells (Grinspun et al. 2003). A triangle that is pinned cannot bend, so it lends the hinge no area.
+    /// The other corners of the quad that has this side: the one beside `a`, and the one beside `b`.
+    [[nodiscard]] std::optional<std::array<std::uint32_t, 2>> far_corners(const HalfEdge& half, std::uint32_t a) const {
+        const std::uint32_t partner = partners_[half.triangle()];
+        if (partner == kNoIndex) return {};
+        const Triangle& other = sheet_.triangles[partner];
+        const bool is_cut_at_a = std::ranges::count(other, a) > 0;
+        const std::uint32_t cut_end = is_cut_at_a ? a : half.from + half.to - a;
+        const std::uint32_t fourth = other[0] + other[1] + other[2] - cut_end - apex(half);
+        return is_cut_at_a ? std::array{fourth, apex(half)} : std::array{apex(half), fourth};
+    }
+
+    [[nodiscard]] bool is_square_corner(std::uint32_t at, std::uint32_t one, std::uint32_t other) const {
+        return std::abs(dot(normalize(place(one) - place(at)), normalize(place(other) - place(at)))) < kSquareCosine;
+    }
+
+    /// Discrete shells (Grinspun et al. 2003). On a grid they would turn bending into twist, by the way each quad was
+    /// cut, and be a fifth too soft. So there each thread gets a hinge along itself, and a diagonal's bears only twist.
     void add_hinges(std::span<const HalfEdge> halves) {
-        const auto is_pinned = [&](std::uint32_t particle) { return model_.particles[particle].weight == 1; };
-        for (std::size_t other = 1; other < halves.size(); ++other) {
-            const std::array particles{halves[0].from, halves[0].to, apex(halves[0]), apex(halves[other])};
-            if (particles[2] == particles[3]) continue;
-            double area = 0;
-            for (const std::uint32_t triangle : {halves[0].triangle(), halves[other].triangle()}) {
-                if (std::ranges::all_of(sheet_.triangles[triangle], is_pinned)) continue;
-                const auto& [p, q, r] = sheet_.triangles[triangle];
-                const double longest = std::max({span(p, q), span(q, r), span(r, p)});
-                // A sliver's hinges would be stiff enough to throw its light corners about.
-                area += std::max(areas_[triangle], 0.1 * longest * longest);
-            }
-            if (area == 0) continue;
-            const auto& [a, b, c, d] = particles;
-            model_.hinges.push_back({particles,
-                                     static_cast<float>(physcore::hinge_angle(place(a), place(b), place(c), place(d))),
-                                     compliance_of(fabric_.bend * span(a, b) * span(a, b) / area)});
+        const std::uint32_t a = halves[0].from;
+        const std::uint32_t b = halves[0].to;
+        if (is_diagonal(halves)) {
+            const std::uint32_t c = apex(halves[0]), d = apex(halves[1]);
+            const double flatness =
+                (areas_[halves[0].triangle()] + areas_[halves[1].triangle()]) / (span(a, b) * span(a, b));
+            add_hinge({a, b, c, d},
+                      is_square_corner(c, a, b) && is_square_corner(d, a, b) ? 2 * flatness * flatness : 1);
+            return;
         }
+        if (halves.size() == 2) {
+            const auto one = far_corners(halves[0], a);
+            const auto other = far_corners(halves[1], a);
+            const auto is_square = [&](const auto& far) {
+                return far && is_square_corner(a, b, (*far)[0]) && is_square_corner(b, a, (*far)[1]);
+            };
+            if (is_square(one) && is_square(other)) {
+                for (const int end : {0, 1}) {
+                    // Along a thread of pins there is nothing to bend, and the one free corner would have no leverage.
+                    if (!is_pinned(end == 0 ? a : b) || !is_pinned((*one)[end]) || !is_pinned((*other)[end]))
+                        add_hinge({a, b, (*one)[end], (*other)[end]}, 0.5);
+                }
+                return;
+            }
+        }
+        for (const HalfEdge& other : halves.subspan(1)) add_hinge({a, b, apex(halves[0]), apex(other)}, 1);
+    }
+
+    /// With this share of a shell's stiffness. A triangle that is pinned cannot bend, so it lends the hinge no area.
+    void add_hinge(const std::array<std::uint32_t, 4>& particles, double share) {
+        const auto [a, b, c, d] = particles;
+        double area = 0;
+        for (const std::uint32_t tip : {c, d}) {
+            if (is_pinned(a) && is_pinned(b) && is_pinned(tip)) continue;
+            const double longest = std::max({span(a, b), span(b, tip), span(tip, a)});
+            // A sliver's hinges would be stiff enough to throw its light corners about.
+            area += std::max(length(area_vector({place(a), place(b), place(tip)})), 0.1 * longest * longest);
+        }
+        if (c == d || area == 0) return;
+        model_.hinges.push_back({particles,
+                                 static_cast<float>(physcore::hinge_angle(place(a), place(b), place(c), place(d))),
+                                 compliance_of(share * fabric_.bend * span(a, b) * span(a, b) / area)});
     }
 
     const Mesh& sheet_;
@@ -237,11 +304,11 @@ float suited_substep_rate(const ClothModel& model) {
     }
     if (lengths.empty()) return ClothModel{}.substeps_per_second;
     std::ranges::sort(lengths);
-    // The top spring of a chain gives by about 2 g h^2 for each particle below it.
-    constexpr float kGive = 0.01f;
-    const float rate = std::sqrt(2 * 9.81f * max_component(bounds.size()) / kGive) / lengths[lengths.size() / 4];
+    // The top spring of a chain gives by about g h^2 for each particle below it.
+    constexpr float kGive = 0.005f;
+    const float rate = std::sqrt(9.81f * max_component(bounds.size()) / kGive) / lengths[lengths.size() / 4];
     // Whole substeps at 30, 60 and 120 ticks a second.
-    return 120 * std::clamp(std::ceil(rate / 120), 8.0f, 20.0f);
+    return 120 * std::clamp(std::ceil(rate / 120), 8.0f, 16.0f);
 }
 
 }  // namespace pipelines

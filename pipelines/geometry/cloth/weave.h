@@ -15,7 +15,7 @@ namespace pipelines {
 /// `columns` by `rows` positions, row after row, from `corner` across the two sides.
 [[nodiscard]] Mesh grid_sheet(std::uint32_t columns, std::uint32_t rows, DVec3 corner, DVec3 across, DVec3 down);
 
-/// A rate at which the solver's own give is about one percent while the cloth hangs by one end.
+/// A rate at which the solver's own give is about half a percent while the cloth hangs by one end.
 [[nodiscard]] float suited_substep_rate(const physcore::ClothModel& model);
 
 }  // namespace pipelines
