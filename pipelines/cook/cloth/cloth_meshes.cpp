@@ -144,10 +144,22 @@ private:
         return bind_to(point, walk_to_nearest(sheet_, cloth_.sheet.fans, point, cloth_.near_triangles[source]));
     }
 
+    [[nodiscard]] bool follows_one_triangle(const formats::ClothMesh& mesh, const Triangle& drawn) const {
+        const auto nearest = [&](std::uint32_t vertex) { return mesh.bindings[vertex].particles[0]; };
+        return std::ranges::any_of(cloth_.sheet.fans[nearest(drawn[0])], [&](std::uint32_t triangle) {
+            return std::ranges::all_of(drawn, [&](std::uint32_t vertex) {
+                return std::ranges::count(sheet_.triangles[triangle], nearest(vertex)) > 0;
+            });
+        });
+    }
+
     void widen_particles(const formats::ClothMesh& mesh, const Triangle& triangle, std::span<const DVec3> positions,
                          std::uint32_t source) {
         const std::uint32_t piece = cloth_.triangle_pieces[source];
-        const bool is_own = cloth_.pieces[piece].role == PieceRole::kCloth && cloth_.sheet.pieces[piece].spacing == 0;
+        const ClothPiece& art = cloth_.pieces[piece];
+        // A back face may have its quads cut along the other diagonal, which spans a fold of the sheet.
+        const bool is_own = art.role == PieceRole::kCloth && cloth_.sheet.pieces[piece].spacing == 0 &&
+                            ((!art.two_sided && art.thickness == 0) || follows_one_triangle(mesh, triangle));
         const auto [a, b, c] = corners_of(positions, triangle);
         const double cut = is_own ? 0 : kCornerCut * std::max({distance(a, b), distance(b, c), distance(c, a)});
         for (const std::uint32_t vertex : triangle) {

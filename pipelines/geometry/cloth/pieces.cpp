@@ -29,10 +29,61 @@ constexpr double kLeastClothArea = 0.004;
 /// Trim lies everywhere within this share of its cloth's diagonal.
 constexpr double kFarthestTrim = 0.012;
 
+/// The cosine of the fold up to which two triangles may be a quad.
+constexpr double kFlatQuad = 0.5;
+
+/// Welding merges a face with its twin on the back, but a quad's twin is often cut along the other diagonal. This drops
+/// the later of the two, and marks the earlier as two-sided.
+void merge_crosscut_quads(Surface& welded) {
+    struct Quad {
+        std::array<std::uint32_t, 4> corners;
+        std::uint32_t first;
+        std::uint32_t second;
+    };
+    const auto facing = [&](std::uint32_t t) {
+        return normalize(area_vector(corners_of(welded.positions, welded.triangles[t])));
+    };
+    const auto apex = [&](const HalfEdge& half) { return welded.triangles[half.triangle()][half.opposite_corner()]; };
+    const EdgeTable edges(welded.triangles, welded.positions.size());
+    std::vector<Quad> quads;
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        const std::span<const HalfEdge> h = edges[edge];
+        if (h.size() != 2 || dot(facing(h[0].triangle()), facing(h[1].triangle())) < kFlatQuad) continue;
+        std::array corners{h[0].from, h[0].to, apex(h[0]), apex(h[1])};
+        std::ranges::sort(corners);
+        quads.push_back(
+            {corners, std::min(h[0].triangle(), h[1].triangle()), std::max(h[0].triangle(), h[1].triangle())});
+    }
+    std::ranges::sort(quads, {}, [](const Quad& quad) {
+        const auto [a, b, c, d] = quad.corners;
+        return std::tuple(a, b, c, d, quad.first);
+    });
+    std::vector<bool> dropped(welded.triangles.size());
+    for (std::size_t index = 1; index < quads.size(); ++index) {
+        const Quad& front = quads[index - 1];
+        const Quad& back = quads[index];
+        if (front.corners != back.corners || dot(facing(front.first), facing(back.first)) > -kFlatQuad) continue;
+        dropped[back.first] = dropped[back.second] = true;
+        for (const std::uint32_t triangle : {front.first, front.second}) {
+            welded.faces[triangle].two_sided = true;
+            welded.faces[triangle].back_tag = welded.faces[triangle].tag;
+        }
+    }
+    std::size_t kept = 0;
+    for (std::size_t triangle = 0; triangle < dropped.size(); ++triangle) {
+        if (dropped[triangle]) continue;
+        welded.triangles[kept] = welded.triangles[triangle];
+        welded.faces[kept++] = welded.faces[triangle];
+    }
+    welded.triangles.resize(kept);
+    welded.faces.resize(kept);
+}
+
 void add_connected_pieces(const Mesh& art, PieceRole role, std::vector<ClothPiece>& pieces) {
     if (art.triangles.empty()) return;
     RepairLog unreported;
     Surface welded = weld(art, kSeamTolerance, unreported);
+    merge_crosscut_quads(welded);
     DisjointSets joined(welded.positions.size());
     for (const auto& [a, b, c] : welded.triangles) {
         joined.join(a, b);

@@ -203,7 +203,7 @@ private:
                          has(triangle, kept) ? Triangle{kNoIndex} : with(mesh_.triangles[triangle], gone, kept));
     }
 
-    /// Merges the blunt corner of each into the nearer of the other two.
+    /// Merges the blunt corner of each with the nearer of the other two. The one that is on a border stays.
     void drop_flat_triangles() {
         for (std::size_t index = 0; index < mesh_.triangles.size(); ++index) {
             Triangle t = mesh_.triangles[index];
@@ -211,8 +211,13 @@ private:
                 continue;
             const auto opposite = [&](int k) { return distance(at(t[(k + 1) % 3]), at(t[(k + 2) % 3])); };
             std::ranges::rotate(t, t.begin() + std::ranges::max({0, 1, 2}, {}, opposite));
-            const std::uint32_t kept = opposite(2) < opposite(1) ? t[1] : t[2];
-            if (distance(at(t[0]), at(kept)) < spacing_ && may_merge(t[0], kept, true)) merge(t[0], kept);
+            const std::uint32_t nearer = opposite(2) < opposite(1) ? t[1] : t[2];
+            if (distance(at(t[0]), at(nearer)) >= spacing_) continue;
+            if (may_merge(t[0], nearer, true)) {
+                merge(t[0], nearer);
+            } else if (may_merge(nearer, t[0], true)) {
+                merge(nearer, t[0]);
+            }
         }
     }
 

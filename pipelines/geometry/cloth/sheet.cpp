@@ -10,7 +10,7 @@ namespace {
 constexpr double kProxyParticles = 1500;
 
 /// An edge under this share of the lower quartile stretches by many times as much as its neighbours.
-constexpr double kSliverEdge = 0.4;
+constexpr double kSliverEdge = 0.5;
 
 SheetPiece judge_mesh(const Mesh& mesh) {
     SheetPiece piece;
