@@ -73,7 +73,7 @@ physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const Val
         std::ranges::move(result->exhibits.plots, std::back_inserter(evidence.exhibits.plots));
         std::ranges::move(result->exhibits.sheets, std::back_inserter(evidence.exhibits.sheets));
     }
-    if (asset.ragdoll) merge_falls(report);
+    if (asset.ragdoll || asset.cloth) merge_falls(report);
     return evidence;
 }
 

@@ -63,7 +63,8 @@ void add_pin_layers(const physcore::ClothModel& model, const Part& particles, st
 
 }  // namespace
 
-formats::ValueScale strain_scale() { return {"Stretch", "%", 0, 5}; }
+// From below 0, so that slack cloth takes a middle colour, in which its folds can be seen.
+formats::ValueScale strain_scale() { return {"Stretch", "%", -5, 5}; }
 
 formats::ClothMesh replayed_mesh(const formats::CookedCloth& cloth) {
     using formats::ClothMeshRole;

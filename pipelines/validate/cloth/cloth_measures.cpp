@@ -48,10 +48,13 @@ ClothPeak measure_stretch(const physcore::ClothModel& model, std::span<const Vec
 }
 
 std::vector<float> particle_stretches(const physcore::ClothModel& model, std::span<const Vec3> positions) {
-    std::vector<float> stretches(positions.size());
+    // No spring can be shorter than this.
+    constexpr float kNoSpring = -2;
+    std::vector<float> stretches(positions.size(), kNoSpring);
     for_each_stretch(model, positions, [&](const physcore::ClothSpring& spring, float stretch) {
         for (const std::uint32_t end : {spring.a, spring.b}) stretches[end] = std::max(stretches[end], stretch);
     });
+    std::ranges::replace(stretches, kNoSpring, 0.0f);
     return stretches;
 }
 

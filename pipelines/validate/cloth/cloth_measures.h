@@ -16,7 +16,7 @@ struct ClothPeak {
 /// Of the structural springs that are not pinned at both ends: 0.05 is 5% too long.
 [[nodiscard]] ClothPeak measure_stretch(const physcore::ClothModel& model, std::span<const physcore::Vec3> positions);
 
-/// The same for each particle's own springs.
+/// The same for each particle's own springs: below 0 where all are too short.
 [[nodiscard]] std::vector<float> particle_stretches(const physcore::ClothModel& model,
                                                     std::span<const physcore::Vec3> positions);
 
