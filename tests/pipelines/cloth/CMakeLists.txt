@@ -1,0 +1,1 @@
+physcook_test(cloth_test physcook_cook physcook_testdata)
