@@ -1,0 +1,3 @@
+if(TARGET peer::jolt)
+    physcook_bench(cloth jolt_support physcook_validate)
+endif()
