@@ -63,6 +63,7 @@ void SelfCollision::prepare(const ClothModel& model) {
     s.particle.resize(count);
     s.key.resize(count);
     keys_.resize(count);
+    pushed_.resize(count);
 }
 
 void SelfCollision::sort_into_grid(const ClothState& state) {
@@ -111,10 +112,11 @@ void SelfCollision::find_pairs(const ClothState& state) {
     for (Pair& pair : pairs_) pair.span = state.positions[pair.b] - state.positions[pair.a];
 }
 
-void SelfCollision::solve(ClothState& state) const {
+void SelfCollision::solve(ClothState& state) {
     const float swing = kBallFrequency * state.substep_seconds;
     const float give = 1 / (1 + 2 * swing + swing * swing);
     const float friction = state.model.friction;
+    for (const Pair& pair : pairs_) pushed_[pair.a] = pushed_[pair.b] = {};
     for (const Pair& pair : pairs_) {
         Mover& a = state.movers[pair.a];
         Mover& b = state.movers[pair.b];
@@ -127,11 +129,15 @@ void SelfCollision::solve(ClothState& state) const {
         const float leaving = dot(motion, normal);
         const float depth = give * swing * (swing * (pair.distance - size) - 2 * leaving);
         if (depth <= 0) continue;
-        const Vec3 slip = motion - normal * leaving;
+        // The springs undo most of what other balls have pushed. Friction against that would drive the cloth.
+        const Vec3 own_motion = motion - (pushed_[pair.b] - pushed_[pair.a]);
+        const Vec3 slip = own_motion - normal * dot(own_motion, normal);
         const Vec3 push = normal * depth - slip * std::min(1.0f, friction * depth / (length(slip) + 1e-12f));
         const float share = a.inverse_mass / (a.inverse_mass + b.inverse_mass);
         a.offset -= push * share;
         b.offset += push * (1 - share);
+        pushed_[pair.a] -= normal * (depth * share);
+        pushed_[pair.b] += normal * (depth * (1 - share));
     }
 }
 

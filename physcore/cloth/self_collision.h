@@ -20,7 +20,7 @@ public:
     /// Finds the pairs that may touch in this round, on a hashed grid, in time linear in the particles.
     void find_pairs(const ClothState& state);
 
-    void solve(ClothState& state) const;
+    void solve(ClothState& state);
 
     /// Particles in the grid's order, as the search reads them.
     struct Sorted {
@@ -55,6 +55,9 @@ private:
     std::vector<std::uint32_t> keys_;
     Sorted sorted_;
     std::vector<Pair> pairs_;
+
+    /// How far balls have pushed each particle in this substep, friction aside.
+    std::vector<Vec3> pushed_;
 };
 
 }  // namespace physcore::cloth

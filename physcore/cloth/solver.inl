@@ -243,8 +243,8 @@ void run_substeps(ClothState& state, int substeps) {
     const auto share = [substeps](int substep) { return static_cast<float>(substep) / static_cast<float>(substeps); };
     for (int substep = 0; substep < substeps; ++substep) {
         move_particles(state, share(substep + 1));
-        solve_hinges(state);
         if (state.model.self_collision) state.self.solve(state);
+        solve_hinges(state);
         solve_springs(state);
         for (Obstacle& obstacle : state.obstacles) {
             if (obstacle.blocks.empty() && obstacle.edges.empty() && obstacle.pokes.empty()) continue;
