@@ -10,7 +10,11 @@ namespace {
 constexpr double kProxyParticles = 1500;
 
 /// An edge under this share of the lower quartile stretches by many times as much as its neighbours.
-constexpr double kSliverEdge = 0.5;
+constexpr double kSliverEdge = 0.4;
+
+/// The solver gives more on fine cloth, so there the share is this, for edges up to this many metres.
+constexpr double kFineSliverEdge = 0.5;
+constexpr double kFineEdge = 0.012;
 
 SheetPiece judge_mesh(const Mesh& mesh) {
     SheetPiece piece;
@@ -28,7 +32,7 @@ SheetPiece judge_mesh(const Mesh& mesh) {
     }
     const auto quartile = lengths.begin() + std::ssize(lengths) / 4;
     std::ranges::nth_element(lengths, quartile);
-    piece.shortest_kept = kSliverEdge * *quartile;
+    piece.shortest_kept = std::clamp(kFineEdge, kSliverEdge * *quartile, kFineSliverEdge * *quartile);
     if (std::min(std::ranges::min(lengths), flattest / kFlatShare) < piece.shortest_kept)
         piece.fault = MeshFault::kSlivers;
     if (piece.longest_edge > kCoarseEdge * bounds_of(mesh).diagonal()) piece.fault = MeshFault::kCoarse;
