@@ -1,6 +1,7 @@
 // For each cloth rule, a planted defect that raises it and a clean twin that does not; and the way out to engines.
 
 #include "formats/text/json.h"
+#include "physcore/math/trig.h"
 #include "testdata/models/cloths.h"
 #include "tests/cli/life_size.h"
 #include "tests/cli/studio.h"
@@ -80,14 +81,33 @@ TEST_F(Cloths, ASlackKnitStretches) {
     EXPECT_EQ(alarms(run_cloth(towel(), "--set cloth.tethers=false --set cloth.fade_m=0")), "");
 }
 
-TEST_F(Cloths, ACapeThatIsHeldInsideItsCharacterPenetrates) {
+TEST_F(Cloths, WithoutSelfCollisionASkirtFallsThroughItself) {
+    const AssetReport asset = run_cloth(testdata::skirt(), "--set cloth.self_collision=false");
+    ASSERT_EQ(alarms(asset), "cloth.self-intersects");
+    EXPECT_TRUE(find(asset, "cloth.self-intersects")->replay.starts_with("drape-"));
+    EXPECT_EQ(alarms(run_cloth(testdata::skirt())), "");
+}
+
+TEST_F(Cloths, ASheetThatIsModelledInsideItsColliderPenetrates) {
+    const auto beside_box = [&](double gap) {
+        const testdata::Mesh box = testdata::box({0.4, 0.3, 0.4}, {0, -0.7, 0.2 + gap});
+        return run_one({{"Towel", towel()}, {"UBX_Towel_00", box}}, "--set kind=cloth --set cloth.wind_speed=0");
+    };
+    const AssetReport asset = beside_box(-0.03);
+    ASSERT_TRUE(find(asset, "cloth.penetration"));
+    EXPECT_NEAR(*find(asset, "cloth.penetration")->measured, 0.03, 1e-3);
+    EXPECT_EQ(find(asset, "cloth.penetration")->replay, "hang");
+    EXPECT_EQ(alarms(beside_box(0.01)), "");
+}
+
+TEST_F(Cloths, ACapeThatAClipDragsThroughTheLegsStretches) {
     // Weights that fade over its whole length leave it to a clip that swings it through the legs.
     testdata::Character character = testdata::caped_person();
     character.clips = {{"flap", {{character.bone("cape"), {{0}, {0.3, {-25, 0, 0}}, {1, {-25, 0, 0}}}}}}};
     const AssetReport asset = run_cape(character, "--set cloth.fade_m=100");
-    ASSERT_TRUE(find(asset, "cloth.penetration")) << alarms(asset);
-    EXPECT_EQ(find(asset, "cloth.penetration")->replay, "clip-0");
-    EXPECT_EQ(find(asset, "cloth.penetration")->node, "Cape");
+    ASSERT_EQ(alarms(asset), "cloth.stretch");
+    EXPECT_EQ(find(asset, "cloth.stretch")->replay, "clip-0");
+    EXPECT_EQ(find(asset, "cloth.stretch")->node, "Cape");
     EXPECT_EQ(alarms(run_cape(character)), "");
 }
 
@@ -95,6 +115,17 @@ TEST_F(Cloths, WithoutDragOrFrictionItNeverRests) {
     const AssetReport asset = run_cloth(towel(), "--set cloth.drag=0 --set material.friction=0");
     EXPECT_EQ(alarms(asset), "cloth.unsettled");
     EXPECT_EQ(alarms(run_cloth(towel(), "--set material.friction=0")), "");
+}
+
+TEST_F(Cloths, FoldsThatPressOnEachOtherComeToRest) {
+    testdata::Mesh cloak = cloth_sheet(13, 17);
+    for (physcore::DVec3& vertex : cloak.vertices) {
+        const double angle = physcore::trig::kPi * (vertex.x + 0.5);
+        const double down = -vertex.y;
+        vertex = {(0.2 + 0.25 * down) * physcore::trig::cos(angle), 1.5 - 1.2 * down,
+                  -(0.15 + 0.2 * down) * physcore::trig::sin(angle)};
+    }
+    EXPECT_EQ(alarms(run_cloth(cloak, "--set cloth.margin_m=0.007")), "");
 }
 
 TEST_F(Cloths, ACapePlaysItsCharactersClips) {

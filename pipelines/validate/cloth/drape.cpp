@@ -1,4 +1,5 @@
 #include "formats/text/quantity.h"
+#include "pipelines/geometry/cloth/crossings.h"
 #include "pipelines/geometry/solid/topology.h"
 #include "pipelines/validate/cloth/cloth_scenarios.h"
 #include "pipelines/validate/cloth/cloth_trial.h"
@@ -152,12 +153,16 @@ void judge_drapes(const formats::CookedAsset& asset, std::span<const ClothOutcom
             .limit = kMostDrapedPenetration,
             .unit = "m"});
     const ClothOutcome& tangled = worst_outcome(outcomes, &ClothOutcome::new_crossings);
-    report(tangled, tangled.new_crossings,
-           {.rule = "cloth.self-intersects",
-            .message = fmt::format("{:.0f} of its triangles end up through others when it is {}.",
-                                   tangled.new_crossings.value, tangled.situation),
-            .limit = kMostNewCrossings * static_cast<double>(asset.cloth->model.triangles.size()),
-            .unit = "triangles"});
+    // Cloth that crosses as modelled was reported when it was cooked, and its crossings spread.
+    const ClothModel& model = asset.cloth->model;
+    if (crossing_triangles(formats::rest_positions(model), model.triangles).empty()) {
+        report(tangled, tangled.new_crossings,
+               {.rule = "cloth.self-intersects",
+                .message = fmt::format("{:.0f} of its triangles end up through others when it is {}.",
+                                       tangled.new_crossings.value, tangled.situation),
+                .limit = kMostNewCrossings * static_cast<double>(model.triangles.size()),
+                .unit = "triangles"});
+    }
     const double limit = cloth_settle_limit(asset);
     const ClothOutcome& slowest =
         *std::ranges::max_element(outcomes, {}, [&](const ClothOutcome& o) { return o.rest_seconds.value_or(limit); });
