@@ -22,6 +22,7 @@ TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 # Each is one run of physcook. The samples are ours; the others need the corpus.
 ROOTS = {"samples": EXPORTS_DIR / "art", "props": SHARED_DIR / "corpus/props", "others": SHARED_DIR / "corpus"}
 ROOTS |= {"layouts": EXPORTS_DIR / "layouts_art", "levels": SHARED_DIR / "corpus/levels"}
+ROOTS |= {"cloths": EXPORTS_DIR / "cloth"}
 
 # Assets of several bodies: our own, and some of the corpus.
 JOINTED_RUNS = ("jointed", "corpus_jointed")

@@ -100,6 +100,24 @@ def write_layout(folder: Path) -> None:
     (folder / "valley.layout.json").write_text(json.dumps({"pieces": pieces, "settings": settings}))
 
 
+def export_cloth(every_target: str) -> None:
+    """A leather apron, 1 m long, that leans out at 45 degrees from a rod, over a hand-made collider."""
+    folder = ROOTS["cloths"]
+    folder.mkdir(parents=True)
+    step = 0.5**0.5 / 12
+    lines = ["o Apron"] + [f"v {x / 12} {2 - y * step} {y * step}" for y in range(13) for x in range(7)]
+    lines += [f"f {k} {k + 7} {k + 8} {k + 1}" for k in range(1, 85) if k % 7]
+    for name, low, size in [("Rod", (-0.1, 2, -0.01), (0.7, 0.02, 0.02)), ("UBX_Apron_00", (0, 1, -1), (0.5,) * 3)]:
+        lines.append(f"o {name}")
+        lines += ["v " + " ".join(str(low[n] + size[n] * (k >> n & 1)) for n in range(3)) for k in range(8)]
+        lines += [
+            "f " + " ".join(str(int(k) - 9) for k in face) for face in ["1342", "5687", "1265", "3784", "1573", "2486"]
+        ]
+    (folder / "apron.obj").write_text("\n".join(lines) + "\n")
+    options = ["--set", every_target, "--set", "cloth.preset=leather", "--set", "cloth.bend=0.01"]
+    physcook("run", folder, "-o", EXPORTS_DIR / "cloths", "--no-cache", *options)
+
+
 def export_to_every_target(run: str) -> None:
     targets = {**GLB_SUFFIXES, "usd": ".usda", "mjcf": ".mjcf.xml", "urdf": ".urdf"}
     targets |= {"json": ".physics.json", "obj": ".collision.obj"}
@@ -162,6 +180,7 @@ def main() -> None:
             assert {asset.source for asset in assets(run)} == set(models), "a model was not cooked"
 
     export_assemblies(every_target)
+    export_cloth(every_target)
 
     # These are here for their art: skins, clips, compression, old physics. One hull each is the quickest cook.
     corpus = ROOTS["others"]

@@ -104,6 +104,13 @@ class Mujoco(unittest.TestCase):
             # The sides rise by 1 in 2.
             assert_near(TO_Z_UP.T @ data.qpos[:3], [x, 0.25 * np.sqrt(1.25), z], 0.01)
 
+    def test_cloth_hangs_from_our_pins_at_its_length(self) -> None:
+        (apron,) = assets("cloths")
+        model, data = load(apron, ".mjcf.xml")
+        model.dof_damping[:] = 4 * apron.metric("mass_kg") / apron.metric("particles")
+        mujoco.mj_step(model, data, nstep=1500)
+        assert_near(box_of(data.flexvert_xpos @ TO_Z_UP), [[0, 1, 0], [0.5, 2, 0]], 0.03)
+
     def test_a_dropped_prop_rests_at_our_height(self) -> None:
         dropped = 0
         for asset, suffix in each_file():

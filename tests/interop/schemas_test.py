@@ -90,6 +90,19 @@ class Ours(unittest.TestCase):
             with self.subTest(asset.name):
                 self.validator.validate(asset.physics)
 
+    def test_cloth_follows_the_schema_and_its_springs_fit_its_particles(self) -> None:
+        (apron,) = assets("cloths")
+        self.validator.validate(apron.physics)
+        cloth = apron.physics["cloth"]
+        self.assertTrue(cloth["hinges"]["angles"] and cloth["colliders"])
+        self.assertEqual({mesh["role"] for mesh in cloth["meshes"]}, {"fabric", "fixed"})
+        points = np.reshape(cloth["positions"], (-1, 3))
+        for kind, springs in cloth["springs"].items():
+            ends = points[np.reshape(springs["particles"], (-1, 2))]
+            self.assertEqual(len(ends), apron.metric(f"springs_{kind}"))
+            np.testing.assert_allclose(np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1), springs["lengths"], atol=1e-6)
+        self.assertAlmostEqual(sum(cloth["masses"]), 0.9 * 0.5, places=5)
+
     def test_the_schema_refuses_a_shape_without_its_sizes(self) -> None:
         physics = assets("samples")[0].physics
         physics["bodies"][0]["shapes"][0]["type"] = "mesh"
