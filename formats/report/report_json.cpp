@@ -20,6 +20,25 @@ using physcore::fail;
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json or_null(std::optional<double> number) { return number ? Json(*number) : Json(); }
 
+/// Adds keys that are known to be new. A run writes an entry for every asset, and the library's own ways make an array
+/// of each pair, search the keys, and copy all the values whenever the object grows.
+class ObjectBuilder {
+public:
+    ObjectBuilder() { json_.get_ref<Json::object_t&>().reserve(kMostKeys); }
+
+    ObjectBuilder& add(std::string key, Json value) {
+        json_.get_ref<Json::object_t&>().emplace_back(std::move(key), std::move(value));
+        return *this;
+    }
+
+    [[nodiscard]] Json take() { return std::move(json_); }
+
+private:
+    static constexpr std::size_t kMostKeys = 20;
+
+    Json json_ = Json::object();
+};
+
 /// Empty when the key is absent or null.
 template <class T>
 std::optional<T> optional_at(const Json& json, const char* key) {
@@ -51,16 +70,18 @@ Metric read_metric(const std::string& name, const Json& json) {
 }
 
 Json finding_json(const Finding& finding) {
-    Json json = {{"rule", finding.rule},
-                 {"severity", to_string(finding.severity)},
-                 {"node", or_null(finding.node)},
-                 {"position", finding.position ? vector_json(*finding.position) : Json()},
-                 {"measured", or_null(finding.measured)},
-                 {"limit", or_null(finding.limit)},
-                 {"unit", or_null(finding.unit)},
-                 {"message", finding.message},
-                 {"fix", finding.fix},
-                 {"check", finding.check}};
+    Json json = ObjectBuilder()
+                    .add("rule", finding.rule)
+                    .add("severity", to_string(finding.severity))
+                    .add("node", or_null(finding.node))
+                    .add("position", finding.position ? vector_json(*finding.position) : Json())
+                    .add("measured", or_null(finding.measured))
+                    .add("limit", or_null(finding.limit))
+                    .add("unit", or_null(finding.unit))
+                    .add("message", finding.message)
+                    .add("fix", finding.fix)
+                    .add("check", finding.check)
+                    .take();
     if (!finding.setting.empty()) json["setting"] = Json::parse(finding.setting);
     if (!finding.replay.empty()) json["replay"] = finding.replay;
     if (!finding.verified.empty()) json["verified"] = finding.verified;
@@ -158,20 +179,22 @@ DVec3 json_vector(const Json& json) {
 }
 
 Json asset_json(const AssetReport& asset) {
-    Json json = {{"source", asset.source},
-                 {"file", asset.file},
-                 {"kind", asset.kind},
-                 {"kind_reason", asset.kind_reason},
-                 {"status", to_string(asset.status())},
-                 {"cooked", or_null(asset.cooked)},
-                 {"cached", asset.cached},
-                 {"replays", or_null(asset.replays)},
-                 {"view", or_null(asset.view)},
-                 {"command", or_null(asset.command)},
-                 {"exports", Json::array()},
-                 {"metrics", Json::object()},
-                 {"checks", Json::array()},
-                 {"findings", Json::array()}};
+    Json json = ObjectBuilder()
+                    .add("source", asset.source)
+                    .add("file", asset.file)
+                    .add("kind", asset.kind)
+                    .add("kind_reason", asset.kind_reason)
+                    .add("status", to_string(asset.status()))
+                    .add("cooked", or_null(asset.cooked))
+                    .add("cached", asset.cached)
+                    .add("replays", or_null(asset.replays))
+                    .add("view", or_null(asset.view))
+                    .add("command", or_null(asset.command))
+                    .add("exports", Json::array())
+                    .add("metrics", ObjectBuilder().take())
+                    .add("checks", Json::array())
+                    .add("findings", Json::array())
+                    .take();
     for (const ExportedFiles& entry : asset.exports) {
         json["exports"].push_back({{"target", entry.target}, {"files", entry.files}, {"losses", entry.losses}});
     }
@@ -179,7 +202,8 @@ Json asset_json(const AssetReport& asset) {
         json["metrics"][metric.name] = std::visit([](const auto& value) { return metric_json(value); }, metric.value);
     }
     for (const Check& check : asset.checks) {
-        Json& entry = json["checks"].emplace_back(Json{{"id", check.id}, {"status", to_string(check.status)}});
+        Json& entry = json["checks"].emplace_back(
+            ObjectBuilder().add("id", check.id).add("status", to_string(check.status)).take());
         if (!check.reason.empty()) entry["reason"] = check.reason;
     }
     for (const Finding& finding : asset.findings) json["findings"].push_back(finding_json(finding));

@@ -56,7 +56,18 @@ bool fits_one_line(const Json& value) {
                                 (value.size() <= 4 && std::ranges::all_of(value, is_row)));
 }
 
+/// Most text needs no escapes, and starting the library's printer costs more than copying it.
+void print_string(const std::string& value, std::string& text) {
+    const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
+    if (std::ranges::all_of(value, is_plain)) {
+        text.append(1, '"').append(value).append(1, '"');
+    } else {
+        text += compact_json(value);
+    }
+}
+
 void print(const Json& value, std::size_t indent, std::string& text) {
+    if (value.is_string()) return print_string(value.get_ref<const std::string&>(), text);
     if (fits_one_line(value)) {
         text += compact_json(value);
         return;
@@ -65,7 +76,10 @@ void print(const Json& value, std::size_t indent, std::string& text) {
     for (auto item = value.begin(); item != value.end(); ++item) {
         text += item == value.begin() ? "\n" : ",\n";
         text.append(indent + 2, ' ');
-        if (value.is_object()) text += compact_json(item.key()) + ": ";
+        if (value.is_object()) {
+            print_string(item.key(), text);
+            text += ": ";
+        }
         print(*item, indent + 2, text);
     }
     text += '\n';

@@ -36,7 +36,9 @@ std::string depfile_text(const DepfileDef& def) {
             if (!is_below(path, def.root) && !is_below(path, real_root)) continue;
         }
         // Every run changes these.
-        if (is_below(path, def.output) && fs::is_directory(path, ignored)) continue;
+        const bool is_ours =
+            path == def.output || path == def.output / "report_files" || is_below(path, def.output / "assets");
+        if (is_ours && fs::is_directory(path, ignored)) continue;
         std::string name = formats::exact_text(path);
         // A name that no file has is always out of date: the rule then runs each time, and the cache keeps that cheap.
         if (name.find_first_of(kUnspeakable) != std::string::npos) name = "physcook-always-runs";

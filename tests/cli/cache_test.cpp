@@ -94,7 +94,7 @@ TEST_F(Cache, TheDefaultOneBelongsToItsOutputFolder) {
     EXPECT_FALSE(is_cached("second", "--cache art/a.glb/cannot"));
 }
 
-TEST_F(Cache, SettingsCountByTheirEffect) {
+TEST_F(SlowCache, SettingsCountByTheirEffect) {
     put("a.glb", model_of(block()));
     put("b.glb", model_of(block()));
     put("physcook.json", R"({"mass.density": 100})");
@@ -112,7 +112,7 @@ TEST_F(Cache, SettingsCountByTheirEffect) {
     EXPECT_EQ(redone_rightly(), "");
 }
 
-TEST_F(Cache, CookingExportsScenariosAndJudgingAreKeyedApart) {
+TEST_F(SlowCache, CookingExportsScenariosAndJudgingAreKeyedApart) {
     put("lamp.glb", testdata::toppling_lamp());
     redone("", "cook art");
     EXPECT_EQ(new_entries(""), 3U) << "the export, the scenarios and the whole";
@@ -167,7 +167,7 @@ TEST_F(Cache, ATextureThatOnlyTheExportKeepsCounts) {
     EXPECT_EQ(report("listed").assets.size(), 1U);
 }
 
-TEST_F(Cache, LayoutsFollowTheirPiecesAndKitsKeepAllTheirParts) {
+TEST_F(SlowCache, LayoutsFollowTheirPiecesAndKitsKeepAllTheirParts) {
     const auto put_kit = [&](double height) {
         put("kit.glb", testdata::Model{{"Low", block()}, {"High", block({1, height, 1}), {}, {5, 0, 0}}});
     };
@@ -205,7 +205,7 @@ TEST_F(SlowCache, AVehicleFollowsTheLevelOfItsRoute) {
     EXPECT_EQ(report("listed").assets.size(), 2U);
 }
 
-TEST_F(Cache, ItSurvivesAMovedCheckoutUnlessTheMoveMatters) {
+TEST_F(SlowCache, ItSurvivesAMovedCheckoutUnlessTheMoveMatters) {
     put_obj("a.obj", "a.mtl");
     put_obj("fixed.obj", (folder_.path() / "art/deep/b.mtl").string());
     put("a.mtl", "newmtl Paint\nKd 1 0 0\n");
@@ -218,7 +218,7 @@ TEST_F(Cache, ItSurvivesAMovedCheckoutUnlessTheMoveMatters) {
     EXPECT_EQ(redone("", "run destructibles/a.obj"), "a.obj") << "the root's name gives it another kind";
 }
 
-TEST_F(Cache, AnotherBuildSharesNothing) {
+TEST_F(SlowCache, AnotherBuildSharesNothing) {
     put("a.glb", model_of(block()));
     sh(R"sh(cp "$(command -v physcook)" copy; physcook cook art -o out; ./copy cook art -o out)sh");
     EXPECT_TRUE(report().assets.at(0).cached);
@@ -226,7 +226,7 @@ TEST_F(Cache, AnotherBuildSharesNothing) {
     EXPECT_FALSE(report().assets.at(0).cached);
 }
 
-TEST_F(Cache, TimeOutsAreNotKept) {
+TEST_F(SlowCache, TimeOutsAreNotKept) {
     std::string slow = testdata::to_obj(model_of(block()));
     while (slow.size() < 20'000'000) slow += "# A millisecond is too short to read all this.\n";
     put("a.obj", slow);

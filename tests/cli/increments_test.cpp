@@ -42,6 +42,8 @@ protected:
     }
 };
 
+using SlowIncrements = Increments;
+
 TEST_F(Increments, ShardsMergeIntoTheReportOfOneRun) {
     for (int index = 1; index <= 6; ++index) put(std::to_string(index) + ".glb", model_of(block({1, 0.1 * index, 1})));
     put("broken.glb", "not a model");
@@ -108,13 +110,13 @@ TEST_F(Increments, AListOfChangedFilesSelectsWhatDependsOnThem) {
     EXPECT_EQ(physcook("cook art -o out --changed gone").status, 2);
 }
 
-TEST_F(Increments, ADepfileDrivesMake) {
+TEST_F(SlowIncrements, ADepfileDrivesMake) {
     if (shell("command -v make").status != 0) GTEST_SKIP() << "no make";
-    folder_.write("Makefile", "out/report.json:\n\tphyscook cook art -o out --depfile out/art.d\n-include out/art.d\n");
+    folder_.write("Makefile", "report.json:\n\tphyscook cook art -o . --depfile art.d\n-include art.d\n");
     check_depfile("make");
 }
 
-TEST_F(Increments, ADepfileDrivesNinja) {
+TEST_F(SlowIncrements, ADepfileDrivesNinja) {
     if (shell("command -v ninja").status != 0) GTEST_SKIP() << "no ninja";
     folder_.write(
         "build.ninja",

@@ -1,6 +1,5 @@
 #include "pipelines/batch/gates/fingerprint.h"
 
-#include "formats/text/matching.h"
 #include "pipelines/batch/cache/digest.h"
 
 #include <fmt/core.h>
@@ -26,12 +25,12 @@ std::string identity_text(const formats::Finding& finding) {
 }  // namespace
 
 FaultIdentity identity_of(const formats::Finding& finding) {
-    const auto is_of = [&](std::initializer_list<std::string_view> globs) {
-        return std::ranges::any_of(globs, [&](auto glob) { return formats::matches_name(glob, finding.rule); });
+    const auto is_of = [&](std::initializer_list<std::string_view> beginnings) {
+        return std::ranges::any_of(beginnings, [&](auto beginning) { return finding.rule.starts_with(beginning); });
     };
-    if (finding.position && is_of({"level.*", "vehicle.seam"})) return FaultIdentity::kPlace;
-    const bool is_whole = is_of({"import.*", "mesh.*", "mass.*", "prop.*", "fracture.*", "ragdoll.*", "cloth.*",
-                                 "collision.fit", "collision.budget"});
+    if (finding.position && is_of({"level.", "vehicle.seam"})) return FaultIdentity::kPlace;
+    const bool is_whole = is_of(
+        {"import.", "mesh.", "mass.", "prop.", "fracture.", "ragdoll.", "cloth.", "collision.fit", "collision.budget"});
     return is_whole ? FaultIdentity::kAsset : FaultIdentity::kNode;
 }
 
