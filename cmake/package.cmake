@@ -17,6 +17,7 @@ set(public_headers
     formats/cooked/level.h physcore/character/character.h
     formats/cooked/fracture.h physcore/fracture/fracture_system.h physcore/fracture/fracture_tree.h
     formats/cooked/ragdoll.h physcore/ragdoll/ragdoll.h physcore/ragdoll/ragdoll_def.h physcore/ragdoll/skeleton_map.h
+    physcore/ragdoll/joint_angles.h
     formats/cooked/vehicle.h physcore/vehicle/vehicle.h physcore/vehicle/vehicle_def.h
     formats/cooked/cloth.h physcore/cloth/cloth.h physcore/cloth/cloth_binding.h physcore/cloth/cloth_model.h
 )

@@ -89,6 +89,7 @@ Result<Offset<phys::Ragdoll>> write_ragdoll(FlatBufferBuilder& builder, const Co
         return fail("the ragdoll does not have a source for each bone and a material for each body");
     }
     std::vector<Offset<phys::RagdollBone>> bones;
+    bones.reserve(def.bones.size());
     for (const RagdollBone& bone : def.bones) {
         bones.push_back(write_ragdoll_bone(builder, bone, ragdoll.bones[bones.size()]));
     }

@@ -57,9 +57,10 @@ Json ragdoll_json(const CookedAsset& asset) {
     Json json = {{"position", json_of(asset.origin)}, {"humanoid", ragdoll.humanoid}, {"drag", shortest(def.drag)}};
     for (std::size_t index = 0; index < def.bones.size(); ++index) {
         const physcore::RagdollBone& bone = def.bones[index];
-        std::vector<double> stretch;
-        for (int entry = 0; entry < 9; ++entry)
-            stretch.push_back(shortest(ragdoll.bones[index].stretch[entry / 3][entry % 3]));
+        std::vector<double> stretch(9);
+        for (int entry = 0; entry < 9; ++entry) {
+            stretch[entry] = shortest(ragdoll.bones[index].stretch[entry / 3][entry % 3]);
+        }
         json["bones"].push_back({{"name", bone.name},
                                  {"parent", bone.parent},
                                  {"node", ragdoll.bones[index].node},

@@ -19,7 +19,7 @@ constexpr double kWeightStep = 1.0 / 128;
 std::array<float, 3> components(physcore::Vec3 v) { return {v.x, v.y, v.z}; }
 
 template <class T, std::size_t kWidth>
-const std::array<T, kWidth>& components(const std::array<T, kWidth>& values) {
+std::array<T, kWidth> components(const std::array<T, kWidth>& values) {
     return values;
 }
 

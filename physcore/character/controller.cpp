@@ -12,7 +12,7 @@ constexpr double kLongestMove = 10'000;
 
 Result<> check_character_def(const CharacterDef& def) {
     using dynamics::check_range;
-    const Result<> ranges = dynamics::all_of(
+    Result<> ranges = dynamics::all_of(
         {check_range("the radius", def.radius, 1e-3, 1e3), check_range("the height", def.height, 2e-3, 1e4),
          check_range("the step", def.step, 0, 1e4), check_range("the slope", def.slope, 0, 1.5),
          check_range("the jump", def.jump, 0, 1e4), check_range("the mass", def.mass, 0, 1e9),

@@ -19,8 +19,8 @@ struct Entry {
     Patch patch;
 };
 
-const ShapeData& leaf_shape(const ShapeData& shape, std::uint32_t index) {
-    return shape.children.empty() ? shape : shape.children[index].shape.data();
+const ShapeData& leaf_shape(const ShapeData* shape, std::uint32_t index) {
+    return shape->children.empty() ? *shape : shape->children[index].shape.data();
 }
 
 class Smoother {
@@ -39,7 +39,7 @@ public:
 
     /// Smooths the entries of one convex leaf, which are in order of depth.
     void smooth(std::span<Entry> entries) const {
-        const ShapeData& convex = leaf_shape(mover_, entries[0].mover_leaf);
+        const ShapeData& convex = leaf_shape(&mover_, entries[0].mover_leaf);
         if (!convex.is_convex()) return;
         for (Entry& entry : entries) {
             const float tolerance = Seam::tolerance_for(convex, entry.contact->ground->data());
@@ -60,7 +60,7 @@ private:
     [[nodiscard]] Vec3 core_to_point(const Entry& entry, float separation) const {
         const Vec3 origin =
             entry.contact->ground_is_a ? to_float(position_ - entry.contact->ground_pose.position) : Vec3{};
-        return origin + entry.patch.normal * (leaf_shape(mover_, entry.mover_leaf).capsule.radius + 0.5f * separation);
+        return origin + entry.patch.normal * (leaf_shape(&mover_, entry.mover_leaf).capsule.radius + 0.5f * separation);
     }
 
     void write(const Entry& entry) const {

@@ -89,12 +89,14 @@ Result<> Ragdoll::remove(World& world) {
 
 Result<std::vector<DTransform>> Ragdoll::body_poses(const AnimatedPose& pose) const {
     std::vector<Transform> bodies;
+    bodies.reserve(def_.bodies.size());
     for (const RagdollBody& body : def_.bodies) bodies.push_back(body.bind);
     const Result<> mapped =
         dynamics::all_of({dynamics::check_pose("the placement", pose.placement),
                           pose.bones.empty() ? Result<>{} : bones_to_bodies(def_, pose.bones, bodies)});
     if (!mapped) return fail(mapped.error());
     std::vector<DTransform> placed;
+    placed.reserve(bodies.size());
     for (const Transform& body : bodies) {
         placed.push_back(dynamics::normalized(dynamics::normalized(pose.placement) * to_double(body)));
     }

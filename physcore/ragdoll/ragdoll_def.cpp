@@ -50,7 +50,7 @@ bool is_sound_chain(const RagdollDef& def, const std::vector<int>& bones) {
 }  // namespace
 
 Result<> check_ragdoll(const RagdollDef& def) {
-    const Result<> counted = dynamics::all_of(
+    Result<> counted = dynamics::all_of(
         {dynamics::check_range("the number of bodies", static_cast<double>(def.bodies.size()), 1, kMaxRagdollBodies),
          dynamics::check_range("the number of bones", static_cast<double>(def.bones.size()), 1, kMaxRagdollBones)});
     if (!counted) return counted;

@@ -36,7 +36,7 @@ std::vector<Transform> bind_pose(const RagdollDef& def) {
 }
 
 Result<> bones_to_bodies(const RagdollDef& def, std::span<const Transform> bones, std::span<Transform> bodies) {
-    const Result<> sound = dynamics::all_of(
+    Result<> sound = dynamics::all_of(
         {check_transforms(bones, def.bones.size(), "bones"), check_count(bodies.size(), def.bodies.size(), "bodies")});
     if (!sound) return sound;
     const auto moved = [&](int bone) { return exact(bones[bone]) * inverse(exact(def.bones[bone].bind)); };
@@ -56,9 +56,9 @@ Result<> bones_to_bodies(const RagdollDef& def, std::span<const Transform> bones
 
 Result<> bodies_to_bones(const RagdollDef& def, std::span<const Transform> bodies, std::span<Transform> bones,
                          std::span<const Transform> keep) {
-    const Result<> sound = dynamics::all_of(
-        {check_transforms(bodies, def.bodies.size(), "bodies"), check_count(bones.size(), def.bones.size(), "bones"),
-         keep.empty() ? Result<>{} : check_transforms(keep, def.bones.size(), "bones")});
+    Result<> sound = dynamics::all_of({check_transforms(bodies, def.bodies.size(), "bodies"),
+                                       check_count(bones.size(), def.bones.size(), "bones"),
+                                       keep.empty() ? Result<>{} : check_transforms(keep, def.bones.size(), "bones")});
     if (!sound) return sound;
     if (keep.data() == bones.data()) return fail("the pose to keep must not be the one that is written");
 

@@ -25,8 +25,8 @@ constexpr double kMostSlipAngle = 1.571;
 Result<> check_curve(const std::string& name, std::span<const CurvePoint> curve, double most_x, double most_y) {
     if (curve.empty() || curve.size() > kMostCurvePoints) return fail(name + " needs from 1 to 256 points");
     for (std::size_t index = 0; index < curve.size(); ++index) {
-        const Result<> valid = all_of({check_range("an x of " + name, curve[index].x, 0, most_x),
-                                       check_range("a y of " + name, curve[index].y, 0, most_y)});
+        Result<> valid = all_of({check_range("an x of " + name, curve[index].x, 0, most_x),
+                                 check_range("a y of " + name, curve[index].y, 0, most_y)});
         if (!valid) return valid;
         if (index > 0 && curve[index].x <= curve[index - 1].x) return fail("the points of " + name + " must rise in x");
     }

@@ -140,7 +140,7 @@ public:
                 std::min(std::min({row, column, kHeight - 1 - row, kWidth - 1 - column}) / 14.0f, 1.0f);
             const float alpha = covered + (1 - covered) * 0.36f * inside * shadow.at(floor_under(column, row));
             const auto byte = [](float value) {
-                return static_cast<std::uint8_t>(255 * std::clamp(value, 0.0f, 1.0f) + 0.5f);
+                return static_cast<std::uint8_t>(std::lround(255 * std::clamp(value, 0.0f, 1.0f)));
             };
             const Vec3 color = covered > 0 ? sum / alpha : Vec3{};
             image.pixels.push_back({byte(color.x), byte(color.y), byte(color.z), byte(alpha)});

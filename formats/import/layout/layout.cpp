@@ -203,6 +203,7 @@ private:
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): all readers share one signature.
 void read_layout(Job& job, std::string bytes) {
     const Layout layout = read_layout_pieces(job, bytes);
     job.scene.format = "layout";

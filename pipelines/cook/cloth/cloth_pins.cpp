@@ -142,6 +142,7 @@ std::vector<float> weights_from(const ClothWork& cloth, const Paintwork& paint) 
 
 std::vector<float> weights_from_region(const ClothWork& cloth) {
     std::vector<float> weights;
+    weights.reserve(cloth.sheet.mesh.positions.size());
     for (const DVec3 position : cloth.sheet.mesh.positions) weights.push_back(is_in_region(cloth, position) ? 1 : 0);
     if (std::ranges::count(weights, 1.0f) > 0) return weights;
     // A box about one vertex may fall between a proxy's particles.

@@ -50,10 +50,10 @@ std::vector<int> what_nodes_move(const VehicleWork& job) {
 
 std::string name_by_place(const Stance& stance, std::size_t wheel) {
     const std::uint32_t axle = stance.axle_of[wheel];
-    const std::string row = axle == 0                         ? "front"
-                            : axle + 1 == stance.axle_count() ? "rear"
-                            : stance.axle_count() == 3        ? "middle"
-                                                              : fmt::format("axle{}", axle + 1);
+    std::string row = axle == 0                         ? "front"
+                      : axle + 1 == stance.axle_count() ? "rear"
+                      : stance.axle_count() == 3        ? "middle"
+                                                        : fmt::format("axle{}", axle + 1);
     const auto mates = std::ranges::equal_range(stance.axle_of, axle);
     const auto seat = static_cast<std::ptrdiff_t>(wheel) - (mates.begin() - stance.axle_of.begin());
     if (mates.size() == 1) return row;

@@ -146,6 +146,7 @@ std::vector<ClothPiece> find_cloth_pieces(const Mesh& soft, const Mesh& rigid) {
     std::vector<ClothPiece> found;
     add_connected_pieces(soft, PieceRole::kCloth, found);
     std::vector<std::pair<double, std::size_t>> by_area;
+    by_area.reserve(found.size());
     for (std::size_t index = 0; index < found.size(); ++index)
         by_area.emplace_back(-surface_area(found[index].surface), index);
     std::ranges::sort(by_area);

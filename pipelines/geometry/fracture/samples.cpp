@@ -21,7 +21,7 @@ struct Run {
 
 /// Along a grid of lines. A fan from one corner serves for any facet, since what it covers wrongly cancels.
 std::vector<Run> scan(const Shard& shard, std::span<const DVec3> turned, DVec3 low, double step) {
-    const auto line_after = [&](double value) { return static_cast<int>(value / step + 0.5); };
+    const auto line_after = [&](double value) { return static_cast<int>(std::floor(value / step + 0.5)); };
     const auto line_start = [&](int column, int row) { return low + DVec3{column + 0.5, row + 0.5, 0} * step; };
     std::vector<std::tuple<int, int, double, int>> hits;
     for (std::size_t facet = 0; facet < shard.facets.size(); ++facet) {

@@ -192,6 +192,7 @@ TEST_F(LevelCook, TheFirstLevelFileStillOpens) {
 /// By many random points on `from`.
 double farthest_from(const physcore::MeshGeometry& from, const physcore::MeshGeometry& to) {
     std::vector<DVec3> positions;
+    positions.reserve(to.vertices.size());
     for (const physcore::Vec3 vertex : to.vertices) positions.push_back(to_double(vertex));
     const pipelines::TriangleTree tree(positions, to.triangles);
     physcore::Random random(2);
