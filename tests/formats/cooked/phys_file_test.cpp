@@ -1,5 +1,7 @@
 #include "formats/cooked/phys_file.h"
 
+#include "formats/cooked/cloth.h"
+#include "formats/cooked/fracture.h"
 #include "physcore/math/random.h"
 #include "physcore/mesh/triangle_mesh.h"
 #include "physcore/world.h"
@@ -7,6 +9,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace formats {
@@ -105,6 +108,32 @@ TEST(PhysFile, VersionOneStillOpens) {
     EXPECT_EQ(asset->mass->mass, 4);
     EXPECT_TRUE(asset->art_mesh.mesh()->raycast_any({{0, 2, 0}, {0, -1, 0}}));
     EXPECT_TRUE(World::create()->add_body(*make_body(*asset)));
+}
+
+// A cube of 1 m and 100 kg, halved twice by the first release. It is never written again.
+TEST(PhysFile, ADestructibleOfVersionOneStillOpens) {
+    const auto asset = load_phys((tests::source_dir() / "tests/formats/cooked/destructible_v1.phys").string());
+    ASSERT_TRUE(asset && asset->fracture);
+    const std::vector<std::uint32_t> leaves = leaf_pieces(*asset->fracture);
+    ASSERT_EQ(leaves.size(), 4U);
+    double mass = 0;
+    for (const std::uint32_t leaf : leaves) {
+        mass += asset->fracture->pieces[leaf].mass.mass;
+        EXPECT_FALSE(asset->fracture->pieces[leaf].mesh.triangles.empty());
+    }
+    EXPECT_NEAR(mass, 100, 1e-6);
+    EXPECT_GE(make_fracture_tree(*asset).value().bonds().size(), 3U);
+}
+
+// A square metre of cotton in 6 by 6 quads, hung from its top edge by the first release. It is never written again.
+TEST(PhysFile, AClothOfVersionOneStillOpens) {
+    const auto asset = load_phys((tests::source_dir() / "tests/formats/cooked/cloth_v1.phys").string());
+    ASSERT_TRUE(asset && asset->cloth);
+    const ClothModel& model = asset->cloth->model;
+    EXPECT_EQ(model.particles.size(), 7U * 7);
+    EXPECT_EQ(std::ranges::count(model.particles, 1.0f, &ClothParticle::weight), 7);
+    EXPECT_EQ(std::ranges::count(model.springs, SpringType::kShear, &ClothSpring::type), 2 * 6 * 6);
+    EXPECT_TRUE(Cloth::create(model).value().step(1.0f / 60));
 }
 
 TEST(PhysFile, ANewerVersionIsRefusedByName) {
