@@ -85,6 +85,7 @@ Result<> Cloth::reset(std::span<const Vec3> positions) {
     state_->positions = state_->last_targets = state_->next_targets;
     std::ranges::fill(state_->velocities, Vec3{});
     for (cloth::Mover& mover : state_->movers) mover.offset = {};
+    for (cloth::ParticleBlock& block : state_->blocks) block.slippery = {};
     for (cloth::SpringBatch& batch : state_->springs) batch.lead = batch.yielded = {};
     for (cloth::HingeBatch& batch : state_->hinges) batch.lead = batch.yielded = {};
     state_->colliders.clear();

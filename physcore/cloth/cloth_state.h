@@ -63,6 +63,13 @@ struct ParticleBlock {
 
     Lanes<float> radius{};
 
+    /// The direction of the last push by an obstacle, and that one's `number`, or 0 before the round's first.
+    VectorLanes last_push;
+    Lanes<float> last_pusher{};
+
+    /// For how much longer it has no friction, having been caught in a crease. Seconds.
+    Lanes<float> slippery{};
+
     bool has_weights = false;
     bool has_tethers = false;
 };

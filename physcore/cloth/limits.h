@@ -13,6 +13,11 @@ inline constexpr float kTopSpeed = 500;
 /// What starts inside a collider comes out no faster. m/s.
 inline constexpr float kEscapeSpeed = 2;
 
+/// Cloth is in a crease when two colliders push it with a cosine below this, and then has no friction for a while.
+/// Otherwise an arm that closes on a body would hold it fast and drag it in, where real cloth slips out.
+inline constexpr float kCreaseCosine = 0.5f;
+inline constexpr float kSlipperySeconds = 0.025f;
+
 /// False for a NaN.
 inline bool is_within(float value, float low, float high) { return value >= low && value <= high; }
 

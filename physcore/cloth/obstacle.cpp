@@ -14,6 +14,9 @@ constexpr float kSearchSlack = 0.02f;
 /// A round shape is left to the particles while edges can sag into it by no more than this share of their radius.
 constexpr float kHarmlessSag = 0.4f;
 
+/// The sine of the least angle to an edge or a triangle at which a collider's normal pushes it.
+constexpr float kLeastAcross = 0.3f;
+
 Transform pose_between(const Transform& from, const Transform& to, float share) {
     return {lerp(from.position, to.position, share), nlerp(from.rotation, to.rotation, share)};
 }
@@ -97,14 +100,26 @@ void find_near_cloth(ClothState& state, Obstacle& obstacle) {
         find_near_surface(state, travel, obstacle);
 }
 
-/// Pushes out the point that these shares of the particles make, with Coulomb friction.
-template <std::size_t N>
+/// Returns whether the particle is slippery. `push_particles_out` in solver.inl does the same for eight.
+bool note_push(ParticleBlock& block, std::uint32_t lane, const Obstacle& obstacle, Vec3 normal) {
+    const bool by_another = block.last_pusher[lane] > 0 && block.last_pusher[lane] != obstacle.number;
+    if (by_another && dot(normal, block.last_push.get(lane)) < kCreaseCosine) block.slippery[lane] = kSlipperySeconds;
+    block.last_push.set(lane, normal);
+    block.last_pusher[lane] = obstacle.number;
+    return block.slippery[lane] > 0;
+}
+
+/// Pushes out the point that these shares of the particles make, with Coulomb friction. `across` gives the part of a
+/// direction that is square to their edge or triangle: a push along it would only bring another point in, for ever.
+template <std::size_t N, class Across>
 void push_point_out(ClothState& state, const Obstacle& obstacle, const std::array<std::uint32_t, N>& particles,
-                    const std::array<float, N>& shares, Vec3 point) {
+                    const std::array<float, N>& shares, Vec3 point, Across across) {
     const SurfaceDistance surface = obstacle.box.distance_to(point);
     float depth = -surface.distance;
     for (std::size_t i = 0; i < N; ++i) depth += shares[i] * state.model.particles[particles[i]].radius;
     if (depth <= 0) return;
+    const Vec3 way_out = across(surface.normal);
+    if (!(length(way_out) > kLeastAcross)) return;
 
     Vec3 motion = -(obstacle.move + cross(obstacle.turn, obstacle.axes * point));
     float inverse_mass = 0;
@@ -112,12 +127,16 @@ void push_point_out(ClothState& state, const Obstacle& obstacle, const std::arra
         motion += state.motion(particles[i]) * shares[i];
         inverse_mass += shares[i] * shares[i] * state.movers[particles[i]].inverse_mass;
     }
-    const Vec3 normal = obstacle.axes * surface.normal;
+    const Vec3 normal = obstacle.axes * normalize(way_out);
     const float leaving = dot(motion, normal);
     depth = std::min(depth, kEscapeSpeed * state.substep_seconds - leaving);
     if (depth <= 0) return;
     const Vec3 slip = motion - normal * leaving;
-    const Vec3 push = normal * depth - slip * std::min(1.0f, obstacle.friction * depth / (length(slip) + 1e-12f));
+    float friction = obstacle.friction;
+    for (const std::uint32_t particle : particles) {
+        if (note_push(state.blocks[particle / kLanes], particle % kLanes, obstacle, normal)) friction = 0;
+    }
+    const Vec3 push = normal * depth - slip * std::min(1.0f, friction * depth / (length(slip) + 1e-12f));
     for (std::size_t i = 0; i < N; ++i) {
         Mover& mover = state.movers[particles[i]];
         mover.offset += push * (shares[i] * mover.inverse_mass / inverse_mass);
@@ -190,6 +209,7 @@ void find_obstacles(ClothState& state, float before, float after) {
     for (std::size_t index = 0; index < state.colliders.size(); ++index) {
         const ClothCollider& collider = state.colliders[index];
         Obstacle& obstacle = state.obstacles[index];
+        obstacle.number = static_cast<float>(index + 1);
         obstacle.box = rounded_box(collider.shape);
         obstacle.friction = std::min(collider.friction, state.model.friction);
         obstacle.from = pose_between(state.last_poses[index], collider.pose, before);
@@ -208,8 +228,10 @@ void push_surface_out(ClothState& state, const Obstacle& obstacle) {
     for (const auto& edge : obstacle.edges) {
         const Vec3 from = in_obstacle(state, obstacle, edge[0]);
         const Vec3 to = in_obstacle(state, obstacle, edge[1]);
+        const Vec3 span = to - from;
+        const auto across = [span](Vec3 way) { return way - span * (dot(way, span) / length_squared(span)); };
         if (const float share = obstacle.box.nearest_along(from, to); share >= 0)
-            push_point_out(state, obstacle, edge, {1 - share, share}, lerp(from, to, share));
+            push_point_out(state, obstacle, edge, {1 - share, share}, lerp(from, to, share), across);
     }
     for (const auto& [triangle, corner] : obstacle.pokes) {
         const Vec3 a = in_obstacle(state, obstacle, triangle[0]);
@@ -220,8 +242,9 @@ void push_surface_out(ClothState& state, const Obstacle& obstacle) {
         if (size < 1e-24f) continue;
         const float u = dot(cross(corner - a, ac), normal) / size;
         const float v = dot(cross(ab, corner - a), normal) / size;
+        const auto across = [normal, size](Vec3 way) { return normal * (dot(way, normal) / size); };
         if (u >= 0 && v >= 0 && u + v <= 1)
-            push_point_out(state, obstacle, triangle, {1 - u - v, u, v}, a + ab * u + ac * v);
+            push_point_out(state, obstacle, triangle, {1 - u - v, u, v}, a + ab * u + ac * v, across);
     }
 }
 

@@ -35,6 +35,8 @@ struct RoundedBox {
 
 /// A collider through one round, and the cloth that it may touch.
 struct Obstacle {
+    /// From 1, and a float so that it compares in lanes.
+    float number = 0;
     RoundedBox box;
     float friction = 0;
     Transform from;

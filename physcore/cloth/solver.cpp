@@ -37,6 +37,8 @@ void start_particles(ClothState& state) {
         const Vec3 force = state.forces.empty() ? Vec3{} : state.forces[index];
         state.starts[index].offset = state.positions[index];
         block.start.set(index % kLanes, state.positions[index]);
+        block.last_pusher[index % kLanes] = 0;
+        block.slippery[index % kLanes] = std::max(0.0f, block.slippery[index % kLanes] - state.round_seconds);
         block.previous.set(index % kLanes, mover.offset - state.velocities[index] * state.substep_seconds);
         block.acceleration.set(index % kLanes,
                                mover.inverse_mass > 0 ? state.def.gravity + force * mover.inverse_mass : Vec3{});

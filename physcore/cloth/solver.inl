@@ -10,6 +10,10 @@ PHYSCORE_INLINE void store(const Vec3x8& v, VectorLanes& lanes) {
     v.z.store(lanes.z.data());
 }
 
+PHYSCORE_INLINE Vec3x8 select(Mask8 chosen, const Vec3x8& a, const Vec3x8& b) {
+    return {select(chosen, a.x, b.x), select(chosen, a.y, b.y), select(chosen, a.z, b.z)};
+}
+
 PHYSCORE_INLINE Float8 clamp(Float8 value, Float8 bound) { return max(min(value, bound), -bound); }
 
 /// Never 0, so that it can divide.
@@ -206,7 +210,7 @@ void push_particles_out(ClothState& state, const Obstacle& obstacle) {
     const Vec3x8 half = spread(obstacle.box.half);
     const Float8 zero = 0.0f;
     for (const std::uint32_t index : obstacle.blocks) {
-        const ParticleBlock& block = state.blocks[index];
+        ParticleBlock& block = state.blocks[index];
         const Movers movers(state.movers.data(), index);
         const Vec3x8 arm = (load(block.start) - spread(obstacle.center)) + movers.offset;
         const Vec3x8 point{dot(arm, axis_x), dot(arm, axis_y), dot(arm, axis_z)};
@@ -234,7 +238,16 @@ void push_particles_out(ClothState& state, const Obstacle& obstacle) {
         const Float8 allowed = Float8(kEscapeSpeed * state.substep_seconds) - leaving;
         const Float8 depth = select(touches, max(min(reach - distance, allowed), zero), zero);
         const Vec3x8 slip = motion - normal * leaving;
-        movers.put(movers.offset + normal * depth - slip * min(depth * obstacle.friction / size_of(slip), 1.0f));
+        const Vec3x8 last_push = load(block.last_push);
+        const Float8 last_pusher = load(block.last_pusher);
+        const Mask8 by_another = and_not(last_pusher > zero, last_pusher == Float8(obstacle.number));
+        const Mask8 caught = touches & by_another & (dot(normal, last_push) < Float8(kCreaseCosine));
+        const Float8 slippery = select(caught, kSlipperySeconds, load(block.slippery));
+        const Float8 friction = select(slippery > zero, zero, obstacle.friction);
+        slippery.store(block.slippery.data());
+        select(touches, obstacle.number, last_pusher).store(block.last_pusher.data());
+        store(select(touches, normal, last_push), block.last_push);
+        movers.put(movers.offset + normal * depth - slip * min(depth * friction / size_of(slip), 1.0f));
     }
 }
 

@@ -94,7 +94,7 @@ TEST_F(Cloths, ASheetThatIsModelledInsideItsColliderPenetrates) {
         return run_one({{"Towel", towel()}, {"UBX_Towel_00", box}}, "--set kind=cloth --set cloth.wind_speed=0");
     };
     const AssetReport asset = beside_box(-0.03);
-    ASSERT_TRUE(find(asset, "cloth.penetration"));
+    ASSERT_EQ(alarms(asset), "cloth.penetration");
     EXPECT_NEAR(*find(asset, "cloth.penetration")->measured, 0.03, 1e-3);
     EXPECT_EQ(find(asset, "cloth.penetration")->replay, "hang");
     EXPECT_EQ(alarms(beside_box(0.01)), "");

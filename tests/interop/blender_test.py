@@ -17,8 +17,8 @@ exports = importlib.import_module("exports")
 # Blender 3.4's importer uses a name that NumPy 1.24 dropped.
 np.bool = bool
 
-# Debian's build has no Draco, and this version no meshopt.
-COMPRESSION = {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}
+# Debian's build has no Draco, and this version neither meshopt nor WebP. An export needs one only if its source does.
+COMPRESSION = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "EXT_texture_webp"}
 
 # A convex proxy, or hand-made triangles. The group that matches is the render mesh's name.
 PROXY = re.compile(r"U(?:CX|BX|SP|CP)_(.*)_\d\d+$|(.*)_collision_\d\d+$")

@@ -86,6 +86,21 @@ TEST(ClothRuntime, AFastColliderCarriesClothWithIt) {
     EXPECT_GT(cloth.positions()[6 * 12 + 6].z, 0.7);
 }
 
+TEST(ClothRuntime, ClothSlipsOutFromBetweenCollidersThatClose) {
+    // The ball meets the patch at 15 degrees to the table, where friction alone would hold it, and sinks in 3 cm.
+    const ClothModel model = swatch(3, 3, {0.02, 0, 0}, {0, 0, 0.02});
+    const ClothCollider table{Box{{2, 1, 2}}, {{0, -1.005f, 0}}};
+    Cloth cloth = *Cloth::create(model);
+    ClothCollider ball{Sphere{0.2f}};
+    for (int tick = 0; tick <= 60; ++tick) {
+        ball.pose.position = {-0.05f, 0.225f - 0.001f * static_cast<float>(tick), 0};
+        ASSERT_TRUE(cloth.set_colliders(std::vector{table, ball}));
+        run_for(cloth, 1.0 / 60);
+    }
+    EXPECT_LT(sampled_depth(model, cloth.positions(), ball), 0.001);
+    EXPECT_LT(sampled_depth(model, cloth.positions(), table), 0.001);
+}
+
 TEST(ClothRuntime, SelfCollisionKeepsAFallingSheetOutOfItself) {
     const auto crossings = [](bool self_collision) {
         ClothModel model = swatch(9, 41, {0.3, 0.05, 0}, {0, 1.5, 0.05});

@@ -74,7 +74,7 @@ void describe("report.html", () => {
       assert.equal(await picture(page), await picture(page));
       await changes(page, "the finding", async () => {
         await page.click(".findings .headline");
-        await page.waitForSelector(".pin[aria-current=true]");
+        await page.waitForSelector(".pin[aria-current=true] b");
       });
       assert.match(page.url(), /#asset=props\/lamp\.glb&finding=prop\.topples$/);
       assert.match((await page.textContent(".findings .gauge")) ?? "", /Limit 20°/);
