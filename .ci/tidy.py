@@ -69,7 +69,9 @@ def main() -> int:
     with ThreadPoolExecutor(args.jobs) as pool:
         every = pool.map(lambda entry: read_unit(entry, salt), entries)
         units = {tuple(unit.files): unit for unit in every if has_source_below(unit, args.paths)}
-        clean = all(list(pool.map(check, [unit for unit in units.values() if not unit.stamp.exists()])))
+        # The largest go first, so that no core is left with one at the end.
+        due = sorted((unit for unit in units.values() if not unit.stamp.exists()), key=lambda unit: -len(unit.files))
+        clean = all(list(pool.map(check, due)))
     print(f"clang-tidy: {len(units)} translation units, {'all clean' if clean else 'some with findings'}")
     return 0 if units and clean else 1
 

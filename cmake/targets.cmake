@@ -3,26 +3,22 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# With CMAKE_UNITY_BUILD, the sources of a folder are compiled as one, which about halves a cold build.
-# A source that defines a macro, as those with a SIMD kernel do, is compiled alone.
-function(physcook_group_by_folder target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+# With CMAKE_UNITY_BUILD, the sources of a target are compiled as one, since most of a small file's time goes on headers
+# and templates that its neighbours share. A source that defines a macro, as those with a SIMD kernel do, is compiled alone.
+function(physcook_compile_as_one target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        get_filename_component(source ${source} ABSOLUTE)
         file(STRINGS ${source} macros REGEX "^#define " LIMIT_COUNT 1)
-        if(NOT macros)
-            get_filename_component(folder ${source} DIRECTORY)
-            file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-            string(MAKE_C_IDENTIFIER ${folder} group)
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        if(macros)
+            set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
         endif()
     endforeach()
 endfunction()
 
 # Results must be the same on every processor, so the compiler may not fuse a multiply with an add.
 function(physcook_configure target)
-    physcook_group_by_folder(${target})
+    physcook_compile_as_one(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     if(MSVC)

@@ -15,10 +15,10 @@ add_custom_target(unit_tests)
 add_custom_target(thread_tests)
 add_custom_target(interop_tests)
 
-# physcook_test(NAME LIBRARY...): one GoogleTest program of the sources in this folder. Its tests carry the label
+# physcook_test(NAME LIBRARY...): one GoogleTest program of the sources below this folder. Its tests carry the label
 # "unit.NAME". A suite whose name starts with Corpus (it runs on real assets) or Slow is left out under sanitizers.
 function(physcook_test name)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name} ${sources})
     physcook_configure(${name})
     # Tests spend longer compiling than running.
@@ -30,8 +30,7 @@ function(physcook_test name)
 endfunction()
 
 # Every folder with a CMakeLists.txt is a test program.
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt physcore/*/CMakeLists.txt formats/*/CMakeLists.txt
-    pipelines/*/CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)
     get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})

@@ -9,21 +9,21 @@
 namespace physcore {
 namespace {
 
-constexpr std::uint32_t kNone = 0xffffffffU;
+constexpr std::uint32_t kNoVertex = 0xffffffffU;
 constexpr std::size_t kLookAhead = 24;
 
 /// Numbers points in the order in which they are first seen.
 class PointTable {
 public:
     PointTable(std::vector<Vec3>& points, std::size_t capacity)
-        : points_(points), slots_(std::bit_ceil(2 * capacity + 2), kNone) {
+        : points_(points), slots_(std::bit_ceil(2 * capacity + 2), kNoVertex) {
         points_.reserve(capacity);
     }
 
     std::uint32_t number(Vec3 point) {
         point += Vec3{};  // Turns -0 into 0.
         for (std::size_t at = home_of(point);; at = (at + 1) & (slots_.size() - 1)) {
-            if (slots_[at] == kNone) {
+            if (slots_[at] == kNoVertex) {
                 points_.push_back(point);
                 return slots_[at] = static_cast<std::uint32_t>(points_.size() - 1);
             }
@@ -69,14 +69,14 @@ Result<MeshGeometry> weld_exactly(const MeshGeometry& geometry) {
 
     MeshGeometry welded{.triangles = geometry.triangles};
     PointTable table(welded.vertices, std::min(geometry.vertices.size(), 3 * geometry.triangles.size()));
-    std::vector<std::uint32_t> numbers(geometry.vertices.size(), kNone);
+    std::vector<std::uint32_t> numbers(geometry.vertices.size(), kNoVertex);
     for (std::size_t triangle = 0; triangle < welded.triangles.size(); ++triangle) {
         for (std::uint32_t& index : welded.triangles[triangle]) {
             if (index >= numbers.size()) {
                 return fail("triangle " + std::to_string(triangle) + " uses vertex " + std::to_string(index) +
                             ", but the mesh has " + std::to_string(numbers.size()) + " vertices");
             }
-            if (numbers[index] == kNone) {
+            if (numbers[index] == kNoVertex) {
                 const Vec3 point = geometry.vertices[index];
                 if (!kAllowed.contains(point)) {
                     return fail("vertex " + std::to_string(index) +

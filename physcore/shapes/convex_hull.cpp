@@ -11,7 +11,7 @@ namespace {
 using Face = ConvexHullBuilder::Face;
 using Polygon = std::vector<std::uint32_t>;
 
-constexpr std::uint32_t kNone = 0xffffffffU;
+constexpr std::uint32_t kNoIndex = 0xffffffffU;
 
 /// The vertices are chosen among this many times as many of the most prominent points.
 constexpr std::size_t kCandidatesPerVertex = 16;
@@ -29,7 +29,7 @@ constexpr double kFloatNoise = 5e-7;
 class FaceMerger {
 public:
     FaceMerger(std::span<const DVec3> points, std::span<const Face> faces, double tolerance)
-        : points_(points), faces_(faces), tolerance_(tolerance), group_of_(faces.size(), kNone) {}
+        : points_(points), faces_(faces), tolerance_(tolerance), group_of_(faces.size(), kNoIndex) {}
 
     /// The largest triangles lead, since their planes are the best known. A negative tolerance merges nothing.
     ConvexHull merge() {
@@ -40,7 +40,7 @@ public:
         }
         std::ranges::sort(order);
         for (const auto& [size, seed] : order) {
-            if (group_of_[seed] == kNone) grow(seed);
+            if (group_of_[seed] == kNoIndex) grow(seed);
         }
         return assemble();
     }
@@ -66,14 +66,14 @@ private:
         group_of_[seed] = seed;
         for (std::size_t visited = 0; visited < members.size(); ++visited) {
             for (const std::uint32_t next : faces_[members[visited]].neighbors) {
-                if (group_of_[next] != kNone || !lies_in(faces_[next], faces_[seed])) continue;
+                if (group_of_[next] != kNoIndex || !lies_in(faces_[next], faces_[seed])) continue;
                 group_of_[next] = seed;
                 members.push_back(next);
             }
         }
         Polygon polygon = outline(members);
         if (members.size() > 1 && !is_convex(polygon, faces_[seed].normal)) {
-            for (const std::uint32_t member : members) group_of_[member] = member == seed ? seed : kNone;
+            for (const std::uint32_t member : members) group_of_[member] = member == seed ? seed : kNoIndex;
             polygon.assign(faces_[seed].corners.begin(), faces_[seed].corners.end());
         }
         polygons_.push_back(std::move(polygon));

@@ -48,7 +48,7 @@ Json add_geometry(Glb& glb, const std::string& name, const physcore::Shape& shap
     return {{"mesh", mesh}, {"node", node}, {"convexHull", shape.hull() != nullptr}};
 }
 
-Json material_json(const CookedMaterial& material) {
+Json khr_material_json(const CookedMaterial& material) {
     const physcore::SurfaceMaterial& surface = material.surface;
     return {{"name", material.name},
             {"staticFriction", shortest(surface.friction)},
@@ -123,7 +123,7 @@ void add_khr_physics(const CookedAsset& asset, const std::optional<Assembly>& as
     std::vector<std::size_t> materials;
     materials.reserve(asset.materials.size());
     for (const CookedMaterial& material : asset.materials) {
-        materials.push_back(add_entry(file.glb, kKhrBodies, "physicsMaterials", material_json(material)));
+        materials.push_back(add_entry(file.glb, kKhrBodies, "physicsMaterials", khr_material_json(material)));
     }
     if (assembly) {
         for (std::size_t index = 0; index < assembly->bodies.size(); ++index) {

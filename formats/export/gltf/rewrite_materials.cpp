@@ -33,7 +33,7 @@ Json factors(std::span<const float> values) {
     return array;
 }
 
-Json material_json(const SceneMaterial& material, const Textures& textures) {
+Json pbr_material_json(const SceneMaterial& material, const Textures& textures) {
     const auto attach = [&](Json& holder, const char* slot, int image) {
         if (image < 0 || image >= std::ssize(textures)) return;
         if (const std::optional<std::size_t>& texture = textures[image]) holder[slot]["index"] = *texture;
@@ -58,12 +58,13 @@ Json material_json(const SceneMaterial& material, const Textures& textures) {
 
 }  // namespace
 
-Json plain_material_json(const SceneMaterial& material) { return material_json(material, {}); }
+Json plain_material_json(const SceneMaterial& material) { return pbr_material_json(material, {}); }
 
 void add_materials(const Scene& scene, ArtFile& file) {
     Textures textures;
     for (const SceneImage& image : scene.images) textures.push_back(add_texture(image, file));
-    for (const SceneMaterial& material : scene.materials) file.glb.add("materials", material_json(material, textures));
+    for (const SceneMaterial& material : scene.materials)
+        file.glb.add("materials", pbr_material_json(material, textures));
 }
 
 }  // namespace formats::exporting

@@ -48,7 +48,7 @@ std::size_t width_of(std::string_view type) {
 }
 
 /// Where an array lies and what it holds.
-struct Layout {
+struct ElementLayout {
     /// Has `bufferView` and `byteOffset`.
     JsonView place;
     JsonView component_type;
@@ -57,7 +57,7 @@ struct Layout {
 };
 
 template <class T>
-std::vector<T> read_array(GltfFile& file, const Layout& layout, std::span<const std::uint32_t> only = {}) {
+std::vector<T> read_array(GltfFile& file, const ElementLayout& layout, std::span<const std::uint32_t> only = {}) {
     const std::string_view bytes = file.view(layout.place["bufferView"]);
     const std::size_t offset = layout.place["byteOffset"].whole();
     const std::size_t stated_stride = file.entry("bufferViews", layout.place["bufferView"])["byteStride"].whole();
@@ -85,7 +85,8 @@ std::vector<T> read_array(GltfFile& file, const Layout& layout, std::span<const 
 }
 
 template <class T>
-void apply_sparse(GltfFile& file, const Layout& layout, std::span<const std::uint32_t> only, std::vector<T>& values) {
+void apply_sparse(GltfFile& file, const ElementLayout& layout, std::span<const std::uint32_t> only,
+                  std::vector<T>& values) {
     const JsonView sparse = layout.place["sparse"];
     const std::size_t count = sparse["count"].whole();
     const auto rows = read_array<std::uint32_t>(file, {sparse["indices"], sparse["indices"]["componentType"], count});
@@ -102,8 +103,8 @@ void apply_sparse(GltfFile& file, const Layout& layout, std::span<const std::uin
 template <class T>
 Table<T> read_table(Job& job, GltfFile& file, JsonView accessor, std::span<const std::uint32_t> only) {
     file.check_extensions(accessor);
-    const Layout layout{accessor, accessor["componentType"], accessor["count"].whole(),
-                        width_of(accessor["type"].text())};
+    const ElementLayout layout{accessor, accessor["componentType"], accessor["count"].whole(),
+                               width_of(accessor["type"].text())};
     if (!only.empty() && only.back() >= layout.count) refuse("an accessor has fewer elements than there are vertices");
     Table<T> table{.width = layout.width};
     if (accessor["bufferView"]) {

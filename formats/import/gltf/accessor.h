@@ -32,7 +32,7 @@ struct Table {
     return {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
 }
 
-[[nodiscard]] inline DVec3 to_vector(const double* v) { return {v[0], v[1], v[2]}; }
+[[nodiscard]] inline DVec3 row_vector(const double* v) { return {v[0], v[1], v[2]}; }
 
 /// Made a unit quaternion, as rounded digits leave it slightly off.
 [[nodiscard]] inline DQuat to_rotation(const double* q) {

@@ -98,13 +98,13 @@ void append(std::vector<T>& values, std::size_t base, const T& neutral, const Ta
 
 void add_positions(const Primitive& primitive, JsonView targets, std::span<const double> weights, SceneMesh& mesh) {
     const std::size_t base = mesh.positions.size();
-    append(mesh.positions, base, {}, primitive.attribute("POSITION", 3), to_vector);
+    append(mesh.positions, base, {}, primitive.attribute("POSITION", 3), row_vector);
     for (std::size_t target = 0; target < weights.size(); ++target) {
         const JsonView accessor = targets.at(target)["POSITION"];
         if (weights[target] == 0 || !accessor) continue;
         const Table<double> offsets = primitive.read(accessor, 3);
         for (std::size_t row = 0; row < offsets.rows(); ++row) {
-            mesh.positions[base + row] += to_vector(offsets.row(row)) * weights[target];
+            mesh.positions[base + row] += row_vector(offsets.row(row)) * weights[target];
         }
     }
 }
@@ -113,7 +113,7 @@ void add_shading(const Primitive& primitive, std::size_t base, SceneMesh& mesh) 
     const auto single = [](double value) { return static_cast<float>(value); };
     if (primitive.has("NORMAL")) {
         append(mesh.normals, base, {}, primitive.attribute("NORMAL", 3),
-               [](const double* v) { return to_float(to_vector(v)); });
+               [](const double* v) { return to_float(row_vector(v)); });
     }
     for (std::size_t set = 0; primitive.has(fmt::format("TEXCOORD_{}", set)); ++set) {
         const Table<double> uvs = primitive.attribute(fmt::format("TEXCOORD_{}", set), 2);

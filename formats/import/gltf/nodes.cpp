@@ -41,9 +41,9 @@ void add_instances(GltfReader& reader, JsonView attributes, int parent, int mesh
     const std::size_t count = std::max({moves.rows(), turns.rows(), scales.rows(), std::size_t{1}});
     const std::string name = reader.job.scene.nodes[parent].name;
     for (std::size_t k = 0; k < count; ++k) {
-        const Affine local = make_affine(k < moves.rows() ? to_vector(moves.row(k)) : DVec3{},
+        const Affine local = make_affine(k < moves.rows() ? row_vector(moves.row(k)) : DVec3{},
                                          k < turns.rows() ? to_rotation(turns.row(k)) : DQuat{},
-                                         k < scales.rows() ? to_vector(scales.row(k)) : DVec3{1, 1, 1});
+                                         k < scales.rows() ? row_vector(scales.row(k)) : DVec3{1, 1, 1});
         reader.job.add_node({.name = name, .parent = parent, .local = local, .mesh = mesh});
     }
 }
@@ -178,9 +178,9 @@ Affine read_transform(JsonView node) {
     // Some exporters write an identity matrix beside the parts.
     const Affine matrix = node["matrix"] ? to_affine(numbers("matrix", std::vector<double>(16)).data()) : Affine{};
     if (matrix != Affine{}) return matrix;
-    return make_affine(to_vector(numbers("translation", {0, 0, 0}).data()),
+    return make_affine(row_vector(numbers("translation", {0, 0, 0}).data()),
                        to_rotation(numbers("rotation", {0, 0, 0, 1}).data()),
-                       to_vector(numbers("scale", {1, 1, 1}).data()));
+                       row_vector(numbers("scale", {1, 1, 1}).data()));
 }
 
 void read_gltf(Job& job, std::string bytes) {

@@ -15,8 +15,8 @@ JsonView either(JsonView first, JsonView second) { return first ? first : second
 
 std::optional<DVec3> read_vector(JsonView array) {
     const std::vector<double> numbers = array.numbers();
-    if (numbers.size() != 3 || !is_finite(to_vector(numbers.data()))) return std::nullopt;
-    return to_vector(numbers.data());
+    if (numbers.size() != 3 || !is_finite(row_vector(numbers.data()))) return std::nullopt;
+    return row_vector(numbers.data());
 }
 
 std::optional<physcore::Combine> read_combine(std::string_view rule) {

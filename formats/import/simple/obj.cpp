@@ -11,12 +11,12 @@ namespace {
 constexpr std::uint32_t kAbsent = UINT32_MAX;
 
 /// Indices from 0 into the file's lists.
-struct Corner {
+struct ObjCorner {
     std::uint32_t position = kAbsent;
     std::uint32_t uv = kAbsent;
     std::uint32_t normal = kAbsent;
 
-    friend bool operator==(const Corner&, const Corner&) = default;
+    friend bool operator==(const ObjCorner&, const ObjCorner&) = default;
 };
 
 struct Face {
@@ -29,7 +29,7 @@ struct Part {
     int object = -1;
     std::string group;
     std::vector<Face> faces;
-    std::vector<Corner> corners;
+    std::vector<ObjCorner> corners;
 };
 
 struct ObjFile {
@@ -124,13 +124,13 @@ private:
         Part& part = current_part();
         const std::size_t first = part.corners.size();
         for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
-            Corner corner{take_index(word, file_.positions.size())};
+            ObjCorner corner{take_index(word, file_.positions.size())};
             if (corner.position == kAbsent) lines_.refuse_line("a face names a vertex that does not exist");
             if (!word.empty()) corner.uv = take_index(word, file_.uvs.size());
             if (!word.empty()) corner.normal = take_index(word, file_.normals.size());
             part.corners.push_back(corner);
         }
-        const std::span<const Corner> corners = std::span(part.corners).subspan(first);
+        const std::span<const ObjCorner> corners = std::span(part.corners).subspan(first);
         if (lines_.unfinished() && is_incomplete(corners)) lines_.refuse_line("the face is incomplete");
         if (corners.size() < 3) return part.corners.resize(first);
         part.faces.push_back({static_cast<std::uint32_t>(corners.size()), material_});
@@ -138,7 +138,7 @@ private:
         job_.expect_triangles(triangles_);
     }
 
-    static bool is_incomplete(std::span<const Corner> corners) {
+    static bool is_incomplete(std::span<const ObjCorner> corners) {
         return corners.size() < 3 || (corners[0].uv != kAbsent && corners.back().uv == kAbsent) ||
                (corners[0].normal != kAbsent && corners.back().normal == kAbsent);
     }
@@ -193,7 +193,7 @@ public:
         SceneMesh mesh{.name = name};
         mesh.triangles.reserve(part.corners.size() - 2 * part.faces.size());
         std::vector<std::uint32_t> polygon;
-        const Corner* corner = part.corners.data();
+        const ObjCorner* corner = part.corners.data();
         for (const Face& face : part.faces) {
             polygon.resize(face.size);
             for (std::uint32_t& vertex : polygon) vertex = vertex_for(*corner++, mesh);
@@ -210,13 +210,13 @@ private:
     static constexpr int kMaxSearch = 32;
 
     struct Vertex {
-        Corner corner;
+        ObjCorner corner;
 
         /// The one before it with the same position.
         std::uint32_t previous = kAbsent;
     };
 
-    std::uint32_t vertex_for(const Corner& corner, SceneMesh& mesh) {
+    std::uint32_t vertex_for(const ObjCorner& corner, SceneMesh& mesh) {
         if (corner.position >= file_.positions.size()) {
             refuse("a face names vertex {}, but the file has only {}", corner.position + 1, file_.positions.size());
         }

@@ -11,7 +11,7 @@ namespace {
 constexpr double kTopBand = 0.15;
 
 /// A piece is level when its height is under this share of its diagonal.
-constexpr double kLevel = 0.05;
+constexpr double kLevelPiece = 0.05;
 
 /// A border faces up within 45 degrees of the steepest way up the cloth.
 constexpr double kUphill = 0.7;
@@ -71,7 +71,7 @@ private:
     [[nodiscard]] bool is_at_top(std::uint32_t vertex) const {
         const DAabb& piece = bounds_[sheet_.owners[vertex]];
         return sheet_.mesh.positions[vertex].y >= band_floor(vertex) && !held_aside_[sheet_.owners[vertex]] &&
-               piece.size().y > kLevel * piece.diagonal();
+               piece.size().y > kLevelPiece * piece.diagonal();
     }
     [[nodiscard]] DVec3 area_at(std::uint32_t triangle) const {
         return area_vector(corners_of(sheet_.mesh.positions, sheet_.mesh.triangles[triangle]));
@@ -86,7 +86,7 @@ private:
             const DVec3 uphill = DVec3{0, 1, 0} - normal * normal.y;
             const DVec3 outward =
                 normalize(cross(sheet_.mesh.positions[edge.to] - sheet_.mesh.positions[edge.from], normal));
-            if (length(uphill) < kLevel || dot(outward, normalize(uphill)) < kUphill) continue;
+            if (length(uphill) < kLevelPiece || dot(outward, normalize(uphill)) < kUphill) continue;
             upward.push_back(edge);
             runs.join(edge.from, edge.to);
         }

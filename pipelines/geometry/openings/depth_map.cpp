@@ -6,7 +6,7 @@ namespace pipelines {
 namespace {
 
 /// A triangle clipped to a cell. Each of the four cuts adds at most one corner; the rest is room for rounding.
-struct Patch {
+struct DepthPatch {
     std::array<DVec3, 16> corners;
     std::size_t count = 0;
 
@@ -15,8 +15,8 @@ struct Patch {
     }
 
     /// The part whose coordinate, times `sign`, is at least `limit` times `sign`.
-    [[nodiscard]] Patch beyond(int axis, double limit, double sign) const {
-        Patch kept;
+    [[nodiscard]] DepthPatch beyond(int axis, double limit, double sign) const {
+        DepthPatch kept;
         for (std::size_t i = 0; i < count; ++i) {
             const DVec3 from = corners[i], to = corners[(i + 1) % count];
             const double a = (from[axis] - limit) * sign, b = (to[axis] - limit) * sign;
@@ -26,7 +26,7 @@ struct Patch {
         return kept;
     }
 
-    [[nodiscard]] Patch in_strip(int axis, int index) const {
+    [[nodiscard]] DepthPatch in_strip(int axis, int index) const {
         return beyond(axis, index, 1).beyond(axis, index + 1, -1);
     }
 
@@ -62,15 +62,15 @@ void DepthMap::draw(const std::array<DVec3, 3>& corners) {
         }
         return;
     }
-    const Patch whole{{corners[0], corners[1], corners[2]}, 3};
+    const DepthPatch whole{{corners[0], corners[1], corners[2]}, 3};
     for (int row = static_cast<int>(box.low.y); row <= static_cast<int>(box.high.y); ++row) {
-        const Patch strip = whole.in_strip(1, row);
+        const DepthPatch strip = whole.in_strip(1, row);
         if (strip.count == 0) continue;
         const DAabb span = strip.bounds();
         for (int column = static_cast<int>(span.low.x); column <= std::min(static_cast<int>(span.high.x), columns_ - 1);
              ++column) {
             if (at(column, row) >= span.high.z) continue;
-            const Patch patch = strip.in_strip(0, column);
+            const DepthPatch patch = strip.in_strip(0, column);
             if (patch.count > 0) raise(column, row, patch.bounds().high.z);
         }
     }

@@ -19,7 +19,7 @@ constexpr double kReplayedFramesPerSecond = 15;
 
 /// Seconds.
 constexpr double kLasting = 0.1;
-constexpr double kStillFor = 0.5;
+constexpr double kClothStillFor = 0.5;
 
 /// Springs take about this long to come to their true length. Seconds.
 constexpr double kLeastSettle = 2;
@@ -115,7 +115,7 @@ Result<> ClothTrial::settle() {
     while (recorder_.seconds() < cloth_settle_limit(*asset_)) {
         if (Result<> stepped = step(); !stepped) return stepped;
         if (speed_.value > cloth_rest_speed(*asset_)) still_since = recorder_.seconds();
-        if (recorder_.seconds() >= std::max(still_since + kStillFor, kLeastSettle)) {
+        if (recorder_.seconds() >= std::max(still_since + kClothStillFor, kLeastSettle)) {
             rest_seconds_ = still_since;
             break;
         }

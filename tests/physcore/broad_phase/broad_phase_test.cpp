@@ -1,6 +1,7 @@
 #include "physcore/broad_phase/broad_phase.h"
 
 #include "physcore/math/random.h"
+#include "tests/support/constants.h"
 
 #include <gtest/gtest.h>
 
@@ -10,8 +11,6 @@
 
 namespace physcore {
 namespace {
-
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 /// When `box`, grown by `slack`, first touches `target`.
 std::optional<double> entry_distance(const Aabb& box, Vec3 direction, double limit, const Aabb& target, double slack) {
@@ -91,25 +90,26 @@ protected:
     void expect_queries() {
         const Aabb box = random_box();
         const Vec3 direction = random.below(3) == 0 ? Vec3{0, 0, -1} : to_float(random.direction());
-        const float limit = random.below(2) == 0 ? 6 : kInfinity;
+        const float limit = random.below(2) == 0 ? 6 : tests::kInfinity;
         std::multiset<ProxyId> overlapped;
         std::multiset<ProxyId> swept;
         EXPECT_TRUE(phase->overlap(box, [&](ProxyId id) { return overlapped.insert(id), true; }));
-        EXPECT_TRUE(phase->sweep(box, direction, limit, [&](ProxyId id) { return swept.insert(id), kInfinity; }));
+        EXPECT_TRUE(
+            phase->sweep(box, direction, limit, [&](ProxyId id) { return swept.insert(id), tests::kInfinity; }));
 
         const auto entry = [&](ProxyId id, double slack) {
             return slots[id].box ? entry_distance(box, direction, limit, *slots[id].box, slack) : std::nullopt;
         };
-        double nearest = kInfinity;
+        double nearest = tests::kInfinity;
         for (ProxyId id = 0; id < kSlots; ++id) {
             ASSERT_EQ(overlapped.count(id), slots[id].box && slots[id].box->overlaps(box) ? 1U : 0U);
             ASSERT_GE(swept.count(id), entry(id, 0) ? 1U : 0U);
             ASSERT_LE(swept.count(id), entry(id, 0.01) ? 1U : 0U);
-            nearest = std::min(nearest, entry(id, 0).value_or(kInfinity));
+            nearest = std::min(nearest, entry(id, 0).value_or(tests::kInfinity));
         }
-        double clipped = kInfinity;
+        double clipped = tests::kInfinity;
         phase->sweep(box, direction, limit, [&](ProxyId id) {
-            clipped = std::min(clipped, entry(id, 0).value_or(kInfinity));
+            clipped = std::min(clipped, entry(id, 0).value_or(tests::kInfinity));
             return static_cast<float>(clipped * 1.000001);
         });
         EXPECT_EQ(clipped, nearest);

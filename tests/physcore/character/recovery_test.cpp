@@ -1,6 +1,7 @@
 // The controller never ends inside anything, and refuses what makes no sense.
 
 #include "tests/physcore/character/course.h"
+#include "tests/support/constants.h"
 
 #include <gtest/gtest.h>
 
@@ -154,7 +155,6 @@ TEST(CharacterRecovery, WhatItRemembersChangesNoResultOnAnyThread) {
 }
 
 TEST(CharacterRecovery, NonsenseIsRefusedAndChangesNothing) {
-    constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
     for (const CharacterDef& def : {CharacterDef{.radius = 0},
                                     {.radius = kNan},
                                     {.height = 0.5f},

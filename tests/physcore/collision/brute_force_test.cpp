@@ -10,11 +10,10 @@ namespace {
 
 using collision::Hit;
 using collision::Manifold;
-using collision::Search;
 
 /// Two shapes near each other, from 1 cm to 2 km in size, and often 3 km from the origin.
-struct Scene {
-    Scene(Kind kind_a, Kind kind_b, int seed)
+struct Scatter {
+    Scatter(Kind kind_a, Kind kind_b, int seed)
         : random(seed * 100 + static_cast<int>(kind_a) * 10 + static_cast<int>(kind_b)) {
         size = std::array{1.0, 0.0078125, 1.0, 1024.0}[seed % 4];
         a = random_shape(kind_a, random, size);
@@ -43,9 +42,9 @@ struct Scene {
 };
 
 struct AllHits {
-    Search operator()(const Hit& hit) const {
+    collision::Search operator()(const Hit& hit) const {
         hits.push_back(hit);
-        return Search::kContinue;
+        return collision::Search::kContinue;
     }
 
     [[nodiscard]] const Hit* of(const Piece& query, const Piece& target) const {
@@ -95,13 +94,13 @@ protected:
         const auto [kind_a, kind_b] = GetParam();
         for (int seed = 0; seed < kRounds && !HasFailure(); ++seed) {
             SCOPED_TRACE("seed " + std::to_string(seed));
-            Scene scene(kind_a, kind_b, seed);
+            Scatter scene(kind_a, kind_b, seed);
             check(scene);
         }
     }
 
     template <class Check>
-    static void for_pieces(const Scene& scene, Check check) {
+    static void for_pieces(const Scatter& scene, Check check) {
         for (const Piece& a : pieces_of(scene.a, scene.pose_a)) {
             for (const Piece& b : pieces_of(scene.b, scene.pose_b)) {
                 if (a.triangle == kNoTriangle || b.triangle == kNoTriangle) check(a, b);
@@ -111,7 +110,7 @@ protected:
 };
 
 TEST_P(ShapePair, OverlapsMatchBruteForce) {
-    for_scenes([](Scene& scene) {
+    for_scenes([](Scatter& scene) {
         const AllHits found;
         EXPECT_TRUE(collision::overlap(scene.a, scene.pose_a, scene.b, scene.pose_b, found));
         EXPECT_TRUE(found.hits.empty() || !scene.a.has_mesh() || !scene.b.has_mesh());
@@ -126,7 +125,7 @@ TEST_P(ShapePair, OverlapsMatchBruteForce) {
 }
 
 TEST_P(ShapePair, SweepsMatchBruteForce) {
-    for_scenes([](Scene& scene) {
+    for_scenes([](Scatter& scene) {
         const Vec3 direction = scene.aim();
         const auto reach = static_cast<float>(3 * scene.size);
         const AllHits found;
@@ -139,13 +138,13 @@ TEST_P(ShapePair, SweepsMatchBruteForce) {
         float closest = -1;
         collision::sweep(scene.a, scene.pose_a, direction, reach, scene.b, scene.pose_b, [&](const Hit& hit) {
             closest = hit.distance;
-            return Search::kClip;
+            return collision::Search::kClip;
         });
         EXPECT_NEAR(closest, std::ranges::min(found.hits, {}, &Hit::distance).distance, scene.tolerance);
     });
 }
 
-void expect_manifold(const Manifold& manifold, const Scene& scene, const Piece& a, const Piece& b, double margin) {
+void expect_manifold(const Manifold& manifold, const Scatter& scene, const Piece& a, const Piece& b, double margin) {
     const double truth = separation(a, b);
     const DVec3 normal = to_double(manifold.normal);
     // Faces are preferred, by a small bias, and up to six degrees off the best axis.
@@ -169,7 +168,7 @@ void expect_manifold(const Manifold& manifold, const Scene& scene, const Piece& 
 }
 
 TEST_P(ShapePair, ContactsMatchBruteForce) {
-    for_scenes([](Scene& scene) {
+    for_scenes([](Scatter& scene) {
         const auto margin = static_cast<float>(0.1 * scene.size);
         // Half the scenes are brought to a near touch, as in a simulation.
         if (scene.random.below(2) == 0) {
@@ -178,7 +177,7 @@ TEST_P(ShapePair, ContactsMatchBruteForce) {
             collision::sweep(scene.a, scene.pose_a, direction, 100 * margin, scene.b, scene.pose_b,
                              [&](const Hit& hit) {
                                  reach = hit.distance;
-                                 return Search::kClip;
+                                 return collision::Search::kClip;
                              });
             scene.pose_a.position += to_double(direction) * (reach + scene.random.uniform(-0.5, 0.3) * margin);
         }
@@ -208,7 +207,7 @@ TEST(Raycast, MatchesBruteForceOnEveryShape) {
     for (const Kind kind : kKinds) {
         for (int seed = 0; seed < 3 * kRounds && !HasFailure(); ++seed) {
             SCOPED_TRACE(name_of(kind) + " " + std::to_string(seed));
-            Scene scene(Kind::kSphere, kind, seed);
+            Scatter scene(Kind::kSphere, kind, seed);
             const Vec3 direction = scene.aim();
             const auto reach = static_cast<float>(3 * scene.size);
             const AllHits found;

@@ -12,11 +12,10 @@ namespace {
 using collision::ContactPoint;
 using collision::Hit;
 using collision::Manifold;
-using collision::Search;
 
 const DQuat kLying = axis_angle(DVec3{0, 0, 1}, trig::kPi / 2);
 
-Shape box(float x, float y, float z) { return make_shape(Box{{x, y, z}}).value(); }
+Shape box_shape(float x, float y, float z) { return make_shape(Box{{x, y, z}}).value(); }
 
 std::span<const ContactPoint> points_of(const Manifold& manifold) {
     return std::span(manifold.points).first(manifold.point_count);
@@ -38,12 +37,13 @@ void expect_resting(const std::vector<Manifold>& manifolds, int points, float se
 
 TEST(Contacts, RestingShapesGetTheirWholeFootprint) {
     const Shape capsule = make_shape(Capsule{0.5f, 0.25f}).value();
-    const Shape slab = make_shape(std::vector<CompoundChild>{{box(4, 1, 4), {{0, -1, 0}}}}).value();
+    const Shape slab = make_shape(std::vector<CompoundChild>{{box_shape(4, 1, 4), {{0, -1, 0}}}}).value();
     for (const Shape& floor :
          {slab, mesh_shape(flat_grid(4, 1)), mesh_shape(flat_grid(1, 23)), mesh_shape(flat_grid(1000, 1))}) {
         for (const float gap : {-0.01f, 0.0f, 0.01f}) {
             const DVec3 at{0.01, 0.5 + gap, 0.02};
-            expect_resting(contacts_of(box(0.5f, 0.5f, 0.25f), {at}, floor, {}, 0.02f), 4, gap, {1, 0, 0.5f}, 1e-5f);
+            expect_resting(contacts_of(box_shape(0.5f, 0.5f, 0.25f), {at}, floor, {}, 0.02f), 4, gap, {1, 0, 0.5f},
+                           1e-5f);
             expect_resting(contacts_of(capsule, {at, kLying}, floor, {}, 0.02f), 2, gap, {0.5f, 0, 0}, 1e-5f);
             expect_resting(contacts_of(make_shape(Sphere{}).value(), {at}, floor, {}, 0.02f), 1, gap, {}, 1e-5f);
         }
@@ -51,9 +51,9 @@ TEST(Contacts, RestingShapesGetTheirWholeFootprint) {
 }
 
 TEST(Contacts, AlignedShapesMeetAtTheirSharedOutline) {
-    expect_resting(contacts_of(box(1, 1, 1), {{0, 2, 0}}, box(1, 1, 1), {}, 0.02f), 4, 0, {2, 0, 2}, 1e-6f);
-    expect_resting(contacts_of(box(1, 1, 1), {{1.5, 1.99, 0.5}}, box(1, 1, 1), {}, 0.02f), 4, -0.01f, {0.5f, 0, 1.5f},
-                   1e-6f);
+    expect_resting(contacts_of(box_shape(1, 1, 1), {{0, 2, 0}}, box_shape(1, 1, 1), {}, 0.02f), 4, 0, {2, 0, 2}, 1e-6f);
+    expect_resting(contacts_of(box_shape(1, 1, 1), {{1.5, 1.99, 0.5}}, box_shape(1, 1, 1), {}, 0.02f), 4, -0.01f,
+                   {0.5f, 0, 1.5f}, 1e-6f);
 
     const Shape capsule = make_shape(Capsule{0.25f, 1}).value();
     expect_resting(contacts_of(capsule, {{0.5, 0.5, 0}, kLying}, capsule, {{}, kLying}, 0.02f), 2, 0, {1.5f, 0, 0},
@@ -67,7 +67,7 @@ TEST(Contacts, AlignedShapesMeetAtTheirSharedOutline) {
 TEST(Contacts, ACentimetreCubeRestsExactlyOnASlopingTwoKilometreTriangle) {
     const DTransform ground{{}, axis_angle(normalize(DVec3{1, 0, 2}), 0.3)};
     for (const DVec3 spot : {DVec3{700, 0.0049, 100}, DVec3{600, 0.0049, -600}}) {
-        auto manifolds = contacts_of(box(0.005f, 0.005f, 0.005f), ground * DTransform{spot},
+        auto manifolds = contacts_of(box_shape(0.005f, 0.005f, 0.005f), ground * DTransform{spot},
                                      mesh_shape(flat_grid(1000, 1)), ground, 0.001f);
         for (Manifold& manifold : manifolds) {
             manifold.normal = unrotate(to_float(ground.rotation), manifold.normal);
@@ -79,7 +79,7 @@ TEST(Contacts, ACentimetreCubeRestsExactlyOnASlopingTwoKilometreTriangle) {
 }
 
 TEST(Contacts, CoincidentShapesArePartedTheShortestWay) {
-    for (const auto& [shape, depth] : {std::pair{box(1, 0.25f, 2), 0.5f},
+    for (const auto& [shape, depth] : {std::pair{box_shape(1, 0.25f, 2), 0.5f},
                                        {make_shape(Sphere{1}).value(), 2.0f},
                                        {make_shape(Capsule{0.5f, 3}).value(), 1.0f}}) {
         const auto manifolds = contacts_of(shape, {}, shape, {}, 0);
@@ -110,7 +110,7 @@ TEST(Contacts, TheLargestHullsMeetFaceToFace) {
 
 TEST(Contacts, AShapePressedThroughATriangleIsPushedBack) {
     const Shape floor = mesh_shape(flat_grid(2, 4));
-    for (const Shape& shape : {box(0.3f, 0.002f, 0.3f), make_shape(Sphere{0.01f}).value()}) {
+    for (const Shape& shape : {box_shape(0.3f, 0.002f, 0.3f), make_shape(Sphere{0.01f}).value()}) {
         for (const double side : {1.0, -1.0}) {
             collision::ContactCache cache;
             for (const double height : {0.004, 0.001, -0.001, -0.005, -0.012, -0.003}) {
@@ -132,7 +132,7 @@ TEST(Contacts, APlateThatCutsIntoRoughGroundIsOnlyPushedUp) {
     for (int round = 0; round < 20; ++round) {
         const DTransform pose{{random.uniform(-0.2, 0.2), 0.005, random.uniform(-0.2, 0.2)},
                               axis_angle(random.direction(), 0.15)};
-        const auto manifolds = contacts_of(box(0.3f, 0.005f, 0.3f), pose, ground, {}, 0.01f);
+        const auto manifolds = contacts_of(box_shape(0.3f, 0.005f, 0.3f), pose, ground, {}, 0.01f);
         ASSERT_FALSE(manifolds.empty());
         for (const Manifold& manifold : manifolds) EXPECT_LT(manifold.normal.y, -0.9) << round;
     }
@@ -144,7 +144,8 @@ TEST(Contacts, ACeilingWoundLikeTheFloorStillPushesDown) {
     const auto first = static_cast<std::uint32_t>(floor.vertices.size());
     for (const Vec3 vertex : floor.vertices) storeys.vertices.push_back(vertex + Vec3{0, 0.2f, 0});
     for (const auto& [a, b, c] : floor.triangles) storeys.triangles.push_back({first + a, first + b, first + c});
-    const auto manifolds = contacts_of(box(0.2f, 0.105f, 0.2f), {{0.3, 0.099, 0.2}}, mesh_shape(storeys), {}, 0.01f);
+    const auto manifolds =
+        contacts_of(box_shape(0.2f, 0.105f, 0.2f), {{0.3, 0.099, 0.2}}, mesh_shape(storeys), {}, 0.01f);
     ASSERT_EQ(manifolds.size(), 2U);
     EXPECT_NEAR(manifolds[0].normal.y, -1, 1e-5);
     EXPECT_NEAR(manifolds[1].normal.y, 1, 1e-5);
@@ -178,7 +179,7 @@ TEST(Contacts, NameTheSubShapeTriangleAndMaterial) {
             EXPECT_EQ(hit.sub_shape, manifolds[0].sub_shape_a);
             EXPECT_EQ(hit.triangle, triangle);
             EXPECT_EQ(hit.material, manifolds[0].material_a);
-            return Search::kStop;
+            return collision::Search::kStop;
         }));
     }
 }
@@ -186,14 +187,14 @@ TEST(Contacts, NameTheSubShapeTriangleAndMaterial) {
 TEST(Queries, StopWhenToldAndClipToNearerHits) {
     std::vector<CompoundChild> walls(20);
     for (int i = 0; i < 20; ++i) {
-        walls[i] = {i % 2 == 0 ? box(1, 0.1f, 1) : mesh_shape(flat_grid(1, 3)), {{0, -1.0f * i, 0}}};
+        walls[i] = {i % 2 == 0 ? box_shape(1, 0.1f, 1) : mesh_shape(flat_grid(1, 3)), {{0, -1.0f * i, 0}}};
     }
     const Shape stack = make_shape(walls).value();
     const Shape pole = make_shape(Capsule{0.1f, 30}).value();
     int calls = 0;
     const auto stop = [&](const Hit&) {
         ++calls;
-        return Search::kStop;
+        return collision::Search::kStop;
     };
     EXPECT_FALSE(collision::overlap(pole, {}, stack, {}, stop));
     EXPECT_FALSE(collision::sweep(pole, {{0, 40, 0}}, {0, -1, 0}, 100, stack, {}, stop));
@@ -203,36 +204,37 @@ TEST(Queries, StopWhenToldAndClipToNearerHits) {
     EXPECT_TRUE(collision::raycast({0.1, -1e5, 0.2}, {0, 1, 0}, 1e6f, stack, {}, [&](const Hit& hit) {
         EXPECT_LE(hit.distance, nearest);
         nearest = hit.distance;
-        return Search::kClip;
+        return collision::Search::kClip;
     }));
     EXPECT_EQ(nearest, 1e5f - 19);
 }
 
 TEST(Queries, NoSmallShapeSlipsThroughASharedEdgeOrVertex) {
     const Shape ground = mesh_shape(flat_grid(1000, 4));
-    for (const Shape& shape : {make_shape(Sphere{1e-4f}).value(), box(1, 1, 1e-4f)}) {
+    for (const Shape& shape : {make_shape(Sphere{1e-4f}).value(), box_shape(1, 1, 1e-4f)}) {
         for (const DVec3 start : {DVec3{500, 9, 500}, DVec3{123, 9, 500}, DVec3{250, 9, 250}}) {
-            EXPECT_FALSE(
-                collision::sweep(shape, {start}, {0, -1, 0}, 20, ground, {}, [](const Hit&) { return Search::kStop; }));
+            EXPECT_FALSE(collision::sweep(shape, {start}, {0, -1, 0}, 20, ground, {},
+                                          [](const Hit&) { return collision::Search::kStop; }));
         }
     }
 }
 
 TEST(Queries, ATouchingShapeIsStoppedOnlyByMovingIn) {
     const Shape tiles =
-        make_shape(std::vector<CompoundChild>{{box(2, 1, 4), {{-2, -1, 0}}}, {box(2, 1, 4), {{2, -1, 0}}}}).value();
+        make_shape(std::vector<CompoundChild>{{box_shape(2, 1, 4), {{-2, -1, 0}}}, {box_shape(2, 1, 4), {{2, -1, 0}}}})
+            .value();
     const DTransform tilt{{10, 20, 30}, axis_angle(normalize(DVec3{1, 2, 3}), 0.7)};
     MeshGeometry blocks;
     add_box(blocks, {{-4, -1, -4}, {0, 0, 4}});
     add_box(blocks, {{0, -1, -4}, {4, 0, 4}});
     for (const Shape& floor : {tiles, mesh_shape(flat_grid(4, 8)), mesh_shape(blocks)}) {
         for (const Shape& shape :
-             {box(0.5f, 0.5f, 0.5f), make_shape(Sphere{}).value(), make_shape(Capsule{}).value()}) {
+             {box_shape(0.5f, 0.5f, 0.5f), make_shape(Sphere{}).value(), make_shape(Capsule{}).value()}) {
             for (const DTransform& place : {DTransform{}, tilt}) {
                 const auto is_free = [&](Vec3 direction) {
                     return collision::sweep(shape, place * DTransform{{-1.3, 0.5, 0.1}},
                                             rotate(to_float(place.rotation), normalize(direction)), 3, floor, place,
-                                            [](const Hit&) { return Search::kStop; });
+                                            [](const Hit&) { return collision::Search::kStop; });
                 };
                 EXPECT_TRUE(is_free({1, 0, 0.3f}));
                 EXPECT_TRUE(is_free({1, 0.1f, 0}));

@@ -1,5 +1,6 @@
 #include "physcore/shapes/mass_properties.h"
 #include "tests/physcore/collision/models.h"
+#include "tests/support/constants.h"
 
 #include <gtest/gtest.h>
 
@@ -7,9 +8,6 @@
 
 namespace tests {
 namespace {
-
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 std::string refusal(const Result<Shape>& shape) { return shape ? "accepted" : shape.error().message; }
 

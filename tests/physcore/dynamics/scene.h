@@ -3,6 +3,7 @@
 #include "physcore/math/random.h"
 #include "physcore/mesh/triangle_mesh.h"
 #include "physcore/world.h"
+#include "tests/support/constants.h"
 
 #include <stdexcept>
 #include <type_traits>
@@ -11,7 +12,6 @@ namespace tests {
 
 using namespace physcore;
 
-inline constexpr double kGravity = 9.81;
 inline constexpr double kTick = 1.0 / 60;
 inline constexpr double kSubstep = kTick / 6;
 inline constexpr double kPi = trig::kPi;

@@ -1,6 +1,7 @@
 // Events, filters, sleep, queries and misuse.
 
 #include "tests/physcore/dynamics/scene.h"
+#include "tests/support/constants.h"
 
 #include <gtest/gtest.h>
 
@@ -11,9 +12,6 @@
 
 namespace tests {
 namespace {
-
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 /// A letter for each phase in the order met, with repeats of `p` left out.
 template <class Event>

@@ -1,4 +1,5 @@
 #include "physcore/mesh/triangle_mesh.h"
+#include "tests/support/constants.h"
 #include "tests/support/meshes.h"
 
 #include <gtest/gtest.h>
@@ -10,7 +11,6 @@
 namespace physcore {
 namespace {
 
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
 using Corners = std::array<DVec3, 3>;
@@ -262,11 +262,11 @@ TEST_P(MeshQueries, CallbacksCanStopTheSearch) {
 
 TEST_P(MeshQueries, SenselessQueriesFindNothing) {
     const TriangleMesh mesh = build(tests::make_scan(300));
-    const Vec3 bad{kNan, 0, 0};
+    const Vec3 bad{tests::kNan, 0, 0};
     for (const MeshRay& ray : {MeshRay{bad, {1, 0, 0}},
                                {{}, bad},
                                {{}, {}},
-                               {{}, {1, 0, 0}, kNan},
+                               {{}, {1, 0, 0}, tests::kNan},
                                {{}, {1, 0, 0}, -1},
                                {{3e38f, 3e38f, 0}, {0.6f, 0.8f, 0}}}) {
         EXPECT_FALSE(mesh.raycast_closest(ray));
@@ -325,7 +325,7 @@ TEST(PointInSolid, MatchesBoxesThatOverlapAndHaveACavity) {
         ASSERT_EQ(mesh.contains(point).value(),
                   (first.contains(point) || second.contains(point)) && !cavity.contains(point));
     }
-    EXPECT_FALSE(mesh.contains({kNan, 0, 0}).value());
+    EXPECT_FALSE(mesh.contains({tests::kNan, 0, 0}).value());
 }
 
 TEST(PointInSolid, MatchesRayParityHoweverTrianglesAreWound) {

@@ -6,6 +6,7 @@
 #include "pipelines/geometry/triangle_tree.h"
 #include "pipelines/validate/cloth/cloth_measures.h"
 #include "tests/pipelines/cloth/swatch.h"
+#include "tests/support/constants.h"
 
 #include <limits>
 
@@ -184,7 +185,6 @@ TEST(ClothRuntime, ShiftingTheOriginLeavesTheMotionAlone) {
 }
 
 TEST(ClothRuntime, MisuseIsRefusedAndChangesNothing) {
-    constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
     const ClothModel sound = swatch(3, 3, {1, 0, 0}, {0, 0, 1}, 1);
     const std::pair<void (*)(ClothModel&), const char*> faults[] = {
         {[](ClothModel& m) { m.particles.clear(); }, "particles"},

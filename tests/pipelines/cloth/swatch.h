@@ -2,14 +2,13 @@
 
 #include "physcore/cloth/cloth.h"
 #include "pipelines/geometry/cloth/weave.h"
+#include "tests/support/constants.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 namespace tests {
-
-inline constexpr double kGravity = 9.81;
 
 /// Woven from a grid that starts at the origin, with its first `pinned_rows` pinned.
 inline physcore::ClothModel swatch(std::uint32_t columns, std::uint32_t rows, physcore::DVec3 across,

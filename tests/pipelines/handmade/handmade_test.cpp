@@ -65,7 +65,7 @@ std::vector<HandmadeFaultKind> fault_kinds(const HandmadeCollision& collision) {
     return kinds;
 }
 
-Mesh cube() { return box({-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}); }
+Mesh centred_cube() { return box({-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}); }
 Mesh spool() { return lathe({{0, -1}, {1, -1}, {0.5, 0}, {1, 1}, {0, 1}}, 4); }
 
 TEST(Handmade, ConvexMeshIsKeptWholeAboveTheVertexLimit) {
@@ -120,7 +120,7 @@ TEST(Handmade, PrimitivesAreRecoveredAtAnyRotationAndScale) {
         const Affine even = make_affine(node.position, node.rotation, {2 * mirror, 2, 2});
 
         const auto block =
-            cook(drawn(cube(), ColliderShape::kBox, make_affine(node.position, node.rotation, {mirror, 2, 3})));
+            cook(drawn(centred_cube(), ColliderShape::kBox, make_affine(node.position, node.rotation, {mirror, 2, 3})));
         const physcore::Vec3 half = only<Box>(block).half_extents;
         EXPECT_NEAR(min_component(half), 0.5, 1e-5);
         EXPECT_NEAR(max_component(half), 1.5, 1e-5);
@@ -207,7 +207,7 @@ TEST(Handmade, TrianglesStayTrianglesUnlessTheBodyMoves) {
     EXPECT_NEAR(volume_of(moving), 7.0 / 3, 0.2);
     EXPECT_EQ(fault_kinds(moving), std::vector{HandmadeFaultKind::kSplit});
 
-    const auto convex = cook(drawn(cube(), ColliderShape::kUnstated, {}, CollisionConvention::kPlain));
+    const auto convex = cook(drawn(centred_cube(), ColliderShape::kUnstated, {}, CollisionConvention::kPlain));
     EXPECT_EQ(only<ConvexHull>(convex).vertices.size(), 8U);
     EXPECT_TRUE(convex.faults.empty());
 }
@@ -233,7 +233,7 @@ TEST(Handmade, StatedMassAndMaterialAreCarried) {
 
     const AuthoredBody body = authored_body(scene, all_colliders(scene));
     EXPECT_EQ(body.motion, formats::AuthoredMotion::kDynamic);
-    const MassProperties mass = with_authored(compute_mass_properties(solid_of(cube())).value(), body);
+    const MassProperties mass = with_authored(compute_mass_properties(solid_of(centred_cube())).value(), body);
     EXPECT_EQ(mass.mass, 7);
     EXPECT_LT(distance(mass.center, {5, 2, 0}), 1e-12);
     EXPECT_LT(distance(mass.principal_moments, {3, 2, 4}), 1e-12);
@@ -243,7 +243,7 @@ TEST(Handmade, StatedMassAndMaterialAreCarried) {
     EXPECT_FALSE(authored_material(scene, 1));
     EXPECT_FALSE(authored_body(scene, all_colliders(scene)).mass);
     EXPECT_EQ(authored_body(scene, all_colliders(scene)).motion, formats::AuthoredMotion::kStatic);
-    EXPECT_FALSE(authored_body(drawn(cube(), ColliderShape::kConvex), std::array{0U}).motion);
+    EXPECT_FALSE(authored_body(drawn(centred_cube(), ColliderShape::kConvex), std::array{0U}).motion);
 }
 
 TEST(CorpusHandmade, EveryColliderGivesShapesAndAMass) {

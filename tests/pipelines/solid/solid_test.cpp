@@ -33,9 +33,9 @@ struct Case {
 
 void PrintTo(const Case& example, std::ostream* stream) { *stream << example.name; }
 
-Mesh cube(int missing = 0) { return box({0, 0, 0}, {1, 1, 1}, missing); }
+Mesh unit_cube(int missing = 0) { return box({0, 0, 0}, {1, 1, 1}, missing); }
 Mesh card() { return quad({0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}); }
-Mesh hollow_cube() { return join({cube(), inside_out(box({0.01, 0.01, 0.01}, {0.99, 0.99, 0.99}))}); }
+Mesh hollow_cube() { return join({unit_cube(), inside_out(box({0.01, 0.01, 0.01}, {0.99, 0.99, 0.99}))}); }
 
 Mesh with_flipped(Mesh mesh, std::size_t stride) {
     for (std::size_t t = 0; t < mesh.triangles.size(); t += stride) mesh.triangles[t] = reversed(mesh.triangles[t]);
@@ -49,18 +49,18 @@ Mesh without_triangle(Mesh mesh, std::ptrdiff_t triangle) {
 
 Mesh cracked_cube() {
     Random random(5);
-    Mesh mesh = scattered(cube(), random);
+    Mesh mesh = scattered(unit_cube(), random);
     for (DVec3& position : mesh.positions) position += random.in_cube(3e-6);
     return mesh;
 }
 
 Mesh cube_with_split_top() {
-    return join({cube(kTop), quad({0, 1, 0}, {0, 1, 1}, {0.3, 1, 1}, {0.3, 1, 0}),
+    return join({unit_cube(kTop), quad({0, 1, 0}, {0, 1, 1}, {0.3, 1, 1}, {0.3, 1, 0}),
                  quad({0.3, 1, 0}, {0.3, 1, 1}, {1, 1, 1}, {1, 1, 0})});
 }
 
 Mesh cube_with_collapsed_triangles() {
-    Mesh mesh = cube();
+    Mesh mesh = unit_cube();
     mesh.triangles.insert(mesh.triangles.end(), {{0, 0, 1}, {2, 2, 2}});
     return mesh;
 }
@@ -85,7 +85,7 @@ std::vector<Case> closed_cases() {
     const DVec3 middle{0.5, 0.5, 0.5};
     const double hollow = 1 - 0.98 * 0.98 * 0.98;
     return {
-        {"Cube", cube(), 1, {}, {kClosed}, {middle, {0.25, 0.25, 0.25}}, {{1.1, 0.5, 0.5}}},
+        {"Cube", unit_cube(), 1, {}, {kClosed}, {middle, {0.25, 0.25, 0.25}}, {{1.1, 0.5, 0.5}}},
         {"ThinCup",
          cup(0.001),
          disc_area(0.5) - disc_area(0.499) * 0.999,
@@ -94,7 +94,7 @@ std::vector<Case> closed_cases() {
          {{0, 0.0005, 0}},
          {{0, 0.5, 0}}},
         {"Foil", box({0, 0, 0}, {1, 1e-4, 1}), 1e-4, {}, {kClosed}},
-        {"Apart", join({cube(), box({2, 0, 0}, {3, 1, 1})}), 2, {}, {kClosed, kClosed}, {}, {{1.5, 0.5, 0.5}}},
+        {"Apart", join({unit_cube(), box({2, 0, 0}, {3, 1, 1})}), 2, {}, {kClosed, kClosed}, {}, {{1.5, 0.5, 0.5}}},
         {"Hollow", hollow_cube(), hollow, {}, {kClosed, kCavity}, {{0.005, 0.5, 0.5}}, {middle}},
         {"HollowInsideOut", inside_out(hollow_cube()), hollow, {kInverted}, {kClosed, kCavity}, {}, {middle}},
         {"IslandInHollow",
@@ -111,45 +111,45 @@ std::vector<Case> closed_cases() {
          {kClosed, kClosed, kCavity},
          {middle}},
         {"Buried",
-         join({cube(), box({0.2, 0.2, 0.2}, {0.8, 0.8, 0.8})}),
+         join({unit_cube(), box({0.2, 0.2, 0.2}, {0.8, 0.8, 0.8})}),
          1,
          {kOverlapping},
          {kClosed, kClosed},
          {middle}},
-        {"InsideOut", inside_out(cube()), 1, {kInverted}, {kClosed}, {middle}},
+        {"InsideOut", inside_out(unit_cube()), 1, {kInverted}, {kClosed}, {middle}},
         {"MixedWinding", with_flipped(cylinder(1, 2), 2), 2 * disc_area(1), {kInverted}, {kClosed}, {{0, 1, 0}}},
         {"Collapsed", cube_with_collapsed_triangles(), 1, {kDegenerate}, {kClosed}},
-        {"Repeated", join({cube(), cube()}), 1, {kDoubled}, {kClosed}},
-        {"TwoSided", join({cube(), inside_out(cube())}), 1, {kDoubled}, {kClosed}, {middle}},
+        {"Repeated", join({unit_cube(), unit_cube()}), 1, {kDoubled}, {kClosed}},
+        {"TwoSided", join({unit_cube(), inside_out(unit_cube())}), 1, {kDoubled}, {kClosed}, {middle}},
         {"Cracks", cracked_cube(), 1, {kCracked}, {kClosed}, {middle}},
         {"TJunctions", cube_with_split_top(), 1, {kCracked}, {kClosed}, {middle}},
         {"Piercing",
-         join({cube(), box(middle, {1.5, 1.5, 1.5})}),
+         join({unit_cube(), box(middle, {1.5, 1.5, 1.5})}),
          1.875,
          {kOverlapping},
          {kClosed, kClosed},
          {{0.75, 0.75, 0.75}}},
         {"PiercingInsideOut",
-         join({cube(), inside_out(box(middle, {1.4, 1.4, 1.4}))}),
+         join({unit_cube(), inside_out(box(middle, {1.4, 1.4, 1.4}))}),
          1.604,
          {kInverted, kOverlapping},
          {kClosed, kClosed},
          {{0.75, 0.75, 0.75}}},
-        {"FlushOverlap", join({cube(), box({0.5, 0, 0}, {1.5, 1, 1})}), 1.5, {kOverlapping}, {kClosed, kClosed}},
+        {"FlushOverlap", join({unit_cube(), box({0.5, 0, 0}, {1.5, 1, 1})}), 1.5, {kOverlapping}, {kClosed, kClosed}},
         {"ThinPlatesCrossing",
          join({box({-1, 0, -0.001}, {1, 1, 0.001}), box({-0.001, 0, -1}, {0.001, 1, 1})}),
          0.008 - 4e-6,
          {kOverlapping},
          {kClosed, kClosed}},
-        {"Resting", join({cube(), box({0.2, 1, 0.2}, {0.7, 2, 0.7})}), 1.25, {}, {kClosed, kClosed}},
+        {"Resting", join({unit_cube(), box({0.2, 1, 0.2}, {0.7, 2, 0.7})}), 1.25, {}, {kClosed, kClosed}},
         {"FaceToFace",
-         join({cube(), box({1, 0, 0}, {2, 1, 1})}),
+         join({unit_cube(), box({1, 0, 0}, {2, 1, 1})}),
          2,
          {kNonManifold},
          {kClosed, kClosed},
          {{1.5, 0.5, 0.5}}},
         {"EdgeToEdge",
-         join({cube(), box({1, 1, 0}, {2, 2, 1})}),
+         join({unit_cube(), box({1, 1, 0}, {2, 2, 1})}),
          2,
          {kNonManifold},
          {kClosed, kClosed},
@@ -167,9 +167,9 @@ std::vector<Case> open_cases() {
     const Mesh other_diagonal = quad({1, 0, 0}, {0, 0, 0}, {0, 1, 0}, {1, 1, 0});
     const double ring = disc_area(1) - disc_area(0.9);
     return {
-        {"NoBottom", cube(kBottom), 1, {kOpen}, {kCapped}, {{0.05, 0.01, 0.05}}, {{0.5, -0.01, 0.5}}},
-        {"NoTop", cube(kTop), 1, {kOpen}, {kCapped}, {middle}},
-        {"NoBottomInsideOut", inside_out(cube(kBottom)), 1, {kInverted, kOpen}, {kCapped}, {middle}},
+        {"NoBottom", unit_cube(kBottom), 1, {kOpen}, {kCapped}, {{0.05, 0.01, 0.05}}, {{0.5, -0.01, 0.5}}},
+        {"NoTop", unit_cube(kTop), 1, {kOpen}, {kCapped}, {middle}},
+        {"NoBottomInsideOut", inside_out(unit_cube(kBottom)), 1, {kInverted, kOpen}, {kCapped}, {middle}},
         {"NoBottomOrBack", box({0, 0, 0}, {4, 1, 0.5}, kBottom | kBack), 2, {kOpen}, {kCapped}, {{2, 0.05, 0.05}}},
         {"Tile", box({0, 0, 0}, {1, 0.002, 1}, kBottom), 0.002, {kOpen}, {kCapped}},
         {"Leg", lathe({{0.1, 0}, {0.1, 1}}), disc_area(0.1), {kOpen}, {kCapped}, {{0, 0.5, 0}}},
@@ -202,19 +202,19 @@ std::vector<Case> open_cases() {
          {},
          {{0, 0.45, 0}}},
         {"FlushWithoutBottoms",
-         join({cube(kBottom), box({0.5, 0, 0}, {1.5, 2, 1}, kBottom)}),
+         join({unit_cube(kBottom), box({0.5, 0, 0}, {1.5, 2, 1}, kBottom)}),
          2.5,
          {kCracked, kOpen, kOverlapping},
          {kCapped, kCapped}},
         {"RimsRunningOneWay",
-         join({cube(kBottom), box({1, -2, 0}, {3, 0, 1}, kTop)}),
+         join({unit_cube(kBottom), box({1, -2, 0}, {3, 0, 1}, kTop)}),
          5,
          {kOpen},
          {kCapped, kCapped},
          {middle, {2, -1, 0.5}}},
-        {"NoBottomMixedWinding", with_flipped(cube(kBottom), 3), 1, {kInverted, kOpen}, {kCapped}, {middle}},
+        {"NoBottomMixedWinding", with_flipped(unit_cube(kBottom), 3), 1, {kInverted, kOpen}, {kCapped}, {middle}},
         {"InnerWall",
-         join({cube(), box({1, 0, 0}, {2, 1, 1}, kLeft)}),
+         join({unit_cube(), box({1, 0, 0}, {2, 1, 1}, kLeft)}),
          2,
          {kNonManifold, kOpen},
          {kClosed, kCapped},
@@ -223,19 +223,19 @@ std::vector<Case> open_cases() {
         {"TwoSidedCard", join({card(), inside_out(card())}), kSheetThickness, {kDoubled, kSheet}, {PartKind::kSheet}},
         {"CardWithOtherBack", join({card(), other_diagonal}), kSheetThickness, {kDoubled, kSheet}, {PartKind::kSheet}},
         {"FoldedCard",
-         cube(kLeft | kRight | kTop | kFront),
+         unit_cube(kLeft | kRight | kTop | kFront),
          2 * kSheetThickness,
          {kSheet},
          {PartKind::kSheet},
          {},
          {{0.5, 0.2, 0.2}}},
         {"Fin",
-         join({cube(), quad({1, 1, 0}, {1, 2, 0}, {1, 2, 1}, {1, 1, 1})}),
+         join({unit_cube(), quad({1, 1, 0}, {1, 2, 0}, {1, 2, 1}, {1, 1, 1})}),
          1 + kSheetThickness,
          {kNonManifold, kSheet},
          {kClosed, PartKind::kSheet}},
         {"HalfBuriedCard",
-         join({cube(), moved(quad({0, 0, 0}, {1, 0, 0}, {1, 0.5, 0}, {0, 0.5, 0}), {{0.5, 0.25, 0.5}})}),
+         join({unit_cube(), moved(quad({0, 0, 0}, {1, 0, 0}, {1, 0.5, 0}, {0, 0.5, 0}), {{0.5, 0.25, 0.5}})}),
          1 + 0.25 * kSheetThickness,
          {kSheet},
          {kClosed, PartKind::kSheet}},
@@ -312,7 +312,7 @@ INSTANTIATE_TEST_SUITE_P(Open, Dirt, testing::ValuesIn(open_cases()), testing::P
 
 TEST(Solid, RepairsNameThePlaceAndTheTag) {
     const Solid solid =
-        solid_of(join({cube(), box({2, 0, 0}, {3, 1, 1}, kBottom), box({4, 0, 0}, {6, 1, 2}, kBottom)}));
+        solid_of(join({unit_cube(), box({2, 0, 0}, {3, 1, 1}, kBottom), box({4, 0, 0}, {6, 1, 2}, kBottom)}));
     ASSERT_EQ(solid.repairs.size(), 1U);
     EXPECT_EQ(solid.repairs[0].count, 2U);
     EXPECT_EQ(solid.repairs[0].tag, 2U);
@@ -336,7 +336,7 @@ TEST(Solid, CupOfOneSurfaceStaysOpenUnlessCoveredOrUpsideDown) {
     EXPECT_TRUE(solid_of(join({beaker, box({-1, 1, -1}, {1, 1.1, 1})})).contains(middle));
     EXPECT_TRUE(solid_of(lathe({{0.5, 0}, {0.5, 1}, {0, 1}})).contains(middle));
     EXPECT_TRUE(solid_of(lathe({{0, 0}, {0.1, 0}, {0.1, 1}})).contains(middle));
-    EXPECT_FALSE(solid_of(join({cube(kTop), inside_out(cube(kTop))})).contains({0.5, 0.5, 0.5}));
+    EXPECT_FALSE(solid_of(join({unit_cube(kTop), inside_out(unit_cube(kTop))})).contains({0.5, 0.5, 0.5}));
 }
 
 TEST(Solid, CapsOfAFrameLeaveItsHoleOpen) {
@@ -353,7 +353,7 @@ TEST(Solid, LooseFacesThatEncloseASpaceAreOneSolid) {
     for (int round = 0; round < 10; ++round) {
         std::vector<Mesh> faces;
         for (const int face : {kLeft, kRight, kTop, kBack, kFront, kBottom}) {
-            if (face != kBottom || round % 2 == 0) faces.push_back(moved(cube(~face), {random.in_cube(0.001)}));
+            if (face != kBottom || round % 2 == 0) faces.push_back(moved(unit_cube(~face), {random.in_cube(0.001)}));
         }
         const Solid solid = solid_of(moved(join(faces), {{}, random.rotation()}));
         EXPECT_NEAR(solid.volume(), 1, 0.006);
@@ -416,7 +416,7 @@ TEST(Solid, LatticeBoxesMatchCountedCells) {
 }
 
 TEST(Solid, TangleTooDenseToCutIsSampled) {
-    // Every cube passes through every other. Together they nearly fill the cylinder through their corners.
+    // Every unit_cube passes through every other. Together they nearly fill the cylinder through their corners.
     constexpr int kCubes = 120;
     std::vector<Mesh> cubes;
     cubes.reserve(kCubes);
@@ -448,7 +448,7 @@ TEST(Solid, RandomTrianglesGiveASoundResult) {
 }
 
 TEST(Solid, DropsTrianglesThatAreNotFinite) {
-    Mesh mesh = cube();
+    Mesh mesh = unit_cube();
     mesh.positions.push_back({std::numeric_limits<double>::quiet_NaN(), 0, 0});
     mesh.triangles.push_back({0, 1, 8});
     const Solid solid = solid_of(mesh);
@@ -465,8 +465,8 @@ TEST(Solid, RefusesWhatItCannotUse) {
     EXPECT_EQ(refusal({{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}}), "the mesh has no triangle with any area");
     EXPECT_EQ(refusal({{{0, 0, 0}}, {{0, 1, 2}}}), "a triangle names a vertex that does not exist");
     EXPECT_EQ(refusal(box({0, 0, 0}, {1e38, 1, 1})), "a vertex is more than 1e30 m from the origin");
-    EXPECT_NE(refusal(cube(), {.sheet_thickness = -1}), "");
-    EXPECT_NE(refusal(cube(), {.weld_tolerance = 1}), "");
+    EXPECT_NE(refusal(unit_cube(), {.sheet_thickness = -1}), "");
+    EXPECT_NE(refusal(unit_cube(), {.weld_tolerance = 1}), "");
 }
 
 }  // namespace

@@ -179,7 +179,7 @@ TEST(FindWheels, HintsAdmitSquareWheelsAndBarRoundOnes) {
 }
 
 TEST(FindWheels, NoneInFurniture) {
-    for (const Model& prop : {barrel(), ball(), table(), stool(), mug(), crate(), car_with(sphere(0.32))})
+    for (const Model& prop : {barrel(), testdata::ball(), table(), stool(), mug(), crate(), car_with(sphere(0.32))})
         EXPECT_TRUE(wheels_in(prop).wheels.empty()) << prop[0].name;
 }
 

@@ -1,1 +1,0 @@
-physcook_test(cooked_test physcook_cooked)

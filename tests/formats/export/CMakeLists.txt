@@ -1,1 +1,0 @@
-physcook_test(export_test physcook_export physcook_import physcook_testdata pugixml::pugixml)

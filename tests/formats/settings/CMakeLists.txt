@@ -1,1 +1,0 @@
-physcook_test(settings_test physcook_authoring)

@@ -1,1 +1,0 @@
-physcook_test(text_test physcook_text)

@@ -1,1 +1,0 @@
-physcook_test(broad_phase_test physcore)

@@ -1,2 +1,0 @@
-physcook_test(character_test physcore)
-add_dependencies(thread_tests character_test)

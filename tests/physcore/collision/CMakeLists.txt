@@ -1,1 +1,0 @@
-physcook_test(collision_test physcore)

@@ -1,1 +1,0 @@
-physcook_test(hull_test physcore)

@@ -1,1 +1,0 @@
-physcook_test(math_test physcore)

@@ -1,1 +1,0 @@
-physcook_test(simd_test physcore)

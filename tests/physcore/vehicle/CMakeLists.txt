@@ -1,1 +1,0 @@
-physcook_test(vehicle_test physcore)

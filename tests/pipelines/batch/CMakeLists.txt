@@ -1,1 +1,0 @@
-physcook_test(batch_test physcook_batch)

@@ -1,1 +1,0 @@
-physcook_test(cloth_test physcook_cook physcook_testdata)

@@ -1,1 +1,0 @@
-physcook_test(decompose_test physcook_geometry)

@@ -1,1 +1,0 @@
-physcook_test(handmade_test physcook_cook)

@@ -1,1 +1,0 @@
-physcook_test(level_cook_test physcook_cook physcook_export physcook_testdata)

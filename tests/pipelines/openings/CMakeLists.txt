@@ -1,1 +1,0 @@
-physcook_test(openings_test physcook_validate physcook_import)

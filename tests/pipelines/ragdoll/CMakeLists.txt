@@ -1,1 +1,0 @@
-physcook_test(ragdoll_test physcook_cook physcook_testdata)

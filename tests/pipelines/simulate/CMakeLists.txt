@@ -1,1 +1,0 @@
-physcook_test(simulate_test physcook_simulate physcook_cooked physcook_text physcook_testdata)

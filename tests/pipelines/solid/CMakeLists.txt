@@ -1,1 +1,0 @@
-physcook_test(solid_test physcook_geometry physcook_import physcook_text)

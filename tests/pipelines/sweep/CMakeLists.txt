@@ -1,1 +1,0 @@
-physcook_test(sweep_test physcook_cook physcook_validate physcook_testdata)

@@ -1,1 +1,0 @@
-physcook_test(wheels_test physcook_geometry physcook_cooked physcook_testdata)

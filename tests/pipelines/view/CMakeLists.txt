@@ -1,1 +1,0 @@
-physcook_test(view_test physcook_view physcook_report physcook_testdata)
