@@ -15,6 +15,14 @@ SettingSpec choice(std::string_view key, SettingField field, std::string_view de
         .key = key, .field = field, .default_value = default_value, .meaning = meaning, .choices = std::move(choices)};
 }
 
+/// As a user would type it: 1000000, and 1e15 where the zeros are too many to count.
+std::string bound_text(double bound) {
+    const std::string text = fmt::format("{:.10g}", bound);
+    const std::size_t mark = text.find('e');
+    if (mark == std::string::npos) return text;
+    return fmt::format("{}e{}", text.substr(0, mark), std::stoi(text.substr(mark + 1)));
+}
+
 std::vector<SettingSpec> make_table() {
     return {
         {"include", &S::include, "[]", "Globs of the files to cook. Empty means every model file."},
@@ -294,21 +302,21 @@ const SettingSpec* find_setting(std::string_view key) {
 std::string accepted_values(const SettingSpec& spec) {
     const auto is = [&]<class T>(const T&) { return std::holds_alternative<T Settings::*>(spec.field); };
     const std::string words = fmt::format("{}", fmt::join(spec.choices, ", "));
+    const std::string range = fmt::format("from {} to {}", bound_text(spec.low), bound_text(spec.high));
     if (is(bool{}) || is(std::optional<bool>{})) return "true or false";
-    if (is(int{})) return fmt::format("a whole number from {:g} to {:g}", spec.low, spec.high);
+    if (is(int{})) return "a whole number " + range;
     if (is(std::string{})) return words.empty() ? "text" : "one of " + words;
     if (is(std::vector<std::string>{})) return words.empty() ? "a list of globs" : "a list from " + words;
     if (is(std::optional<physcore::DVec3>{})) return "three numbers, [x, y, z]";
     if (is(std::vector<physcore::DVec3>{})) return "a list of positions, [[x, y, z], ...]";
     if (is(std::vector<LinkSetting>{})) return R"(a list of {"from": [x, y, z], "to": [x, y, z]})";
     if (is(std::vector<BoneRule>{})) return "a table from bone-name globs to values";
-    if (is(std::vector<double>{}))
-        return fmt::format("a number from {:g} to {:g}, or a list of them", spec.low, spec.high);
+    if (is(std::vector<double>{})) return "a number " + range + ", or a list of them";
     if (is(std::vector<std::array<double, 2>>{}))
-        return fmt::format("points that rise in x, [[x, y], ...], with numbers from {:g} to {:g}", spec.low, spec.high);
-    if (is(std::vector<int>{})) return fmt::format("a list of whole numbers from {:g} to {:g}", spec.low, spec.high);
+        return "points that rise in x, [[x, y], ...], with numbers " + range;
+    if (is(std::vector<int>{})) return "a list of whole numbers " + range;
     if (is(std::vector<MaterialRule>{})) return "a table from name globs to presets or values";
-    return fmt::format("a number from {:g} to {:g}", spec.low, spec.high);
+    return "a number " + range;
 }
 
 std::span<const MaterialPreset> material_presets() {
