@@ -7,7 +7,7 @@ declare -A debian_packages=(
         libmeshoptimizer-dev libeigen3-dev libtbb-dev libflatbuffers-dev flatbuffers-compiler libxxhash-dev
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
         libwebp-dev"
-    [test]="assimp-testmodels python3"
+    [test]="assimp-testmodels locales python3"
     [sanitizers]="clang-22 libclang-rt-22-dev"
     [interop]="git dpkg-dev file assimp-utils blender chromium libcgal-dev liburdfdom-tools python3-jsonschema
         python3-numpy python3-scipy

@@ -3,7 +3,7 @@
 #include "formats/cooked/vehicle.h"
 #include "formats/text/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace formats {
