@@ -5,7 +5,7 @@ option(PHYSCOOK_TOOL "Build the physcook tool, not only the runtime and the .phy
 option(PHYSCOOK_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(PHYSCOOK_TESTS "Build the tests" OFF)
 option(PHYSCOOK_WERROR "Treat compiler warnings in the source as errors" OFF)
-set(PHYSCOOK_HOT_CODE_FLAGS "" CACHE STRING "Added for the runtime and the geometry, which are too slow to test unoptimised")
+set(PHYSCOOK_HOT_CODE_FLAGS "" CACHE STRING "Added for the runtime, the geometry and the pictures, which are too slow to test unoptimised")
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)

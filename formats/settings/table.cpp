@@ -312,8 +312,7 @@ std::string accepted_values(const SettingSpec& spec) {
     if (is(std::vector<LinkSetting>{})) return R"(a list of {"from": [x, y, z], "to": [x, y, z]})";
     if (is(std::vector<BoneRule>{})) return "a table from bone-name globs to values";
     if (is(std::vector<double>{})) return "a number " + range + ", or a list of them";
-    if (is(std::vector<std::array<double, 2>>{}))
-        return "points that rise in x, [[x, y], ...], with numbers " + range;
+    if (is(std::vector<std::array<double, 2>>{})) return "points that rise in x, [[x, y], ...], with numbers " + range;
     if (is(std::vector<int>{})) return "a list of whole numbers " + range;
     if (is(std::vector<MaterialRule>{})) return "a table from name globs to presets or values";
     return "a number " + range;

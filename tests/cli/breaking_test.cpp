@@ -5,8 +5,9 @@ namespace tests {
 namespace {
 
 using Breakage = Studio;
+using SlowBreakage = Studio;
 
-TEST_F(Breakage, AVasePassesEveryCheckUntilItsStrengthIsWrong) {
+TEST_F(SlowBreakage, AVasePassesEveryCheckUntilItsStrengthIsWrong) {
     const std::string kind = "--set kind=destructible --set 'fracture.levels=[3,2]' ";
     const formats::AssetReport clean = run_one(testdata::vase(), kind);
     EXPECT_EQ(alarms(clean), "");

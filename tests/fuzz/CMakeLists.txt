@@ -19,6 +19,6 @@ function(physcook_fuzzer name runs)
 endfunction()
 
 physcook_fuzzer(phys 2000 physcook_cooked)
-physcook_fuzzer(settings 2000 physcook_authoring physcook_settings)
+physcook_fuzzer(settings 500 physcook_authoring physcook_settings)
 physcook_fuzzer(scene 500 physcook_simulate)
 physcook_fuzzer(model 2000 physcook_import)

@@ -13,8 +13,16 @@ namespace {
 
 void replace_binary_number(std::string& bytes, physcore::Random& random) {
     using Limits = std::numeric_limits<float>;
-    constexpr float kExtremes[] = {
-        0, -1, 1e-20f, 1e-6f, 1e6f, 1e20f, Limits::max(), Limits::denorm_min(), Limits::infinity(), Limits::quiet_NaN()};
+    constexpr float kExtremes[] = {0,
+                                   -1,
+                                   1e-20f,
+                                   1e-6f,
+                                   1e6f,
+                                   1e20f,
+                                   Limits::max(),
+                                   Limits::denorm_min(),
+                                   Limits::infinity(),
+                                   Limits::quiet_NaN()};
     std::memcpy(&bytes[4 * random.below(bytes.size() / 4)], &kExtremes[random.below(std::size(kExtremes))], 4);
 }
 
@@ -25,7 +33,8 @@ void replace_written_number(std::string& text, physcore::Random& random) {
     const std::size_t digit = text.find_first_of("0123456789", random.below(text.size()));
     if (digit == std::string::npos) return;
     const std::size_t first = text.find_last_not_of(kOfANumber, digit) + 1;
-    text.replace(first, text.find_first_not_of(kOfANumber, digit) - first, kExtremes[random.below(std::size(kExtremes))]);
+    text.replace(first, text.find_first_not_of(kOfANumber, digit) - first,
+                 kExtremes[random.below(std::size(kExtremes))]);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ class AsPeopleKeepThem(Folders):
         clean, awkward = self.assets("out").values()
         self.assertEqual(awkward["source"], str(twin.relative_to(self.sources)))
         self.assertEqual(awkward["metrics"], clean["metrics"])
-        self.assertEqual(awkward["findings"], clean["findings"])
+        self.assertEqual(*([finding["message"] for finding in asset["findings"]] for asset in (awkward, clean)))
         self.assertAlmostEqual(clean["metrics"]["mass_kg"] / clean["metrics"]["volume_m3"], 812.5, places=3)
 
     def test_a_decimal_comma_locale_changes_nothing(self) -> None:

@@ -13,6 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Empty unless the path is a link.
+std::string link_clause(const fs::path& path) {
+    std::error_code error;
+    const fs::path target = fs::read_symlink(path, error);
+    return error ? "" : fmt::format("is a link to \"{}\", which ", path_text(target));
+}
+
 /// `subject` starts each message, as in "the file".
 std::string read_bytes(const fs::path& path, std::uint64_t limit, std::uint64_t max_bytes, const std::string& subject) {
     std::error_code error;
@@ -20,7 +27,7 @@ std::string read_bytes(const fs::path& path, std::uint64_t limit, std::uint64_t 
     if (error) {
         const bool missing = error == std::errc::no_such_file_or_directory;
         throw Refusal{missing ? ImportErrorKind::kMissingFile : ImportErrorKind::kUnreadable,
-                      fmt::format("{} cannot be read: {}", subject, error.message())};
+                      fmt::format("{} {}cannot be read: {}", subject, link_clause(path), error.message())};
     }
     if (size > limit) {
         throw Refusal{ImportErrorKind::kTooLarge,
