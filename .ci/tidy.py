@@ -44,6 +44,9 @@ def read_unit(entry: dict[str, str], salt: bytes) -> Unit:
 def check(unit: Unit) -> bool:
     # Compiler warnings are GCC's job: clang does not know all of its flags.
     command = [TIDY, "--quiet", f"--config-file={ROOT}/.clang-tidy", unit.path, "--", *unit.flags, "-w"]
+    if "-DCGAL_NDEBUG" in unit.flags:
+        # Debian's CGAL has mistakes in templates that nothing uses, which clang refuses on sight.
+        command.append("-fdelayed-template-parsing")
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
         unit.stamp.touch()

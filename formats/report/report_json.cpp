@@ -165,7 +165,7 @@ std::optional<Shard> read_report_stream(std::istream& text, physcore::FunctionRe
     if (!rest.contains("schema") || !rest.contains("assets") || rest["assets"] != Json::array())
         throw std::invalid_argument("this is not a physcook report");
     if (!rest.contains("shard")) return {};
-    const Shard shard{rest["shard"].at("index"), rest["shard"].at("count"), rest["shard"].at("plan")};
+    Shard shard{rest["shard"].at("index"), rest["shard"].at("count"), rest["shard"].at("plan")};
     if (shard.index < 1 || shard.index > shard.count) throw std::invalid_argument("its shard is out of range");
     return shard;
 }

@@ -17,7 +17,7 @@ SettingSpec choice(std::string_view key, SettingField field, std::string_view de
 
 /// As a user would type it: 1000000, and 1e15 where the zeros are too many to count.
 std::string bound_text(double bound) {
-    const std::string text = fmt::format("{:.10g}", bound);
+    std::string text = fmt::format("{:.10g}", bound);
     const std::size_t mark = text.find('e');
     if (mark == std::string::npos) return text;
     return fmt::format("{}e{}", text.substr(0, mark), std::stoi(text.substr(mark + 1)));

@@ -24,10 +24,11 @@ std::string without_git_quotes(std::string_view line) {
     line = line.substr(1, line.size() - 2);
     std::string name;
     for (std::size_t at = 0; at < line.size(); ++at) {
-        if (line[at] != '\\' || ++at == line.size()) {
-            name += line[std::min(at, line.size() - 1)];
+        if (line[at] != '\\' || at + 1 == line.size()) {
+            name += line[at];
             continue;
         }
+        ++at;
         const std::string_view digits = line.substr(at, 3);
         unsigned byte = 0;
         if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8).ptr == digits.data() + 3) {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cstdlib>
+#include <charconv>
 
 namespace pipelines {
 
@@ -46,12 +46,14 @@ Result<Job> parse_job(std::span<const std::string> arguments) {
     const auto* task =
         arguments.size() < kFixedArguments ? std::end(kTaskWords) : std::ranges::find(kTaskWords, arguments[0]);
     if (task == std::end(kTaskWords)) return fail("a worker is started by physcook itself; use `physcook run`");
+    int threads = 1;
+    std::from_chars(arguments[6].data(), arguments[6].data() + arguments[6].size(), threads);
     return Job{static_cast<Task>(task - kTaskWords),
                arguments[1],
                arguments[2],
                arguments[3],
                {arguments[4], arguments[5], {arguments.begin() + kFixedArguments, arguments.end()}},
-               std::max(1, std::atoi(arguments[6].c_str())),
+               std::max(1, threads),
                arguments[7]};
 }
 

@@ -61,11 +61,11 @@ Result<> add_shard(const Shard& shard, const std::string& folder, std::vector<Sh
 Result<Shard> parse_shard(std::string_view text) {
     const auto number = [](std::string_view digits) {
         int value = 0;
-        const char* end = digits.data() + digits.size();
-        return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
+        const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        return read.ptr == digits.data() + digits.size() ? value : 0;
     };
     const std::size_t slash = std::min(text.find('/'), text.size());
-    const Shard shard{number(text.substr(0, slash)), number(text.substr(std::min(slash + 1, text.size())))};
+    Shard shard{number(text.substr(0, slash)), number(text.substr(std::min(slash + 1, text.size())))};
     if (shard.index >= 1 && shard.index <= shard.count && shard.count <= kMaxShards) return shard;
     return fail(fmt::format("--shard takes I/N, with I from 1 to N and N up to {}, not {}", kMaxShards, text));
 }

@@ -190,7 +190,8 @@ Character dog() {
             last = add_segment(body, name + "1", side, z > 0 ? "chest" : "hips", {x, 0.46, z}, knee, 0.04);
             const double phase = x * z > 0 ? 0 : 0.5;
             trot.tracks.push_back(swaying(body.bone(last), {1, 0, 0}, 0, 30, phase));
-            last = add_segment(body, name + "2", side, last, knee, {x, 0.11, z - 0.02 * bend}, 0.028);
+            const std::string middle = name + "2";
+            last = add_segment(body, middle, side, last, knee, {x, 0.11, z - 0.02 * bend}, 0.028);
             trot.tracks.push_back(swaying(body.bone(last), {bend, 0, 0}, 15, 25, phase));
             add_segment(body, name + "3", side, last, {x, 0.11, z - 0.02 * bend}, {x, 0.02, z + 0.02}, 0.025);
         }

@@ -5,6 +5,7 @@
 
 #include "formats/import/import.h"
 #include "formats/import/placed_mesh.h"
+#include "pipelines/batch/platform.h"
 #include "tests/bench/harness.h"
 #include "tests/pipelines/decompose/art.h"
 #include "tests/support/folders.h"
@@ -89,10 +90,11 @@ Outcome run_coacd(const Mesh& mesh, const std::string& prefix) {
     for (const auto& [a, b, c] : mesh.triangles) triangles += fmt::format("{} {} {}\n", a, b, c);
     folder.write("positions.txt", positions);
     folder.write("triangles.txt", triangles);
-    const std::string command =
-        fmt::format("CONDA_PREFIX='{0}' '{0}/bin/python' '{1}' '{2}'", prefix,
-                    (tests::source_dir() / "tests/bench/run_coacd.py").string(), folder.path().string());
-    if (std::system(command.c_str()) != 0) throw std::runtime_error("CoACD failed");
+    const std::vector<std::string> command = {"/usr/bin/env", "CONDA_PREFIX=" + prefix, prefix + "/bin/python",
+                                              tests::source_dir() / "tests/bench/run_coacd.py", folder.path()};
+    const auto ignore_line = [](std::string_view) { return std::optional<double>(); };
+    const auto end = pipelines::platform::run_process(command, 3600, ignore_line).value();
+    if (end.timed_out || !end.failure.empty()) throw std::runtime_error("CoACD failed: " + end.last_words);
 
     Outcome outcome;
     std::ifstream hulls(folder.path() / "hulls.txt");

@@ -80,6 +80,7 @@ std::vector<BodySkin> main_skins(const Rig& rig, const Plan& plan) {
 void note_held_items(const formats::Scene& scene, const Rig& rig, RagdollCook& cook) {
     if (rig.held_nodes.empty()) return;
     std::vector<std::string> names;
+    names.reserve(rig.held_nodes.size());
     for (const int node : rig.held_nodes) {
         names.push_back(scene.nodes[node].name.empty() ? fmt::format("node {}", node)
                                                        : '"' + scene.nodes[node].name + '"');

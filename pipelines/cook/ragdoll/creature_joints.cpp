@@ -65,6 +65,7 @@ void widen(DegreeRange& range, double radians) {
 void fit_cone(JointDesign& design, const std::vector<DQuat>& turns) {
     auto& ball = std::get<physcore::SwingTwistJoint>(design.joint);
     std::vector<physcore::BallAngles> used;
+    used.reserve(turns.size());
     for (const DQuat turn : turns)
         used.push_back(ball_angles(ball, conjugate(design.parent_frame) * turn * design.frame));
     const physcore::SwingTwistJoint least = ball;

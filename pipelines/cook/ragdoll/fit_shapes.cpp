@@ -96,6 +96,7 @@ double typical_radius(const SkinBox& box, bool about_axis) {
 
 Result<Shape> fit_hull(const SkinBox& box, double least_radius) {
     std::vector<Vec3> points;
+    points.reserve(box.points.size());
     const DVec3 half = box.half_extents;
     for (const DVec3 point : box.points) points.push_back(to_float(max(-half, min(point, half))));
     // A sheet is given a thickness.

@@ -17,8 +17,8 @@ constexpr std::string_view kHintWords[] = {
     " twist roll ",
     " wing wings ",
     " hair ponytail braid cape cloak skirt cloth coat dress scarf robe sleeve ribbon ",
-    " weapon sword greatsword dagger knife axe hammer mace spear staff wand bow crossbow arrow shield gun pistol rifle "
-    "shotgun katana torch ",
+    (" weapon sword greatsword dagger knife axe hammer mace spear staff wand bow crossbow arrow shield gun pistol "
+     "rifle shotgun katana torch "),
 };
 
 }  // namespace

@@ -225,6 +225,7 @@ physcore::Result<Plan> plan_bodies(const Rig& rig, const Anatomy& anatomy, const
     std::vector<char> allowed(rig.bone_count());
     for (const int bone : anatomy.order) allowed[bone] = static_cast<char>(branches[bone] == Branch::kAppendage);
     std::vector<int> chosen;
+    chosen.reserve(plan.bodies.size());
     for (const PlannedBody& body : plan.bodies) chosen.push_back(body.bone);
     split_into_bodies(rig, anatomy, allowed, most, chosen);
     while (plan.bodies.size() < chosen.size()) plan.bodies.push_back({chosen[plan.bodies.size()]});

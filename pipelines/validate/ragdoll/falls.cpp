@@ -70,6 +70,7 @@ std::vector<MiddleOfClip> choose_clips(const formats::CookedAsset& asset, const 
     std::ranges::stable_sort(all, std::greater{}, &MiddleOfClip::speed);
     if (all.size() <= most) return all;
     std::vector<MiddleOfClip> chosen;
+    chosen.reserve(most);
     for (std::size_t place = 0; place < most; ++place) chosen.push_back(all[place * all.size() / most]);
     return chosen;
 }

@@ -166,6 +166,7 @@ Result<> drive_route(TrackDay& day, TestDrive& drive, const formats::CookedAsset
     const TestVehicle& subject = day.subject;
     Driver driver(drive, path);
     std::vector<Feeler> feelers;
+    feelers.reserve(subject.def.wheels.size());
     for (std::size_t wheel = 0; wheel < subject.def.wheels.size(); ++wheel) feelers.emplace_back(drive, wheel);
     std::vector<Seam> seams;
     const double apart = subject.width + subject.radius;

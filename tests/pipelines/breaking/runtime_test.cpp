@@ -81,7 +81,7 @@ TEST(ImpulseCap, PassesExactlyTheCapAndLeavesTheRest) {
 }
 
 TEST(ImpulseCap, ChangesNothingUntilItIsReached) {
-    const auto hash_with = [](std::function<float(Vec3)> cap) {
+    const auto hash_with = [](const std::function<float(Vec3)>& cap) {
         Scene scene;
         scene.add_floor();
         for (int level = 0; level < 4; ++level)

@@ -218,8 +218,10 @@ TEST(LevelSimplification, StaysWithinItsToleranceBothWays) {
 
 TEST_F(LevelCook, SimplificationKeepsRimsAndMaterials) {
     std::string text;
-    for (int k = 0; k < 41 * 41; ++k)
-        text += fmt::format("v {} {} {}\n", k % 41, 0.3 * std::sin(k % 41 * 0.2) * std::sin(k / 41 * 0.2), k / 41);
+    for (int z = 0; z < 41; ++z) {
+        for (int x = 0; x < 41; ++x)
+            text += fmt::format("v {} {} {}\n", x, 0.3 * std::sin(x * 0.2) * std::sin(z * 0.2), z);
+    }
     for (int k = 0; k < 41 * 40; ++k) {
         if (k % 41 < 40)
             text +=
