@@ -197,9 +197,9 @@ int main() {
                model.springs.size(), kTicks);
     fmt::print("{:>11}{:>16}{:>17}{:>17}{:>9}\n", "substeps", "ms a tick", "peak stretch %", "last stretch %",
                "speedup");
-    // Up to the rate that this sheet is cooked with. At its default of 5, Jolt's sheet flies apart.
+    // Up to the rate that this sheet is cooked with. At its default of 5, and still at 8, Jolt's sheet flies apart.
     std::vector<double> speedups;
-    for (const int substeps : {8, 16, static_cast<int>(model.substeps_per_second / 60)})
+    for (const int substeps : {12, 16, static_cast<int>(model.substeps_per_second / 60)})
         speedups.push_back(race_jolt(model, substeps));
     print_growth();
     bench::print_verdict("cloth", speedups);
