@@ -8,7 +8,7 @@ declare -A debian_packages=(
         libcxxopts-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libexpected-dev libgtest-dev zlib1g-dev
         libwebp-dev"
     [test]="assimp-testmodels locales python3"
-    [sanitizers]="clang-22 libclang-rt-22-dev"
+    [sanitizers]="clang-22 libclang-rt-22-dev llvm-22"
     [interop]="git dpkg-dev file assimp-utils blender chromium libcgal-dev liburdfdom-tools python3-jsonschema
         python3-numpy python3-scipy
         cmark-gfm iproute2 make munge python3-yaml slurm-wlm"

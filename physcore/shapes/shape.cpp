@@ -35,7 +35,9 @@ Aabb ShapeData::turned_bounds(const Mat3& rotation) const {
     const Vec3 middle = rotation * bounds.center();
     const Vec3 half = Mat3{abs(rotation.x), abs(rotation.y), abs(rotation.z)} * (bounds.size() * 0.5f);
     const Vec3 ball{bounding_radius, bounding_radius, bounding_radius};
-    return {max(middle - half, -ball), min(middle + half, ball)};
+    // Rounding can leave a speck of a mesh wholly outside the ball, which must not make its box empty.
+    const auto within_ball = [&](Vec3 corner) { return min(max(corner, -ball), ball); };
+    return {within_ball(middle - half), within_ball(middle + half)};
 }
 
 Aabb ShapeData::placed_bounds(const DMat3& rotation, DVec3 position, float margin) const {

@@ -77,6 +77,18 @@ void expect_mass(const Result<Shape>& shape, double mass, Vec3 center, const DMa
     }
 }
 
+TEST(Shape, ASpeckOfAMeshHasBoundsThatAreNotEmpty) {
+    for (const Vec3 place : {Vec3{3e-43f, 3e-43f, 3e-43f}, Vec3{3, 4, 0}, Vec3{700, 100, 0}}) {
+        const MeshGeometry speck{{place, place, place}, {{0, 1, 2}}};
+        const Shape shape = make_shape(TriangleMesh::build(speck).value()).value();
+        EXPECT_FALSE(shape.bounds({}).empty()) << place.x;
+
+        // Turned onto an axis, where the box and the ball meet.
+        const Quat turn = axis_angle(Vec3{0, 0, 1}, -std::atan2(place.y, place.x));
+        EXPECT_FALSE(shape.bounds({{}, turn}).empty()) << place.x;
+    }
+}
+
 TEST(ShapeMass, MatchesClosedForms) {
     const double ball = 500 * 4 * trig::kPi * 8 / 3;
     expect_mass(make_shape(Sphere{2}), ball, {}, DMat3::identity() * (0.4 * ball * 4));
