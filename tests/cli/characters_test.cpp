@@ -86,6 +86,14 @@ TEST_F(Characters, AnAnvilOnAFeatherOpensTheJoint) {
     EXPECT_TRUE(gap->node == "hand.L" || gap->node == "forearm.L") << gap->node;
     EXPECT_EQ(gap->measured, metric(asset, "joint_gap_m"));
     EXPECT_NE(text_of("out/" + asset.replays).find('"' + gap->replay + '"'), std::string::npos);
+    EXPECT_TRUE(gap->fix.starts_with("Bring the masses")) << gap->fix;
+}
+
+TEST_F(Characters, AJointThatOpensAtALowRateBlamesTheRate) {
+    const AssetReport asset = run_rig(still(), R"({"sim.hz": 15})", 1);
+    const formats::Finding* gap = find(asset, "ragdoll.joint-gap");
+    ASSERT_TRUE(gap);
+    EXPECT_TRUE(gap->fix.starts_with("Raise sim.hz")) << gap->message << gap->fix;
 }
 
 TEST_F(Characters, AClipThatBendsAKneeBackwardIsNamed) {

@@ -43,7 +43,8 @@ public:
                                        mass(gap.body), name(gap.other), mass(gap.other), length_text(gap.value)),
                 .measured = gap.value,
                 .limit = limit,
-                .unit = "m"});
+                .unit = "m",
+                .fix = are_alike_in_mass(gap) ? "Raise sim.hz, and step the game as often; or check the scale." : ""});
     }
 
     void judge_limits() {
@@ -118,6 +119,13 @@ private:
     }
 
     [[nodiscard]] const std::string& name(int body) const { return def_.bones[def_.bodies[body].bone].name; }
+    /// If so, evening them out is no cure.
+    [[nodiscard]] bool are_alike_in_mass(const FallPeak& peak) const {
+        const auto [lighter, heavier] =
+            std::minmax(def_.bodies[peak.body].mass.mass, def_.bodies[peak.other].mass.mass);
+        return heavier < 3 * lighter;
+    }
+
     [[nodiscard]] std::string mass(int body) const { return formats::mass_text(def_.bodies[body].mass.mass); }
 
     void report(FallOutcome& fall, const FallPeak& peak, formats::Finding finding) {
