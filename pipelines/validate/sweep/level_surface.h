@@ -3,6 +3,7 @@
 #include "physcore/mesh/triangle_mesh.h"
 #include "pipelines/geometry/triangle_tree.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,13 @@ inline constexpr DVec3 kUp{0, 1, 0};
 
 /// `v` turned about +Y.
 [[nodiscard]] DVec3 swung(DVec3 v, double radians);
+
+/// Whether all of a triangle lies over or under the box.
+[[nodiscard]] inline bool is_within_plan(const Corners& corners, const DAabb& box) {
+    return std::ranges::all_of(corners, [&](DVec3 p) {
+        return p.x >= box.low.x && p.x <= box.high.x && p.z >= box.low.z && p.z <= box.high.z;
+    });
+}
 
 /// What is left of a triangle after up to eight cuts.
 class Clipped {

@@ -91,16 +91,28 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
     const double flatness = trig::cos(0.93 * course_.level.controller.slope);
     const DAabb square = tile.box;
     DAabb ground;
+    const auto enclose = [&](std::span<const DVec3> points) {
+        for (const DVec3 point : points) {
+            ground.add(point);
+            slab.low = std::min(slab.low, dot(point, slab.normal));
+            slab.high = std::max(slab.high, dot(point, slab.normal));
+        }
+    };
     queue_.assign(1, triangle);
     seen_[triangle] = ++stamp_;
     for (std::size_t next = 0; next < queue_.size(); ++next) {
         const std::uint32_t current = queue_[next];
-        if (std::abs(course_.collision.normal(current).y) < flatness) return false;
         const Corners corners = course_.collision.corners(current);
+        const DVec3 area = area_vector(corners);
+        if (area.y * area.y < flatness * flatness * dot(area, area)) return false;
+
+        // Most triangles of a large tile need no cutting.
+        const bool is_whole = is_within_plan(corners, square);
         for (int side = 0; side < 3; ++side) {
             const std::uint32_t neighbour = course_.onward[current][side];
             if (neighbour != kNone && seen_[neighbour] == stamp_) continue;
-            const auto part = segment_in_plan(corners[side], corners[(side + 1) % 3], margin);
+            const std::pair edge(corners[side], corners[(side + 1) % 3]);
+            const auto part = is_whole ? edge : segment_in_plan(edge.first, edge.second, margin);
             if (!part) continue;
             if (neighbour != kNone) {
                 seen_[neighbour] = stamp_;
@@ -112,13 +124,14 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
                                    own ? plan_distance(own->first, own->second) : 0});
             if (!is_brink(tile.brinks.back())) return false;
         }
-        Clipped piece(corners);
-        for (const DVec3 point : piece.cut_in_plan(margin).points()) {
-            ground.add(point);
-            slab.low = std::min(slab.low, dot(point, slab.normal));
-            slab.high = std::max(slab.high, dot(point, slab.normal));
+        if (is_whole) {
+            enclose(corners);
+            tile.area += std::abs(cross(corners[1] - corners[0], corners[2] - corners[0]).y) / 2;
+        } else {
+            Clipped piece(corners);
+            enclose(piece.cut_in_plan(margin).points());
+            tile.area += piece.cut_in_plan(square).plan_area();
         }
-        tile.area += piece.cut_in_plan(square).plan_area();
     }
     tile.box.low.y = ground.low.y;
     tile.box.high.y = ground.high.y;

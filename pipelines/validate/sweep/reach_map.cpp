@@ -33,16 +33,34 @@ void add_polygon(formats::Part& part, std::span<const DVec3> points, double lift
     for (std::uint32_t k = 2; k < points.size(); ++k) part.triangles.push_back({first, first + k - 1, first + k});
 }
 
-/// The ground's own triangles, cut to the tile.
-void drape_tile(const Course& course, const DAabb& box, formats::Part& part, double lift) {
+/// The ground's own triangles, cut to the tile. Whole ones share their vertices, or the map of a dense terrain would
+/// take more memory than all else. `drawn` has the part's index for each vertex of the collision, or `kNone`.
+void drape_tile(const Course& course, const DAabb& box, formats::Part& part, std::vector<std::uint32_t>& drawn,
+                double lift) {
+    const MeshGeometry& ground = course.collision.geometry();
+    drawn.resize(ground.vertices.size(), kNone);
+    const auto share = [&](std::uint32_t vertex) {
+        if (drawn[vertex] == kNone) {
+            drawn[vertex] = static_cast<std::uint32_t>(part.positions.size());
+            part.positions.push_back(to_float(to_double(ground.vertices[vertex]) + kUp * lift));
+        }
+        return drawn[vertex];
+    };
     const DAabb around{box.low - kUp * (course.gauge.radius / 200), box.high + kUp * lift};
     std::ignore = course.collision.any_in(around, [&](std::uint32_t triangle) {
         const DVec3 normal = course.collision.normal(triangle);
+        if (!course.is_walkable(normal)) return false;
+        Triangle upward = ground.triangles[triangle];
         Corners corners = course.collision.corners(triangle);
-        if (normal.y < 0) std::swap(corners[1], corners[2]);
-        Clipped piece(corners);
-        if (course.is_walkable(normal) && piece.cut_in_plan(box).plan_area() > 0)
+        if (normal.y < 0) {
+            std::swap(upward[1], upward[2]);
+            std::swap(corners[1], corners[2]);
+        }
+        if (is_within_plan(corners, box)) {
+            part.triangles.push_back({share(upward[0]), share(upward[1]), share(upward[2])});
+        } else if (Clipped piece(corners); piece.cut_in_plan(box).plan_area() > 0) {
             add_polygon(part, piece.points(), lift);
+        }
         return false;
     });
 }
@@ -89,6 +107,7 @@ formats::Layer draw_reach(const Atlas& atlas, const Routes& routes, const std::v
 
     const std::vector<ReachCategory> categories = categorise(atlas, routes, traps);
     std::vector<Swatch> swatches;
+    std::vector<std::vector<std::uint32_t>> drawn(layer.parts.size());
     for (std::uint32_t k = 0; k < atlas.spots.size(); ++k) {
         const Spot& spot = atlas.spots[k];
         const DAabb box = atlas.box_of(k);
@@ -101,7 +120,7 @@ formats::Layer draw_reach(const Atlas& atlas, const Routes& routes, const std::v
         } else if (box.size().y < lift / 4 && atlas.tiles()[spot.tile].brinks.empty()) {
             swatches.push_back({categories[k], box, box.high});
         } else {
-            drape_tile(course, box, layer.parts[categories[k]], lift);
+            drape_tile(course, box, layer.parts[categories[k]], drawn[categories[k]], lift);
         }
     }
     join_along(swatches, 0, lift / 4);
