@@ -89,14 +89,6 @@ std::size_t Report::skipped_checks() const {
     return skipped;
 }
 
-std::vector<const AssetReport*> Report::worst_first() const {
-    std::vector<const AssetReport*> order;
-    order.reserve(assets.size());
-    for (const AssetReport& asset : assets) order.push_back(&asset);
-    std::ranges::stable_sort(order, std::greater{}, &AssetReport::status);
-    return order;
-}
-
 std::string_view to_string(Severity severity) {
     constexpr std::string_view kWords[] = {"info", "warning", "error"};
     return kWords[static_cast<int>(severity)];

@@ -180,9 +180,6 @@ struct Report {
 
     [[nodiscard]] std::size_t count(Status status) const;
     [[nodiscard]] std::size_t skipped_checks() const;
-
-    /// By status, then by source.
-    [[nodiscard]] std::vector<const AssetReport*> worst_first() const;
 };
 
 [[nodiscard]] std::string_view to_string(Severity severity);
