@@ -52,6 +52,15 @@ std::string reason_to_skip(const ScenarioEntry& entry, const formats::CookedAsse
     return {};
 }
 
+/// Cloth that is 400 m long stretches whatever its settings, and an artist should not be sent to tune them.
+void put_scale_first(const formats::AssetReport& report, std::vector<formats::Finding>& findings) {
+    if (std::ranges::count(report.findings, "import.scale", &formats::Finding::rule) == 0) return;
+    for (formats::Finding& finding : findings) {
+        if (finding.severity != formats::Severity::kInfo)
+            finding.fix.insert(0, "Check the scale first, as the size alone may cause this. ");
+    }
+}
+
 }  // namespace
 
 physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const ValidateDef& def,
@@ -66,6 +75,7 @@ physcore::Result<Evidence> validate(const formats::CookedAsset& asset, const Val
             report.skip_check(std::string(entry.check), result->skipped);
             continue;
         }
+        put_scale_first(report, result->findings);
         report.add_check(std::string(entry.check), std::move(result->findings));
         std::ranges::move(result->metrics, std::back_inserter(report.metrics));
         std::ranges::move(result->replays, std::back_inserter(evidence.replays));

@@ -70,6 +70,19 @@ TEST_F(Cloths, SheetsThatCrossAreReportedAndStillSettle) {
     EXPECT_EQ(alarms(run_cloth(testdata::merged({towel(), moved(askew, {0.02, -0.03, 0.4})}))), "");
 }
 
+TEST_F(Cloths, WhatAWrongUnitMayCauseSendsTheArtistToTheScale) {
+    const auto fix_at = [&](const std::string& scale) {
+        const AssetReport asset = run_cloth(towel(),
+                                            "--set cloth.stretch=10 --set cloth.tethers=false "
+                                            "--set cloth.fade_m=0 --set import.scale=" +
+                                                scale);
+        const formats::Finding* stretch = find(asset, "cloth.stretch");
+        return stretch != nullptr ? stretch->fix : "no finding";
+    };
+    const std::string ordinary = fix_at("1");
+    EXPECT_EQ(fix_at("100"), "Check the scale first, as the size alone may cause this. " + ordinary);
+}
+
 TEST_F(Cloths, ASlackKnitStretches) {
     const AssetReport asset = run_cloth(towel(),
                                         "--set cloth.stretch=10 --set cloth.shear=1 --set cloth.tethers=false "
