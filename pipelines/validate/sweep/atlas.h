@@ -32,6 +32,9 @@ struct Way {
     /// The length of edge that it stands for. Metres.
     float span = 0;
 
+    /// Off a brink of a plain tile, so that `span` is exact and no other way stands for the same edge.
+    bool is_off_brink = false;
+
     /// By one of the level's links, and not on foot.
     bool is_link = false;
 

@@ -48,8 +48,10 @@ void Explorer::plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const
         const DVec3 middle = (brink.from + brink.to) / 2.0;
         const auto from = tiles.ground_at(index, middle - brink.outward * (gauge.radius / 10));
         if (!from) continue;
-        plans.push_back(
-            {{spot, from->position}, {middle + brink.outward * (2 * gauge.cell)}, static_cast<float>(brink.length)});
+        plans.push_back({.from = {spot, from->position},
+                         .move = {middle + brink.outward * (2 * gauge.cell)},
+                         .span = static_cast<float>(brink.length),
+                         .is_off_brink = true});
     }
 }
 

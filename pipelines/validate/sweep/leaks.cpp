@@ -59,7 +59,7 @@ Outlet measure_outlet(const Atlas& atlas, std::span<const std::uint32_t> exits, 
     for (const std::uint32_t member : outlet.members) {
         const Way& way = atlas.ways[exits[member]];
         const DVec3 brink = in_plan(atlas.touches[way.brink].position);
-        if (!counted.has(brink) || way.span > 2 * gauge.cell) outlet.length += way.span;
+        if (way.is_off_brink || !counted.has(brink)) outlet.length += way.span;
         counted.add(brink);
     }
     for (std::size_t k = 0; k < outlet.members.size() && !outlet.is_outside; k += outlet.members.size() / 4 + 1)

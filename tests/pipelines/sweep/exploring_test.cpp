@@ -119,6 +119,15 @@ TEST(SweepLeaks, ARimIsOneFindingAndAGapWithinItAnother) {
     EXPECT_LT(distance(swept.findings[1].position.value(), {1, 0, 1}), 1.5);
 }
 
+TEST(SweepLeaks, ARimIsAsLongHoweverFinelyItIsDivided) {
+    for (const int cells : {4, 30, 80, 160}) {
+        const Swept swept = sweep_model({{"Terrain", terrain(20, cells, 0.5)}});
+        ASSERT_EQ(swept.rules(), "leak") << swept.text();
+        // The four corners are walked cell by cell.
+        EXPECT_NEAR(swept.findings[0].measured.value(), 4 * 20, 4) << cells;
+    }
+}
+
 TEST(SweepLeaks, AnOpeningIsALeakFromTheCapsulesWidthOnAndACrackBelowIt) {
     for (const double size : {0.5, 0.58, 0.63, 0.7, 0.8, 0.9})
         EXPECT_EQ(sweep_model(yard_with_opening(size), from_corner()).rules(), size > 0.6 ? "leak" : "crack") << size;
