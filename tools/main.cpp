@@ -117,6 +117,7 @@ Exit complain(Exit status, std::string_view message) {
 }  // namespace tools
 
 int main(int argc, char** argv) {
+    pipelines::platform::give_children_huge_pages();
     try {
         return static_cast<int>(tools::dispatch(std::vector<std::string>(argv + 1, argv + argc)));
     } catch (const std::exception& error) {

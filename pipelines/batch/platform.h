@@ -47,6 +47,10 @@ void touch_file(const std::filesystem::path& path);
 /// How many processors this process may use.
 [[nodiscard]] int processor_count();
 
+/// Takes a tenth off a worker's time on a large level. A user's own `GLIBC_TUNABLES` is left alone. Call it before any
+/// thread starts.
+void give_children_huge_pages();
+
 /// In characters; absent when the standard output or error is not a terminal.
 enum class Stream : std::uint8_t { kOutput = 1, kError = 2 };
 [[nodiscard]] std::optional<int> terminal_width(Stream stream);

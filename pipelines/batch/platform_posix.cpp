@@ -54,14 +54,6 @@ private:
 };
 
 physcore::Result<pid_t> spawn(std::vector<std::string> command, Pipe& output, Pipe& errors) {
-    // Huge pages take a tenth off a worker's time on a large level. A user's own tunables are left alone.
-    std::string huge_pages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
-    std::vector<char*> environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
-    if (std::getenv("GLIBC_TUNABLES") == nullptr && command[0] == own_executable())
-        environment.push_back(huge_pages.data());
-    environment.push_back(nullptr);
-
     std::vector<char*> arguments(command.size() + 1);
     std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t actions;
@@ -72,7 +64,7 @@ physcore::Result<pid_t> spawn(std::vector<std::string> command, Pipe& output, Pi
     pid_t child = 0;
     const bool has_pipes = output.reader() >= 0 && errors.reader() >= 0;
     const int error =
-        has_pipes ? posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environment.data()) : EMFILE;
+        has_pipes ? posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ) : EMFILE;
     posix_spawn_file_actions_destroy(&actions);
     output.close_writer();
     errors.close_writer();
@@ -151,6 +143,8 @@ int processor_count() {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
+
+void give_children_huge_pages() { setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", /*overwrite=*/0); }
 
 std::optional<int> terminal_width(Stream stream) {
     if (isatty(static_cast<int>(stream)) == 0) return {};

@@ -119,6 +119,7 @@ private:
     }
 
     [[nodiscard]] const std::string& name(int body) const { return def_.bones[def_.bodies[body].bone].name; }
+
     /// If so, evening them out is no cure.
     [[nodiscard]] bool are_alike_in_mass(const FallPeak& peak) const {
         const auto [lighter, heavier] =

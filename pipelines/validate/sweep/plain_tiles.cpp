@@ -126,7 +126,7 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
         }
         if (is_whole) {
             enclose(corners);
-            tile.area += std::abs(cross(corners[1] - corners[0], corners[2] - corners[0]).y) / 2;
+            tile.area += std::abs(area.y);
         } else {
             Clipped piece(corners);
             enclose(piece.cut_in_plan(margin).points());
