@@ -31,6 +31,12 @@ struct PieceMesh {
 
     /// One per triangle: an index into `CookedFracture::art_materials`, or one of the two constants above.
     std::vector<std::int32_t> materials;
+
+    /// The UV sets after the first, each with a value per position.
+    std::vector<std::vector<std::array<float, 2>>> more_uvs;
+
+    /// Empty, or one per position, as in glTF: a unit vector, and the sign of the bitangent.
+    std::vector<std::array<float, 4>> tangents;
 };
 
 /// A node of the fracture tree.

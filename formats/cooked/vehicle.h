@@ -4,6 +4,7 @@
 #include "physcore/vehicle/vehicle.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct CookedWheel {
     /// `CookedAsset::materials`.
     float mass = 0;
     std::uint32_t material = 0;
+
+    /// The imported nodes or bones that steer and rise with it but do not spin, such as a brake caliper.
+    std::vector<std::uint32_t> carried_nodes;
 };
 
 /// The asset's shapes are the chassis, and its mass is that of the whole vehicle.
@@ -36,6 +40,9 @@ struct CookedVehicle {
 
     /// One for each of `def.wheels`: axle by axle, left before right.
     std::vector<CookedWheel> wheels;
+
+    /// Where a trailer is towed from, from `CookedAsset::origin`. Absent for a vehicle that drives itself.
+    std::optional<physcore::Vec3> hitch;
 };
 
 /// Adds the chassis with the asset's frame at `placement`, and puts the wheels on it.

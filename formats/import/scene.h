@@ -103,6 +103,9 @@ struct SceneMesh {
     std::vector<std::vector<Uv>> uv_sets;
     std::vector<Color> colors;
 
+    /// Empty, or one per position, as in glTF: a unit vector, and the sign of the bitangent.
+    std::vector<std::array<float, 4>> tangents;
+
     /// `weights_per_vertex` for each position: heaviest first, padded with zeros, summing to 1 unless all are zero.
     std::vector<JointWeight> weights;
     std::uint32_t weights_per_vertex = 0;

@@ -54,7 +54,7 @@ enum class CollisionMode : std::uint8_t {
 };
 enum class CollisionDetail : std::uint8_t { kGame, kFine };
 enum class Midphase : std::uint8_t { kBvh, kBsp };
-enum class FracturePattern : std::uint8_t { kBalanced, kVoronoi, kSplinters, kRadial };
+enum class FracturePattern : std::uint8_t { kAuto, kBalanced, kVoronoi, kSplinters, kRadial, kShards, kBoards };
 enum class RagdollType : std::uint8_t { kAuto, kHumanoid, kCreature };
 enum class VehicleForward : std::uint8_t { kAuto, kPlusZ, kMinusZ, kPlusX, kMinusX };
 enum class WheelCast : std::uint8_t { kSweep, kRay };
@@ -129,7 +129,7 @@ struct LevelSettings {
 
 struct FractureSettings {
     std::vector<int> levels{4, 4};
-    FracturePattern pattern = FracturePattern::kBalanced;
+    FracturePattern pattern = FracturePattern::kAuto;
     int seed = 0;
     std::optional<physcore::DVec3> grain;
     std::optional<physcore::DVec3> center;
@@ -139,6 +139,7 @@ struct FractureSettings {
     std::string interior_material = "interior";
     double uv_scale = 1;
     std::vector<std::string> anchors;
+    std::vector<std::string> unbreakable;
     double break_speed = 3;
     std::optional<double> strength;
 };
@@ -172,6 +173,7 @@ struct VehicleSettings {
     std::vector<std::string> wheels;
     std::vector<std::string> not_wheels;
     std::vector<physcore::DVec3> wheel_positions;
+    std::optional<physcore::DVec3> hitch;
     std::optional<double> wheel_radius_m;
     std::optional<double> wheel_width_m;
     std::optional<double> wheel_mass_kg;

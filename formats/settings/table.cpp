@@ -147,8 +147,9 @@ std::vector<SettingSpec> make_table() {
         // Cutting a destructible.
         {SETTING(fracture.levels),
          "Children per level of the tree. Their product is about the number of pieces, and at most 10,000.", 1, 1e4},
-        choice(SETTING(fracture.pattern), {"balanced", "voronoi", "splinters", "radial"},
-               "Chunks of equal volume, cells, splinters along a grain, or shards about a point."),
+        choice(SETTING(fracture.pattern), {"auto", "balanced", "voronoi", "splinters", "radial", "shards", "boards"},
+               "Chunks of equal volume, cells, splinters along a grain, wedges about a point, thin shards, or boards. "
+               "With `auto` it follows what the thing is made of."),
         {SETTING(fracture.seed), "Another seed gives other cuts.", 0, 1e9},
         {SETTING(fracture.grain), "The direction of splinters. Unset, it is the longest axis."},
         {SETTING(fracture.center),
@@ -163,6 +164,7 @@ std::vector<SettingSpec> make_table() {
         {SETTING(fracture.uv_scale), "Texture repeats per metre on cut faces.", 1e-6, 1e6},
         choice(SETTING(fracture.anchors), {"bottom", "top", "left", "right", "back", "front"},
                "The sides that are fixed to the world: -Y, +Y, -X, +X, -Z, +Z. Unset, a static body's bottom is."),
+        {SETTING(fracture.unbreakable), "Globs of the nodes or materials that stay whole, such as a window's frame."},
 
         // Breaking a destructible.
         {SETTING(fracture.break_speed),
@@ -197,6 +199,8 @@ std::vector<SettingSpec> make_table() {
         {SETTING(vehicle.not_wheels), "Globs of nodes that are never road wheels."},
         {SETTING(vehicle.wheel_positions),
          "The centres of all wheels, for art in which none can be found. It needs `vehicle.wheel_radius_m`."},
+        {SETTING(vehicle.hitch),
+         "Where a trailer is towed from, in metres in the asset's frame. Setting it makes one."},
         {SETTING(vehicle.wheel_radius_m), "Unset, it is measured. It can be given for one wheel's node.", 0.001, 100},
         {SETTING(vehicle.wheel_width_m), "Likewise.", 0.0001, 100},
         {SETTING(vehicle.wheel_mass_kg), "Gives a wheel its inertia, and is part of the whole mass. Likewise.", 1e-6,
