@@ -34,8 +34,10 @@ public:
         builder_.start(on_a_ ? normal_ : pair_.b_in_a.rotation * -normal_, pair_.size());
         const Vec3 toward = incident_frame_.unturn(-normal_);
         const auto facing = [&](int face) { return dot(incident_.planes[face].normal, toward); };
-        const int main = std::ranges::max(incident_.faces_around(incident_.support(toward)), {}, facing);
+        const int lowest = incident_.support(toward);
+        const int main = std::ranges::max(incident_.faces_around(lowest), {}, facing);
         add_face(main);
+        add_level_edges(lowest, main, toward);
         if (!incident_.faceted || facing(main) <= Polytope::kFacetCosine) return builder_.finish();
 
         // On a nearly flat side made of several faces, any of them may be what touches.
@@ -49,6 +51,34 @@ public:
     }
 
 private:
+    /// The edge that a hull rests on, or comes down on next, need not lie on its flattest face. Without a point there
+    /// it would sink in at that end, be lifted out for nothing, and rock for ever.
+    void add_level_edges(int lowest, int main, Vec3 toward) {
+        constexpr float kLevelSine = 0.2f;
+        const Vec3 start = incident_.vertices[lowest];
+        const auto on_main = incident_.face(main);
+        for (const int face : incident_.faces_around(lowest)) {
+            if (face == main) continue;
+            const auto corners = incident_.face(face);
+            const auto after = std::ranges::find(corners, lowest) + 1;
+            const std::uint16_t next = after != corners.end() ? *after : corners.front();
+            const Vec3 edge = incident_.vertices[next] - start;
+            const float rise = dot(edge, toward);
+            if (rise * rise > kLevelSine * kLevelSine * length_squared(edge)) continue;
+            if (std::ranges::find(on_main, next) != on_main.end()) continue;
+            Polygon first, second;
+            const Vec3 known = incident_frame_ * start;
+            first.push_back(known);
+            first.push_back(incident_frame_ * incident_.vertices[next]);
+            const float offset = reference_.planes[face_].offset + dot(normal_, reference_origin_);
+            for (const Vec3 corner : cut_to_outline(&first, &second)) {
+                const float separation = dot(normal_, corner) - offset;
+                if (separation > margin_ || corner == known) continue;
+                builder_.add({on_a_ ? corner - normal_ * separation : pair_.b_in_a.rotation * corner, separation});
+            }
+        }
+    }
+
     void add_face(int face) {
         Polygon first, second;
         for (const std::uint16_t vertex : incident_.face(face))
