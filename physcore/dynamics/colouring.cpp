@@ -24,7 +24,8 @@ std::uint32_t Colouring::take_free_colour(const Edge& edge) {
 void Colouring::sort(std::span<const Edge> edges, std::size_t body_count) {
     starts_.clear();
     if (edges.empty()) return;
-    taken_.assign(body_count, {});
+    taken_.resize(body_count);
+    for (const Edge& edge : edges) taken_[edge.row_a] = taken_[edge.row_b] = {};
     keys_.resize(edges.size());
     std::uint32_t count = 0;
     for (const bool both_dynamic : {true, false}) {

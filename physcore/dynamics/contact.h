@@ -78,8 +78,9 @@ struct Contact {
     /// The last tick in which it was looked at.
     std::uint64_t tick = 0;
 
-    /// The smaller body's.
+    /// The smaller body's, and the radius of the thinnest part of either.
     float size = 0;
+    float core = 0;
 
     /// The patches were found with this margin, and the shapes have since moved by up to `drift`.
     float margin = -1;

@@ -9,6 +9,12 @@ namespace {
 
 static_assert(offsetof(BodyInertia, inverse_mass) == 0 && offsetof(BodyInertia, inverse_inertia) == sizeof(Vec3));
 
+/// See `forget_blows`. A body that touches no other that moves bears only its own weight, and can take its time. In a
+/// stack the load has to build up faster.
+constexpr float kLoadGrowth = 0.2f;
+constexpr float kSlowApproach = 0.005f;
+constexpr float kStackedPace = 10;
+
 /// What spare lanes read.
 constexpr Patch kSparePatch{.normal = {0, 1, 0}};
 

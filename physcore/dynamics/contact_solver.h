@@ -58,6 +58,9 @@ struct ContactBatch {
     unsigned dynamic_a;
     unsigned dynamic_b;
 
+    /// A bit for each lane whose edge is `alone`.
+    unsigned alone;
+
     /// The most of any lane.
     int point_count;
 
@@ -77,6 +80,10 @@ struct ContactBatch {
     Lanes max_push_speed;
     Lanes bias_rate;
     Lanes mass_scale;
+
+    /// The sum of the points' impulses with which this substep started, and how fast that may grow.
+    Lanes start_load;
+    Lanes pace;
 
     Lanes friction;
     Lanes friction_mass;

@@ -92,6 +92,7 @@ inline void prepare(ContactBatch& batch, const ContactContext& context) {
             (batch.dynamic_b >> lane & 1U) != 0 ? context.dynamic_softness : context.ground_softness;
         batch.bias_rate.values[lane] = softness.bias_rate;
         batch.mass_scale.values[lane] = softness.mass_scale;
+        batch.pace.values[lane] = (batch.alone >> lane & 1U) != 0 ? 1 : kStackedPace;
     }
     Float8 fastest(0);
     for (int index = 0; index < batch.point_count; ++index) {
@@ -113,6 +114,7 @@ inline void prepare(ContactBatch& batch, const ContactContext& context) {
         fastest = max(fastest, approach);
     }
     const Float8 restitution = patches.vector(in_floats(offsetof(Patch, restitution))).x;
+    put(batch.start_load, load_of(batch));
     batch.pressed = is_pressed(batch);
     batch.may_bounce = bits((fastest > Float8(context.restitution_threshold)) & (restitution > Float8(0))) != 0;
 }
@@ -257,6 +259,22 @@ inline void solve(ContactBatch& batch, const ContactContext& context) {
 }
 
 PHYSCORE_INLINE void add_to(Lanes& total, const Lanes& part) { put(total, get(total) + get(part)); }
+PHYSCORE_INLINE void multiply_by(Lanes& lanes, Float8 scale) { put(lanes, get(lanes) * scale); }
+
+/// The next substep starts from this one's impulses, which is right for a load and wrong for a blow. One pass cannot
+/// take all of a repeated blow back, and the body would leap off with energy from nowhere. So what is carried over may
+/// only grow at a certain pace: by a share of itself, and by what stops a slow approach.
+PHYSCORE_INLINE void forget_blows(ContactBatch& batch, Float8 load) {
+    const Float8 start = get(batch.start_load);
+    const Float8 slow = get(batch.points[0].mass) * get(batch.max_push_speed) * Float8(kSlowApproach);
+    const Float8 most = start + (start * Float8(kLoadGrowth) + slow) * get(batch.pace);
+    put(batch.start_load, min(load, most));
+    if (bits(load > most) == 0) return;
+    const Float8 scale = select(load > most, most / load, Float8(1));
+    for (int index = 0; index < batch.point_count; ++index) multiply_by(batch.points[index].row.impulse, scale);
+    for (ContactRow& slide : batch.slides) multiply_by(slide.impulse, scale);
+    multiply_by(batch.twist_impulse, scale);
+}
 
 template <bool kCapped>
 inline void relax(ContactBatch& batch, const ContactContext& context) {
@@ -271,15 +289,17 @@ inline void relax(ContactBatch& batch, const ContactContext& context) {
     solve_points<false>(batch, velocity, context);
     if constexpr (kCapped) obey_cap(batch, velocity, context);
     const bool was_pressed = batch.pressed;
-    batch.pressed = is_pressed(batch);
+    const Float8 load = load_of(batch);
+    batch.pressed = bits(load > Float8(0)) != 0;
     if (was_pressed || batch.pressed) solve_friction(batch, velocity);
     store_velocities(batch, context.motions, velocity);
-    if (!batch.pressed) return;
-
-    for (int index = 0; index < batch.point_count; ++index) {
-        add_to(batch.points[index].row.total_impulse, batch.points[index].row.impulse);
+    if (batch.pressed) {
+        for (int index = 0; index < batch.point_count; ++index) {
+            add_to(batch.points[index].row.total_impulse, batch.points[index].row.impulse);
+        }
+        for (ContactRow& slide : batch.slides) add_to(slide.total_impulse, slide.impulse);
     }
-    for (ContactRow& slide : batch.slides) add_to(slide.total_impulse, slide.impulse);
+    forget_blows(batch, load);
 }
 
 /// The impulses of a bounce are kept apart, so that the next tick does not start from them.

@@ -71,6 +71,7 @@ void set_awake(WorldState& world, std::uint32_t body, bool awake) {
     if (awake) {
         changed.awake_index = static_cast<std::uint32_t>(world.awake.size());
         changed.seconds_at_rest = 0;
+        changed.previous_pose = changed.pose;
         world.awake.push_back(body);
         return;
     }
@@ -78,7 +79,8 @@ void set_awake(WorldState& world, std::uint32_t body, bool awake) {
     world.awake[changed.awake_index] = world.awake.back();
     world.awake.pop_back();
     changed.awake_index = kNone;
-    changed.expected_movement = {};
+    changed.expected_movement = changed.last_movement = {};
+    changed.last_turn = {};
 }
 
 void wake_island(WorldState& world, std::uint32_t body) {
@@ -107,8 +109,8 @@ void update_sleep(WorldState& world) {
     if (sleepy.empty()) return;
 
     SleepySets sets(std::move(sleepy));
-    for (const Edge& edge : world.solver.contact_edges()) sets.join(edge);
-    for (const Edge& edge : world.solver.joint_edges()) sets.join(edge);
+    for (const Edge& edge : world.solver.connections().contact_edges) sets.join(edge);
+    for (const Edge& edge : world.solver.connections().joint_edges) sets.join(edge);
 
     // Backward, since taking a body off the list moves the last into its place.
     for (auto index = static_cast<std::uint32_t>(world.awake.size()); index-- > 0;) {

@@ -12,6 +12,11 @@ struct Jacobian {
     DVec3 linear;
     DVec3 arm_a;
     DVec3 arm_b;
+
+    /// `relative` is `v_b - v_a`.
+    [[nodiscard]] double speed(DVec3 relative, DVec3 angular_a, DVec3 angular_b) const {
+        return dot(linear, relative) + dot(arm_b, angular_b) - dot(arm_a, angular_a);
+    }
 };
 
 /// A degree of freedom that a joint holds at zero.

@@ -24,15 +24,10 @@ JointEnd moved_end(const JointEnd& start, const BodyMotion& motion, const BodyIn
     return {rotate(turned, start.anchor), turned * start.frame, to_double(motion.linear), to_double(motion.angular)};
 }
 
-DMat3 present_inverse_inertia(const BodyInertia& body) {
-    const DMat3 at_start = to_double(body.inverse_inertia);
-    return body.gyroscopic ? rotate_tensor(to_double(body.rotation), at_start) : at_start;
-}
-
 }  // namespace
 
 double JointSolver::Velocities::along(const Jacobian& row) const {
-    return dot(row.linear, linear_b - linear_a) + dot(row.arm_b, angular_b) - dot(row.arm_a, angular_a);
+    return row.speed(linear_b - linear_a, angular_a, angular_b);
 }
 
 void JointSolver::Velocities::add(const Velocities& response, double impulse) {
@@ -85,7 +80,8 @@ void JointSolver::update_rows(const JointContext& context) {
     const JointEnd end_a = moved_end(start_a_, context.motions[row_a_], a);
     const JointEnd end_b = moved_end(start_b_, context.motions[row_b_], b);
     const DVec3 shift = to_double(context.motions[row_b_].shift) - to_double(context.motions[row_a_].shift);
-    build_joint_rows(joint_->kind, end_a, end_b, start_gap_ + shift + end_b.anchor - end_a.anchor, rows_);
+    reach_ = {end_a.anchor, end_b.anchor, start_gap_ + shift + end_b.anchor - end_a.anchor};
+    build_joint_rows(joint_->kind, end_a, end_b, reach_.gap, rows_);
 
     // The curvature is an explicit guess, which would feed a link that whips round within a few substeps.
     const double fastest = std::max(length_squared(end_a.angular_velocity), length_squared(end_b.angular_velocity));
@@ -203,14 +199,21 @@ double JointSolver::wanted_impulse(int index, const Velocities& velocities, bool
 
     // A spring's push is real, so there is nothing to take back.
     if (!push) return impulse;
+    const auto [pull, resistance] = spring(index, h);
+    return impulse - (resistance * speed - pull + impulse) / (1 + resistance / mass);
+}
+
+JointSolver::Spring JointSolver::spring(int index, double substep) const {
+    const BoundedRow& row = rows_.bounded[index];
+    const double mass = couplings_[index].mass;
+    if (mass == 0) return {};
     const double scale = row.kind == RowKind::kServo ? mass : 1;
     const double stiffness = row.stiffness * scale;
 
     // An explicit spring keeps its energy, and an implicit one is always stable: be as implicit as it is stiff.
-    const double stiffness_ratio = stiffness * h * h / mass;
+    const double stiffness_ratio = stiffness * substep * substep / mass;
     const double implicit_share = row.kind == RowKind::kServo ? 1 : stiffness_ratio / (1 + stiffness_ratio);
-    const double resistance = h * (row.damping * scale + implicit_share * h * stiffness);
-    return impulse - (h * stiffness * row.error + resistance * speed + impulse) / (1 + resistance / mass);
+    return {-substep * stiffness * row.error, substep * (row.damping * scale + implicit_share * substep * stiffness)};
 }
 
 void JointSolver::set_bounded_impulse(int index, double impulse, Velocities& velocities) {
@@ -241,19 +244,20 @@ void JointSolver::solve_bounded(Velocities& velocities, bool push, const JointCo
     }
 }
 
+void JointSolver::add_to_totals(const Jacobian& row, double impulse) const {
+    joint_->total_impulse += row.linear * impulse;
+    if (row.linear == DVec3{}) joint_->total_angular_impulse += row.arm_b * impulse;
+}
+
 void JointSolver::add_totals() {
-    const auto add = [&](const Jacobian& row, double impulse) {
-        joint_->total_impulse += row.linear * impulse;
-        if (row.linear == DVec3{}) joint_->total_angular_impulse += row.arm_b * impulse;
-    };
     LockValues locks = joint_->lock_impulses;
     for (int index = 0; index < rows_.bounded_count; ++index) {
         const double impulse = joint_->bounded_impulses[index];
-        add(rows_.bounded[index].jacobian, impulse);
+        add_to_totals(rows_.bounded[index].jacobian, impulse);
         for (int lock = 0; lock < rows_.lock_count; ++lock)
             locks[lock] += couplings_[index].lock_impulses[lock] * impulse;
     }
-    for (int lock = 0; lock < rows_.lock_count; ++lock) add(rows_.locks[lock].jacobian, locks[lock]);
+    for (int lock = 0; lock < rows_.lock_count; ++lock) add_to_totals(rows_.locks[lock].jacobian, locks[lock]);
 }
 
 }  // namespace physcore::dynamics

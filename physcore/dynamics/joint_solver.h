@@ -28,6 +28,30 @@ public:
 
     void run_pass(Pass pass, const JointContext& context);
 
+    /// From each centre of mass to its frame's origin, and from A's origin to B's.
+    struct Reach {
+        DVec3 anchor_a;
+        DVec3 anchor_b;
+        DVec3 gap;
+    };
+
+    /// A spring or servo gives `impulse - resistance * speed` in a substep.
+    struct Spring {
+        double impulse = 0;
+        double resistance = 0;
+    };
+
+    // As of the last `kPrepare` or `kRelax`.
+    [[nodiscard]] const JointRows& rows() const { return rows_; }
+    [[nodiscard]] const Reach& reach() const { return reach_; }
+    [[nodiscard]] Spring spring(int index, double substep) const;
+
+    /// Turns a row's curvature into the speed that follows the chord of its path.
+    [[nodiscard]] double chord_time() const { return chord_time_; }
+
+    /// Counts an impulse along one of its rows toward what the joint has passed in this tick.
+    void add_to_totals(const Jacobian& row, double impulse) const;
+
 private:
     using LockValues = std::array<double, kMaxLockRows>;
 
@@ -73,9 +97,8 @@ private:
     JointEnd start_b_;
     DVec3 start_gap_;
 
-    /// Turns a row's curvature into the speed that follows the chord of its path.
+    Reach reach_;
     double chord_time_ = 0;
-
     JointRows rows_;
     std::array<Velocities, kMaxLockRows> lock_responses_;
     std::array<Coupling, kMaxBoundedRows> couplings_;

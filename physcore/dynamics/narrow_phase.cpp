@@ -42,9 +42,12 @@ struct Approach {
             shift = a.expected_movement.shift - b.expected_movement.shift;
             travel = length(shift);
             sway += std::min(a.expected_movement.turn + b.expected_movement.turn, most);
-            // Limbs that fall together close fast once the ground stops one of them, which happens within a tick.
-            if (!contact.grounded && !a.joints.empty() && !b.joints.empty()) {
-                sway += std::min(std::max(length(a.expected_movement.shift), length(b.expected_movement.shift)), most);
+            // Bodies that fall together close fast once the ground stops one of them, which happens within a tick. That
+            // matters for limbs, and for whatever would then sink in past its middle.
+            if (!contact.grounded) {
+                const float fastest = std::sqrt(
+                    std::max(length_squared(a.expected_movement.shift), length_squared(b.expected_movement.shift)));
+                if (fastest > contact.core || (!a.joints.empty() && !b.joints.empty())) sway += std::min(fastest, most);
             }
         }
         close = kContactMargin * contact.size + sway;

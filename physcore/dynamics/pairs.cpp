@@ -48,6 +48,7 @@ void add_contact(WorldState& world, std::uint32_t index_a, std::uint32_t index_b
         .body_a = index_a,
         .body_b = index_b,
         .size = grounded ? a.size() : std::min(a.size(), b.size()),
+        .core = std::min(a.def.shape.inner_radius(), b.def.shape.inner_radius()),
         .trigger = trigger,
         .grounded = grounded,
         .continuous = a.def.continuous || (b.is_dynamic() && b.def.continuous),

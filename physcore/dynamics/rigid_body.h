@@ -55,6 +55,12 @@ struct alignas(64) RigidBody {
     /// It is dynamic, turns freely, and its inertia differs from axis to axis.
     bool gyroscopic = false;
 
+    /// What its island last needed. See `BodyGroup`.
+    std::uint8_t substep_factor = 1;
+
+    /// Ticks until a direct solve of its island is tried again, after one was given up.
+    std::uint8_t direct_wait = 0;
+
     /// How it turned in its last tick, as a rotation vector.
     Vec3 last_turn;
 
@@ -98,6 +104,7 @@ struct alignas(64) RigidBody {
 
     [[nodiscard]] bool is_dynamic() const { return motion == Motion::kDynamic; }
     [[nodiscard]] bool is_awake() const { return awake_index != kNone; }
+    [[nodiscard]] float mass() const { return def.mass ? def.mass->mass : 0; }
     [[nodiscard]] float size() const { return 2 * radius; }
     [[nodiscard]] bool has_angular_lock() const { return def.locked.angular != std::array<bool, 3>{}; }
 

@@ -1,5 +1,6 @@
 #include "physcore/dynamics/solver.h"
 
+#include "physcore/dynamics/tolerances.h"
 #include "physcore/dynamics/world_state.h"
 
 #include <algorithm>
@@ -7,16 +8,16 @@
 namespace physcore::dynamics {
 namespace {
 
-// Stiffness as a share of the substep rate, and damping ratio. When a contact bears far more than its effective mass,
-// as in a deep stack or under a body that rocks on a narrow face, one solve and one relax a substep are stable only
-// below a rate of about 0.2, and less with heavy damping.
-constexpr float kContactRate = 0.14f;
+// Stiffness as a share of the substep rate, and damping ratio. See `kContactRate`.
 constexpr float kGroundRate = 0.16f;
 constexpr float kContactDamping = 0.5f;
 constexpr float kJointRate = 0.5f;
 constexpr float kJointDamping = 2;
 
 constexpr int kBouncePasses = 6;
+
+/// Ticks. A direct solve that was given up was work for nothing, and the next tick's would most likely be too.
+constexpr std::uint8_t kDirectWait = 4;
 
 /// An impulse takes a round to cross each joint or two, so a limb that is stopped dead needs several.
 constexpr int kJointRounds = 4;
@@ -36,11 +37,6 @@ constexpr std::uint32_t kJointJobs = 32;
 
 constexpr std::uint32_t job(std::uint32_t base, Pass pass) { return base + static_cast<std::uint32_t>(pass); }
 
-Edge edge_between(const RigidBody* a, const RigidBody* b) {
-    return {a != nullptr ? Solver::row_of(*a) : 0, b != nullptr ? Solver::row_of(*b) : 0,
-            a != nullptr && a->is_dynamic(), b != nullptr && b->is_dynamic()};
-}
-
 /// `anchor` is from the centre of mass, along the world's axes. A cap that makes no sense is none.
 float impulse_cap_at(const RigidBody& body, Vec3 anchor) {
     constexpr float kNoCap = std::numeric_limits<float>::infinity();
@@ -50,33 +46,91 @@ float impulse_cap_at(const RigidBody& body, Vec3 anchor) {
     return cap > 0 ? cap : kNoCap;
 }
 
+/// Impulses are kept as those of one of the world's substeps.
+void scale_kept_impulses(WorldState& world, const BodyGroup& group, float scale) {
+    for (Contact* contact : group.contacts) {
+        for (Patch& patch : contact->patches) {
+            patch.friction_impulse *= scale;
+            patch.twist_impulse *= scale;
+            patch.load *= scale;
+            for (PatchPoint& point : patch.points) point.impulse *= scale;
+        }
+    }
+    for (const std::uint32_t joint : group.joints) {
+        for (double& impulse : world.joints[joint].lock_impulses) impulse *= scale;
+        for (double& impulse : world.joints[joint].bounded_impulses) impulse *= scale;
+    }
+}
+
 }  // namespace
 
 void Solver::solve(WorldState& world) {
     motions_.resize(world.awake.size() + 1);
     inertias_.resize(world.awake.size() + 1);
-    collect_contacts(world);
-    collect_joints(world);
-    schedule_substeps(world);
-    run_schedule(world);
-    schedule_ending(world);
-    run_schedule(world);
+    capped_contacts_.clear();
+    plan_.make(world);
+    for (const BodyGroup& group : plan_.groups()) solve_group(world, group);
 }
 
-void Solver::collect_contacts(WorldState& world) {
+void Solver::solve_group(WorldState& world, const BodyGroup& group) {
+    const StepTimes& times = world.times;
+    if (group.substep_factor == 1) {
+        take_soft_steps(world, group, times);
+        return;
+    }
+
+    if (solve_directly(world, group)) return;
+    const auto factor = static_cast<float>(group.substep_factor);
+    scale_kept_impulses(world, group, 1 / factor);
+    take_soft_steps(world, group, {times.tick, times.substep / factor, times.substeps * group.substep_factor});
+    scale_kept_impulses(world, group, factor);
+}
+
+bool Solver::solve_directly(WorldState& world, const BodyGroup& group) {
+    // A cap on a patch's whole impulse is not a bound that the direct solve can take.
+    if (std::ranges::any_of(group.contacts, &Contact::capped)) return false;
+    RigidBody& first = world.bodies[world.awake[group.bodies.front()]];
+    if (first.direct_wait > 0) {
+        --first.direct_wait;
+        return false;
+    }
+    for (const std::uint32_t index : group.bodies) {
+        load_body(world.bodies[world.awake[index]], world.def.gravity, world.times, motions_[index + 1],
+                  inertias_[index + 1]);
+    }
+    if (!stiff_island_.solve(world, group, motions_, inertias_)) {
+        first.direct_wait = kDirectWait;
+        return false;
+    }
+    for (const std::uint32_t index : group.own_bodies())
+        store_body(world.bodies[world.awake[index]], world.times, motions_[index + 1], inertias_[index + 1]);
+    return true;
+}
+
+void Solver::take_soft_steps(WorldState& world, const BodyGroup& group, const StepTimes& times) {
+    if (group.bodies.empty()) return;
+    collect_contacts(world, group);
+    collect_joints(world, group);
+    schedule_.reset(world.def.executor);
+    schedule_substeps(static_cast<std::uint32_t>(group.bodies.size()), times.substeps);
+    run_schedule(world, group, times);
+    schedule_.reset(world.def.executor);
+    schedule_ending();
+    schedule_.add_phase(kStoreBodies, 0, static_cast<std::uint32_t>(group.own_count), kBodyGrain);
+    run_schedule(world, group, times);
+}
+
+void Solver::collect_contacts(const WorldState& world, const BodyGroup& group) {
     contact_edges_.clear();
     patches_.clear();
     jointed_contacts_.clear();
-    capped_contacts_.clear();
     batch_count_ = 0;
-    for (const ActiveContact& active : world.active_contacts) {
-        Contact& contact = world.contacts[active.contact];
-        const RigidBody& a = world.bodies[contact.body_a];
-        if (contact.patches.empty() || !a.is_awake()) continue;
-        if (!a.joints.empty() || (!contact.grounded && !world.bodies[contact.body_b].joints.empty())) {
-            jointed_contacts_.push_back(&contact);
+    for (Contact* contact : group.contacts) {
+        if (!group.joints.empty() && (!world.bodies[contact->body_a].joints.empty() ||
+                                      (!contact->grounded && !world.bodies[contact->body_b].joints.empty()))) {
+            jointed_contacts_.push_back(contact);
         } else {
-            add_edges(world, contact);
+            add_edges(world, *contact);
         }
     }
     make_batches(0, plain_colours_);
@@ -88,6 +142,7 @@ void Solver::collect_contacts(WorldState& world) {
 
 void Solver::add_edges(const WorldState& world, Contact& contact) {
     Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
+    edge.alone = plan_.is_alone(edge.row_a);
     for (Patch& patch : contact.patches) {
         // Like patches share a batch, which then skips the points that none has, and friction while none is pressed.
         edge.rank =
@@ -120,7 +175,7 @@ void Solver::make_batches(std::size_t first_edge, ColourBounds& colours) {
 void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<const std::uint32_t> edges) const {
     batch.body_a = batch.body_b = {};
     batch.patches = {};
-    batch.dynamic_a = batch.dynamic_b = 0;
+    batch.dynamic_a = batch.dynamic_b = batch.alone = 0;
     batch.point_count = 0;
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         const Edge& edge = contact_edges_[first_edge + edges[lane]];
@@ -130,6 +185,7 @@ void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<c
         batch.patches[lane] = patches_[first_edge + edges[lane]];
         batch.dynamic_a |= static_cast<unsigned>(edge.dynamic_a) << lane;
         batch.dynamic_b |= static_cast<unsigned>(edge.dynamic_b) << lane;
+        batch.alone |= static_cast<unsigned>(edge.alone) << lane;
     }
     batch.capped = false;
     if (capped_contacts_.empty()) return;
@@ -140,27 +196,20 @@ void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<c
     }
 }
 
-void Solver::collect_joints(WorldState& world) {
+void Solver::collect_joints(WorldState& world, const BodyGroup& group) {
     joint_edges_.clear();
-    joints_.clear();
-    for (const std::uint32_t body : world.awake) {
-        if (!world.bodies[body].is_dynamic()) continue;
-        for (const std::uint32_t index : world.bodies[body].joints) {
-            const Joint& joint = world.joints[index];
-            const Edge edge = edge_between(world.find_body(joint.body_a), world.find_body(joint.body_b));
-            if (body != (edge.dynamic_a ? joint.body_a : joint.body_b)) continue;
-            joint_edges_.push_back(edge);
-            joints_.push_back(index);
-        }
+    for (const std::uint32_t index : group.joints) {
+        const Joint& joint = world.joints[index];
+        joint_edges_.push_back(edge_between(world.find_body(joint.body_a), world.find_body(joint.body_b)));
     }
 
     colouring_.sort(joint_edges_, motions_.size());
-    joint_solvers_.resize(std::max(joint_solvers_.size(), joints_.size()));
+    joint_solvers_.resize(std::max(joint_solvers_.size(), group.joints.size()));
     joint_colours_.assign(1, 0);
     std::uint32_t count = 0;
     for (std::size_t colour = 0; colour < colouring_.colour_count(); ++colour) {
         for (const std::uint32_t index : colouring_.colour(colour)) {
-            Joint& joint = world.joints[joints_[index]];
+            Joint& joint = world.joints[group.joints[index]];
             joint_solvers_[count++].attach(joint, world.find_body(joint.body_a), world.find_body(joint.body_b),
                                            joint_edges_[index].row_a, joint_edges_[index].row_b);
         }
@@ -183,13 +232,11 @@ void Solver::schedule_pass(Pass pass, int joint_rounds) {
     }
 }
 
-void Solver::schedule_substeps(const WorldState& world) {
-    const auto body_count = static_cast<std::uint32_t>(world.awake.size());
-    schedule_.reset(world.def.executor);
+void Solver::schedule_substeps(std::uint32_t body_count, int substeps) {
     schedule_.add_phase(kLoadBodies, 0, body_count, kBodyGrain);
-    schedule_.add_phase(job(kJointJobs, Pass::kPrepare), 0, static_cast<std::uint32_t>(joints_.size()), kJointGrain);
+    schedule_.add_phase(job(kJointJobs, Pass::kPrepare), 0, joint_colours_.back(), kJointGrain);
     schedule_.add_phase(job(kContactJobs, Pass::kPrepare), 0, batch_count_, kBatchGrain);
-    for (int substep = 0; substep < world.times.substeps; ++substep) {
+    for (int substep = 0; substep < substeps; ++substep) {
         schedule_.add_phase(kIntegrateVelocities, 0, body_count, 8 * kBodyGrain);
         schedule_pass(Pass::kWarmStart, 1);
         schedule_pass(Pass::kSolve, kJointRounds);
@@ -198,18 +245,16 @@ void Solver::schedule_substeps(const WorldState& world) {
     }
 }
 
-void Solver::schedule_ending(const WorldState& world) {
-    schedule_.reset(world.def.executor);
+void Solver::schedule_ending() {
     if (std::any_of(batches_.begin(), batches_.begin() + batch_count_,
                     [](const ContactBatch& batch) { return batch.may_bounce; })) {
         for (int pass = 0; pass < kBouncePasses; ++pass) schedule_pass(Pass::kBounce, 1);
     }
     schedule_.add_phase(job(kContactJobs, Pass::kStore), 0, batch_count_, kBatchGrain);
-    schedule_.add_phase(kStoreBodies, 0, static_cast<std::uint32_t>(world.awake.size()), kBodyGrain);
 }
 
-void Solver::run_schedule(WorldState& world) {
-    const float h = world.times.substep;
+void Solver::run_schedule(WorldState& world, const BodyGroup& group, const StepTimes& times) {
+    const float h = times.substep;
     const ContactContext contact_context{motions_.data(),
                                          inertias_.data(),
                                          1 / h,
@@ -219,14 +264,27 @@ void Solver::run_schedule(WorldState& world) {
                                          world.use_avx2};
     const JointContext joint_context{motions_.data(), inertias_.data(), h,
                                      make_softness(kJointRate / h, kJointDamping, h)};
-    const auto run_body_job = [&](std::uint32_t body_job, std::uint32_t index) {
-        BodyMotion& motion = motions_[index + 1];
-        BodyInertia& inertia = inertias_[index + 1];
-        RigidBody& body = world.bodies[world.awake[index]];
-        if (body_job == kLoadBodies) load_body(body, world.def.gravity, world.times, motion, inertia);
-        if (body_job == kIntegrateVelocities) integrate_velocity(motion, inertia, h);
-        if (body_job == kIntegratePositions) integrate_position(motion, inertia, h);
-        if (body_job == kStoreBodies) store_body(body, world.times, motion, inertia);
+    const auto run_body_job = [&](std::uint32_t body_job, std::span<const std::uint32_t> bodies) {
+        const auto for_each = [&](auto work) {
+            for (const std::uint32_t index : bodies) work(index, motions_[index + 1], inertias_[index + 1]);
+        };
+        if (body_job == kLoadBodies) {
+            for_each([&](std::uint32_t index, BodyMotion& motion, BodyInertia& inertia) {
+                load_body(world.bodies[world.awake[index]], world.def.gravity, times, motion, inertia);
+            });
+        } else if (body_job == kIntegrateVelocities) {
+            for_each([&](std::uint32_t, BodyMotion& motion, BodyInertia& inertia) {
+                integrate_velocity(motion, inertia, h);
+            });
+        } else if (body_job == kIntegratePositions) {
+            for_each([&](std::uint32_t, BodyMotion& motion, BodyInertia& inertia) {
+                integrate_position(motion, inertia, h);
+            });
+        } else {
+            for_each([&](std::uint32_t index, BodyMotion& motion, BodyInertia& inertia) {
+                store_body(world.bodies[world.awake[index]], times, motion, inertia);
+            });
+        }
     };
     schedule_.run([&](const Schedule::Block& block) {
         if (block.job >= kJointJobs) {
@@ -237,7 +295,7 @@ void Solver::run_schedule(WorldState& world) {
             run_contact_pass(static_cast<Pass>(block.job - kContactJobs),
                              {batches_.data() + block.begin, batches_.data() + block.end}, contact_context);
         } else {
-            for (std::uint32_t index = block.begin; index < block.end; ++index) run_body_job(block.job, index);
+            run_body_job(block.job, {group.bodies.data() + block.begin, group.bodies.data() + block.end});
         }
     });
 }

@@ -111,6 +111,21 @@ void integrate_position(BodyMotion& motion, BodyInertia& inertia, float substep)
     inertia.rotation = renormalize(from_tangent(turn * scale) * inertia.rotation);
 }
 
+void displace(BodyMotion& motion, BodyInertia& inertia, Vec3 shift, Vec3 turn) {
+    motion.shift += shift;
+    motion.turn += turn;
+    const Quat rotation = renormalize(from_tangent(turn / 2.0f));
+    inertia.rotation = renormalize(rotation * inertia.rotation);
+
+    // The spin turns with the body, and so keeps its energy.
+    if (inertia.gyroscopic) motion.angular = rotate(rotation, motion.angular);
+}
+
+DMat3 present_inverse_inertia(const BodyInertia& body) {
+    const DMat3 at_start = to_double(body.inverse_inertia);
+    return body.gyroscopic ? rotate_tensor(to_double(body.rotation), at_start) : at_start;
+}
+
 void store_body(RigidBody& body, const StepTimes& times, BodyMotion& motion, const BodyInertia& inertia) {
     if (inertia.dynamic) {
         limit_spin_energy(motion, inertia);

@@ -67,6 +67,12 @@ void load_body(const RigidBody& body, Vec3 gravity, const StepTimes& times, Body
 void integrate_velocity(BodyMotion& motion, const BodyInertia& inertia, float substep);
 void integrate_position(BodyMotion& motion, BodyInertia& inertia, float substep);
 
+/// Moves it farther within the tick, and leaves its velocity. `turn` is a small rotation vector.
+void displace(BodyMotion& motion, BodyInertia& inertia, Vec3 shift, Vec3 turn);
+
+/// As the body has turned since the tick began.
+[[nodiscard]] DMat3 present_inverse_inertia(const BodyInertia& body);
+
 /// Moves the body, and leaves its forces cleared.
 void store_body(RigidBody& body, const StepTimes& times, BodyMotion& motion, const BodyInertia& inertia);
 

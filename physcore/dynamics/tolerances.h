@@ -30,6 +30,11 @@ inline constexpr float kBoxMargin = 0.025f;
 inline constexpr float kFastDepthOfCore = 0.25f;
 inline constexpr float kFastDepthOfSize = 0.004f;
 
+/// The stiffness of a contact between two dynamic bodies, as a share of the substep rate. When it bears far more than
+/// its effective mass, as in a deep stack or under a body that rocks on a narrow face, one solve and one relax a
+/// substep are stable only below about 0.2, and less with heavy damping.
+inline constexpr float kContactRate = 0.14f;
+
 /// The limits of what is simulated: m, m/s, rad/s, m/s2 and kg.
 inline constexpr double kMaxCoordinate = 1e9;
 inline constexpr float kMaxSpeed = 1e5f;

@@ -37,7 +37,7 @@ void report_and_prune_contacts(WorldState& world) {
 
 void break_joints(WorldState& world) {
     const auto id_of = [&](std::uint32_t body) { return body != kNone ? world.bodies.id(body) : BodyId{}; };
-    for (const std::uint32_t index : world.solver.joints()) {
+    for (const std::uint32_t index : world.solver.connections().joints) {
         const Joint& joint = world.joints[index];
         const auto impulse = static_cast<float>(length(joint.total_impulse));
         const auto angular_impulse = static_cast<float>(length(joint.total_angular_impulse));
