@@ -6,6 +6,7 @@
 #include "physcore/broad_phase/tree_broad_phase.h"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 
 namespace physcore {
@@ -14,10 +15,12 @@ namespace {
 /// The area of a box this large still fits a float.
 constexpr double kMaxCoordinate = 1e18;
 
-float round_up(double value) {
+PHYSCORE_INLINE float round_up(double value) {
     const double held = std::clamp(value, -kMaxCoordinate, kMaxCoordinate);
     const auto nearest = static_cast<float>(held);
-    return nearest < held ? std::nextafter(nearest, Aabb::kHuge) : nearest;
+    // The next float up is the next integer away from zero, or below zero toward it. No branch: it goes either way.
+    const auto pattern = std::bit_cast<std::int32_t>(nearest);
+    return std::bit_cast<float>(pattern + static_cast<std::int32_t>(nearest < held) * (pattern >> 31 | 1));
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 namespace physcore::collision {
 namespace {
 
-/// Appends the manifolds of two leaves, with points about `origin`.
-void collide_leaves(const Leaf& a, const Leaf& b, DVec3 origin, float margin, PairMemory& memory,
-                    std::vector<Manifold>& manifolds) {
+/// Appends the manifolds of two leaves, with points about `origin`. Returns their clearance.
+float collide_leaves(const Leaf& a, const Leaf& b, DVec3 origin, float margin, PairMemory& memory,
+                     std::vector<Manifold>& manifolds) {
     const bool in_order = goes_first(a.shape, b.shape);
     const Leaf& first = in_order ? a : b;
     const Leaf& second = in_order ? b : a;
@@ -35,9 +35,18 @@ void collide_leaves(const Leaf& a, const Leaf& b, DVec3 origin, float margin, Pa
                      [&](const Patch& patch, std::uint32_t triangle, std::uint16_t material) {
                          append(patch, triangle, second.material_of(material));
                      });
-    } else if (const Patch patch = convex_patch(first.shape, second.shape, frame, margin, memory); patch.count > 0) {
-        append(patch, kNoTriangle, second.material);
+        return 0;
     }
+    const Patch patch = convex_patch(first.shape, second.shape, frame, margin, memory);
+    if (patch.count > 0) append(patch, kNoTriangle, second.material);
+    return patch.clearance;
+}
+
+/// Patches with one normal, as on a level floor, have no seam between them.
+bool share_a_normal(std::span<const Manifold> manifolds) {
+    return std::ranges::all_of(manifolds, [&](const Manifold& manifold) {
+        return length_squared(manifold.normal - manifolds[0].normal) < 2e-11f;
+    });
 }
 
 void collide_compounds(const ShapeData& a, const DTransform& pose_a, const ShapeData& b, const DTransform& pose_b,
@@ -60,23 +69,28 @@ void collide_compounds(const ShapeData& a, const DTransform& pose_a, const Shape
 
 }  // namespace
 
-void find_contacts(const Shape& a, const DTransform& pose_a, const Shape& b, const DTransform& pose_b, float margin,
-                   ContactCache& cache, std::vector<Manifold>& manifolds) {
+float find_contacts(const Shape& a, const DTransform& pose_a, const Shape& b, const DTransform& pose_b, float margin,
+                    ContactCache& cache, std::vector<Manifold>& manifolds) {
+    PHYSCORE_PREFETCH(&cache);
     const ShapeData& data_a = a.data();
     const ShapeData& data_b = b.data();
     const std::ptrdiff_t first = std::ssize(manifolds);
+    float clearance = 0;
     if (data_a.type == ShapeType::kCompound || data_b.type == ShapeType::kCompound) {
         collide_compounds(data_a, pose_a, data_b, pose_b, margin, cache.children, manifolds);
     } else if (!data_a.has_mesh || !data_b.has_mesh) {
-        collide_leaves({data_a, pose_a}, {data_b, pose_b}, pose_a.position, margin, cache.single, manifolds);
+        clearance =
+            collide_leaves({data_a, pose_a}, {data_b, pose_b}, pose_a.position, margin, cache.single, manifolds);
     }
-    if (std::ssize(manifolds) - first < 2) return;
+    if (std::ssize(manifolds) - first < 2) return clearance;
 
     const std::span<Manifold> found = std::span(manifolds).subspan(first);
+    if (share_a_normal(found)) return 0;
     if (!data_b.is_convex()) smooth_seams(a, pose_a, std::array{GroundContact{&b, pose_b, false, found}});
     if (!data_a.is_convex()) smooth_seams(b, pose_b, std::array{GroundContact{&a, pose_a, true, found}});
     const auto is_empty = [](const Manifold& manifold) { return manifold.point_count == 0; };
     manifolds.erase(std::remove_if(manifolds.begin() + first, manifolds.end(), is_empty), manifolds.end());
+    return 0;
 }
 
 }  // namespace physcore::collision

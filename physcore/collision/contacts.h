@@ -40,6 +40,16 @@ struct Manifold {
     const SurfaceMaterial* material_b = nullptr;
 };
 
+/// Where two convex shapes were closest. In the next tick they mostly still are, which is quick to prove.
+struct Features {
+    enum class Kind : std::uint8_t { kNone, kFaceOfA, kFaceOfB, kEdges };
+    Kind kind = Kind::kNone;
+
+    /// The index of the face, or of each edge. A round shape has none.
+    std::uint16_t of_a = 0;
+    std::uint16_t of_b = 0;
+};
+
 /// What one pair of sub-shapes learnt in the last tick.
 struct PairMemory {
     std::uint32_t sub_shape_a = 0;
@@ -49,6 +59,7 @@ struct PairMemory {
     /// Against a mesh: where the convex shape's centre last was on the proper side, in the mesh's frame.
     Vec3 hint;
     bool known = false;
+    Features features;
 };
 
 /// Keep one per pair of bodies, with A and B always in the same order. Reset it to `{}` when either is teleported
@@ -63,8 +74,9 @@ struct ContactCache {
 /// Appends a manifold for each patch where the shapes overlap or are within `margin` metres. Two convex shapes give
 /// at most one; meshes and compounds may give several, also for one pair of sub-shapes. Two meshes give none.
 /// Seams inside a mesh or a compound are already smoothed.
-void find_contacts(const Shape& a, const DTransform& pose_a, const Shape& b, const DTransform& pose_b, float margin,
-                   ContactCache& cache, std::vector<Manifold>& manifolds);
+/// Returns a distance that the shapes are known to be apart, which may be far more than `margin`; else 0.
+float find_contacts(const Shape& a, const DTransform& pose_a, const Shape& b, const DTransform& pose_b, float margin,
+                    ContactCache& cache, std::vector<Manifold>& manifolds);
 
 /// The manifolds that `find_contacts` gave for a moving body and one piece of ground.
 struct GroundContact {

@@ -6,15 +6,11 @@ namespace physcore::collision {
 namespace {
 
 /// Turns a patch that lies along B's axes into A's frame.
-Patch along_axes_of_a(Patch patch, const DFrame& b_in_a) {
+PHYSCORE_INLINE Patch along_axes_of_a(Patch patch, const DFrame& b_in_a) {
     const Mat3 turn = to_float(b_in_a.rotation);
     patch.normal = turn * patch.normal;
     for (PatchPoint& point : patch.points()) point.core = turn * point.core;
     return patch;
-}
-
-Patch round_against(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin) {
-    return along_axes_of_a(round_patch(place_round(a, b_in_a.inverse()), b, margin), b_in_a);
 }
 
 std::optional<Axis> deepest_of(const Patch& patch, float radius) {
@@ -26,18 +22,22 @@ std::optional<Axis> deepest_of(const Patch& patch, float radius) {
 }  // namespace
 
 Patch convex_patch(const ShapeData& a, const ShapeData& b, const DFrame& b_in_a, float margin, PairMemory& memory) {
+    if (b.is_round()) return along_axes_of_a(round_patch(place_round(a, b_in_a.inverse()), b.capsule, margin), b_in_a);
     const Frame frame = narrow(b_in_a);
     if (a.type == ShapeType::kBox && b.type == ShapeType::kBox) {
         return box_patch({a.polytope(), b.polytope(), frame}, a.box.half_extents, b.box.half_extents, margin);
     }
-    if (b.is_round()) return round_against(a, b, b_in_a, margin);
+    if (memory.features.kind == Features::Kind::kNone) {
+        // Most pairs that were apart in the last tick still are, along the same axis.
+        const Vec3 axis = memory.known ? memory.hint : normalize(frame * b.center() - a.center(), {1, 0, 0});
+        const float gap = dot(frame.position, axis) - b.reach(frame.unturn(-axis)) - a.reach(axis);
+        if (gap > margin) return Patch::apart(axis, gap);
+    }
 
-    // Most pairs that were apart in the last tick still are, along the same axis.
-    const Vec3 axis = memory.known ? memory.hint : normalize(frame * b.center() - a.center(), {1, 0, 0});
-    if (dot(frame.position, axis) - b.reach(frame.unturn(-axis)) - a.reach(axis) > margin) return {};
-
-    const Patch patch = a.is_round() ? round_against(a, b, b_in_a, margin)
-                                     : polytope_patch({a.polytope(), b.polytope(), frame}, margin);
+    const Patch patch =
+        a.is_round()
+            ? along_axes_of_a(round_patch(place_round(a, b_in_a.inverse()), b, margin, memory.features), b_in_a)
+            : polytope_patch({a.polytope(), b.polytope(), frame}, margin, memory.features);
     memory.hint = patch.normal;
     memory.known = true;
     return patch;

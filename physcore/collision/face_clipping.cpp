@@ -8,7 +8,7 @@ namespace {
 using Polygon = FixedVector<Vec3, 2 * kMaxHullVertices + 2>;
 
 /// Keeps what has `dot(outward, point) <= limit`.
-void cut(const Polygon& polygon, Vec3 outward, float limit, Polygon& kept) {
+PHYSCORE_INLINE void cut(const Polygon& polygon, Vec3 outward, float limit, Polygon& kept) {
     kept.clear();
     const auto beyond = [=](Vec3 point) { return dot(outward, point) - limit; };
     clip_polygon(polygon, beyond, [&](Vec3 point) {
@@ -30,49 +30,87 @@ public:
           normal_(reference_.planes[face].normal),
           margin_(margin) {}
 
-    Patch run() {
+    Patch run(int lowest) {
         builder_.start(on_a_ ? normal_ : pair_.b_in_a.rotation * -normal_, pair_.size());
         const Vec3 toward = incident_frame_.unturn(-normal_);
-        const auto facing = [&](int face) { return dot(incident_.planes[face].normal, toward); };
-        const int main = std::ranges::max(incident_.faces_around(incident_.support(toward)), {}, facing);
+        const int main = incident_.facing(toward, lowest != kUnknownVertex ? lowest : incident_.support(toward));
         add_face(main);
-        if (!incident_.faceted || facing(main) <= Polytope::kFacetCosine) return builder_.finish();
+        if (!incident_.faceted || dot(incident_.planes[main].normal, toward) <= Polytope::kFacetCosine)
+            return builder_.finish();
 
         // On a nearly flat side made of several faces, any of them may be what touches.
         bool several = false;
-        for (int face = 0; face < std::ssize(incident_.planes); ++face) {
-            if (face == main || facing(face) <= Polytope::kFacetCosine) continue;
-            add_face(face);
-            several = true;
+        const Vec3x4 along = Vec3x4::all(toward);
+        for (int block = 0; block < std::ssize(incident_.packed_normals); ++block) {
+            unsigned lanes = bits(dot(incident_.packed_normals[block], along) > Polytope::kFacetCosine);
+            for (; lanes != 0; lanes &= lanes - 1) {
+                const int face = 4 * block + std::countr_zero(lanes);
+                if (face == main || face >= std::ssize(incident_.planes)) continue;
+                add_face(face);
+                several = true;
+            }
         }
         return several ? builder_.reduce() : builder_.finish();
     }
 
 private:
+    /// The ends of four edges, each shortened to the part that is within the margin. `low` marks those that have one.
+    struct LowEdges {
+        Vec3x4 from;
+        Vec3x4 to;
+        simd::Mask4 low;
+    };
+    using LowPart = FixedVector<LowEdges, kMaxHullVertices / 4 + 1>;
+
     void add_face(int face) {
         Polygon first, second;
         for (const std::uint16_t vertex : incident_.face(face))
             first.push_back(incident_frame_ * incident_.vertices[vertex]);
         const float offset = reference_.planes[face_].offset + dot(normal_, reference_origin_);
-        for (const Vec3 corner : cut_to_outline(&first, &second)) {
+        LowPart low_part;
+        find_low_part(first, offset, low_part);
+        if (low_part.empty()) return;
+        for (const Vec3& corner : cut_to_outline(low_part, &first, &second)) {
             const float separation = dot(normal_, corner) - offset;
             if (separation > margin_) continue;
             builder_.add({on_a_ ? corner - normal_ * separation : pair_.b_in_a.rotation * corner, separation});
         }
     }
 
-    const Polygon& cut_to_outline(Polygon* polygon, Polygon* spare) const {
+    PHYSCORE_INLINE void find_low_part(const Polygon& polygon, float offset, LowPart& low_part) const {
+        const Vec3x4 up = Vec3x4::all(normal_);
+        for (int first = 0; first < polygon.size(); first += 4) {
+            const auto at = [&](int lane) -> const Vec3& {
+                return polygon[first + lane < polygon.size() ? first + lane : 0];
+            };
+            const Vec3x4 from = Vec3x4::of(at(0), at(1), at(2), at(3));
+            const Vec3x4 to = Vec3x4::of(at(1), at(2), at(3), at(4));
+            const simd::Float4 from_above = dot(up, from) - offset - margin_;
+            const simd::Float4 to_above = dot(up, to) - offset - margin_;
+            const simd::Mask4 low = min(from_above, to_above) <= 0.0f;
+            if (bits(low) == 0) continue;
+            const simd::Float4 share = from_above / (from_above - to_above);
+            low_part.push_back({from + (to - from) * select(from_above > 0.0f, share, 0.0f),
+                                from + (to - from) * select(to_above > 0.0f, share, 1.0f), low});
+        }
+    }
+
+    /// Leaves out the cuts that would only take off what is beyond the margin, which in most contacts is all of them.
+    PHYSCORE_INLINE const Polygon& cut_to_outline(const LowPart& low_part, Polygon* polygon, Polygon* spare) const {
         // A little slack keeps the corners of equal, aligned faces whole.
         const float slack = 1e-4f * pair_.size();
         Vec3 tail = reference_.vertices[reference_.face(face_).back()];
         for (const std::uint16_t vertex : reference_.face(face_)) {
             const Vec3 head = reference_.vertices[vertex];
             const Vec3 outward = cross(head - tail, normal_);
-            const float limit = dot(outward, head + reference_origin_) + slack * max_component(abs(outward));
+            const float scale = std::max(std::max(std::abs(outward.x), std::abs(outward.y)), std::abs(outward.z));
+            const float limit = dot(outward, head + reference_origin_) + slack * scale;
             tail = head;
-            float farthest = -kFar;
-            for (const Vec3 corner : *polygon) farthest = std::max(farthest, dot(outward, corner));
-            if (farthest <= limit) continue;
+            const Vec3x4 out = Vec3x4::all(outward);
+            unsigned beyond = 0;
+            for (const LowEdges& ends : low_part)
+                beyond |= bits(ends.low & (max(dot(out, ends.from), dot(out, ends.to)) > limit));
+            if (beyond == 0) continue;
             cut(*polygon, outward, limit, *spare);
             std::swap(polygon, spare);
             if (polygon->empty()) break;
@@ -94,8 +132,8 @@ private:
 
 }  // namespace
 
-Patch clip_to_face(const PolytopePair& pair, Side owner, int face, float margin) {
-    return Clipper(pair, owner, face, margin).run();
+Patch clip_to_face(const PolytopePair& pair, Side owner, int face, float margin, int lowest) {
+    return Clipper(pair, owner, face, margin).run(lowest);
 }
 
 }  // namespace physcore::collision

@@ -33,8 +33,27 @@ bool for_leaves_near(const ShapeData& shape, const DTransform& pose, const Shape
                      const DTransform& other_pose, float margin, Visit visit) {
     if (shape.type != ShapeType::kCompound) return visit(Leaf{shape, pose});
     const DFrame frame = relative_frame(pose, other_pose);
-    return shape.tree.overlap(other.placed_bounds(frame.rotation, frame.position, margin),
-                              [&](std::uint32_t child) { return visit(leaf_of(shape, pose, child)); });
+    const Aabb box = other.placed_bounds(frame.rotation, frame.position, margin);
+    const auto visit_child = [&](std::uint32_t child) { return visit(leaf_of(shape, pose, child)); };
+    if (other.tables == nullptr) return shape.tree.overlap(box, visit_child);
+
+    // The box of a floor that is turned against the compound holds all of it, but the floor's top rules most of it out.
+    const Polytope& polytope = other.polytope();
+    const Plane& face = polytope.planes[polytope.face_below(to_float(frame.unplace(to_double(shape.bounds.center()))))];
+    const DVec3 outward = frame.rotation * to_double(face.normal);
+    const Vec3 up = to_float(outward);
+    const float top = static_cast<float>(face.offset + dot(outward, frame.position)) + margin +
+                      2e-6f * (shape.bounding_radius + other.bounding_radius);
+    const auto meets = [&](const Aabb& node) {
+        return dot(min(multiply(node.low, up), multiply(node.high, up)), Vec3{1, 1, 1}) <= top && node.overlaps(box);
+    };
+    return shape.tree.search(meets, [&](std::uint32_t index) {
+        const Transform& place = shape.children[index].transform;
+        const ShapeData& child = shape.children[index].shape.data();
+        const bool is_above =
+            child.is_convex() && dot(up, place.position) - child.reach(unrotate(place.rotation, -up)) > top;
+        return is_above || visit_child(index);
+    });
 }
 
 /// Visits the pairs of leaves that may be within `margin`, less those of two meshes.

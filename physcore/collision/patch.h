@@ -23,6 +23,10 @@ struct Patch {
     int count = 0;
     std::array<PatchPoint, kMaxManifoldPoints> storage;
 
+    /// Without points: a distance that the pieces are known to be apart, or 0.
+    float clearance = 0;
+
+    static Patch apart(Vec3 normal, float clearance) { return {.normal = normal, .clearance = clearance}; }
     static Patch single(Vec3 normal, const PatchPoint& point) { return {normal, 1, {point}}; }
 
     void add(const PatchPoint& point) { storage[count++] = point; }
@@ -44,6 +48,8 @@ struct Patch {
 /// Gathers any number of points with one normal, and keeps the four that support a body best.
 class PatchBuilder {
 public:
+    static constexpr int kCapacity = 48;
+
     /// `size` is the radius of the smaller shape.
     void start(Vec3 normal, float size) {
         normal_ = normal;
@@ -62,14 +68,12 @@ public:
     [[nodiscard]] Patch reduce() const;
 
 private:
-    /// `favour_depth` trades width for points that are nearly as deep as the deepest.
-    [[nodiscard]] Patch choose(bool favour_depth) const;
     [[nodiscard]] bool is_flat(const Patch& patch) const;
     void make_room();
 
     Vec3 normal_;
     float size_ = 0;
-    FixedVector<PatchPoint, 48> points_;
+    FixedVector<PatchPoint, kCapacity> points_;
 };
 
 }  // namespace physcore::collision

@@ -8,7 +8,8 @@
 namespace physcore::collision {
 
 /// The normal is set even when there are no points: it is then an axis that parts the pair by more than `margin`.
-Patch polytope_patch(const PolytopePair& pair, float margin);
+/// `features` are tried first, and then renewed.
+Patch polytope_patch(const PolytopePair& pair, float margin, Features& features);
 
 /// The same for two boxes, whose axes have a closed form.
 Patch box_patch(const PolytopePair& pair, Vec3 half_a, Vec3 half_b, float margin);

@@ -1,5 +1,7 @@
 #include "physcore/collision/round_contact.h"
 
+#include <optional>
+
 namespace physcore::collision {
 namespace {
 
@@ -9,6 +11,9 @@ constexpr double kNearlyFaceOn = 0.99;
 /// A capsule lies along an edge or another capsule when the squared sine of their angle is below this.
 constexpr double kNearlyParallel = 0.04;
 constexpr double kBesideCosine = 0.97;
+
+/// A normal within this angle of a face's is that face's. Radians.
+constexpr float kOnFace = 1e-3f;
 
 double noise_of(const Round& round) { return 1e-6 * round.radius; }
 
@@ -55,10 +60,14 @@ Patch join(const Round& round, const Patch& closest, Patch ends) {
     return patch;
 }
 
+PHYSCORE_INLINE bool lies_along(const Round& round, const DVec3& line) {
+    const double sizes = length_squared(line) * length_squared(round.half_axis);
+    return length_squared(cross(line, round.half_axis)) < kNearlyParallel * sizes;
+}
+
 Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec3 head, double radii, float margin) {
     const DVec3 along = head - tail;
-    const double sizes = length_squared(along) * length_squared(round.half_axis);
-    if (length_squared(cross(along, round.half_axis)) >= kNearlyParallel * sizes) return closest;
+    if (!lies_along(round, along)) return closest;
     Stretch stretch;
     stretch.cut(dot(tail - round.center, along), -dot(round.half_axis, along));
     stretch.cut(dot(round.center - head, along), dot(round.half_axis, along));
@@ -72,10 +81,9 @@ Patch with_ends_along(const Round& round, const Patch& closest, DVec3 tail, DVec
                 }));
 }
 
-/// A capsule needs two points to lie still on a face or along an edge.
-Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, float margin) {
-    if (closest.count == 0 || round.is_sphere()) return closest;
-    const int face = polytope.facing(-closest.normal);
+/// A capsule needs two points to lie still on a face or along an edge. `face` is the one nearest the normal.
+Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, int face, float margin) {
+    if (round.is_sphere()) return closest;
     if (dot(polytope.planes[face].normal, -closest.normal) > kNearlyFaceOn) {
         const Patch ends = round_face_patch(round, polytope, face, margin);
         // An end below the closest point is over another part of the polytope's outline, not over the face.
@@ -89,13 +97,19 @@ Patch with_ends(const Round& round, const Patch& closest, const Polytope& polyto
     DVec3 tail = to_double(polytope.vertices[polytope.face(face).back()]);
     for (const std::uint16_t vertex : polytope.face(face)) {
         const DVec3 head = to_double(polytope.vertices[vertex]);
-        if (length_squared(closest_on_segment(touch, tail, head) - touch) < 1e-6 * round.radius * round.radius) {
+        if (lies_along(round, head - tail) &&
+            length_squared(closest_on_segment(touch, tail, head) - touch) < 1e-6 * round.radius * round.radius) {
             const Patch patch = with_ends_along(round, closest, tail, head, round.radius, margin);
             if (patch.count > 1) return patch;
         }
         tail = head;
     }
     return closest;
+}
+
+Patch with_ends(const Round& round, const Patch& closest, const Polytope& polytope, float margin) {
+    if (closest.count == 0 || round.is_sphere()) return closest;
+    return with_ends(round, closest, polytope, polytope.facing(-closest.normal), margin);
 }
 
 /// The shortest way out when the centre line itself is inside: across a face, or across an edge and the line.
@@ -127,7 +141,8 @@ Patch deep_patch(const Round& round, const Polytope& polytope, DVec3 inside) {
 }
 
 Patch patch_from_gap(const Round& round, const Polytope& polytope, const Gap& gap, float margin) {
-    if (gap.distance - round.radius > margin) return {to_float(gap.normal)};
+    if (gap.distance - round.radius > margin)
+        return Patch::apart(to_float(gap.normal), static_cast<float>(gap.distance - round.radius));
     if (gap.distance <= noise_of(round)) return deep_patch(round, polytope, gap.closest.a);
     return point_patch(round, gap.closest.a, gap.normal, gap.distance - round.radius);
 }
@@ -149,13 +164,41 @@ Patch closest_to_capsule(const Round& round, const Capsule& other, float margin)
     const DVec3 end{0, other.half_height, 0};
     const double radii = round.radius + other.radius;
     const auto closest = closest_between_segments(round.from(), round.to(), -end, end);
-    if (closest.distance_squared() > (radii + margin) * (radii + margin)) return {};
+    if (closest.distance_squared() > (radii + margin) * (radii + margin))
+        return Patch::apart({}, static_cast<float>(std::sqrt(closest.distance_squared()) - radii));
     Gap gap = gap_between(closest, noise_of(round));
     if (gap.distance == 0) {
         const DVec3 line = normalize(round.half_axis, {0, 1, 0});
         gap.normal = normalize(cross(line, DVec3{0, 1, 0}), perpendicular(line));
     }
     return point_patch(round, closest.a, gap.normal, gap.distance - radii);
+}
+
+/// The patch, if the lower end of the centre line is over the face or the face parts the pair.
+std::optional<Patch> try_round_on_face(const Round& round, const Polytope& polytope, int face, float margin) {
+    if (face >= std::ssize(polytope.planes)) return {};
+    const Plane& plane = polytope.planes[face];
+    const DVec3 normal = to_double(plane.normal);
+    const DVec3 end = round.center - round.half_axis * std::copysign(1.0, dot(normal, round.half_axis));
+    const double height = dot(normal, end) - plane.offset;
+    if (height - round.radius > margin) return Patch::apart(-plane.normal, static_cast<float>(height - round.radius));
+    const double rounding = 1e-6 * (polytope.radius + std::abs(plane.offset));
+    if (height <= noise_of(round) || polytope.height_of(to_float(end - normal * (height + rounding))) > 0) return {};
+    return with_ends(round, point_patch(round, end, -normal, height - round.radius), polytope, face, margin);
+}
+
+/// The same for an edge, which is closest if the polytope does not reach past it.
+std::optional<Patch> try_round_on_edge(const Round& round, const Polytope& polytope, int index, float margin) {
+    if (index >= std::ssize(polytope.edges)) return {};
+    const PolytopeEdge& edge = polytope.edges[index];
+    const DVec3 tail = to_double(polytope.vertices[edge.tail]), head = to_double(polytope.vertices[edge.head]);
+    const Gap gap = gap_between(closest_between_segments(round.from(), round.to(), tail, head), noise_of(round));
+    if (gap.distance == 0) return {};
+    const double past = polytope.reach(to_float(-gap.normal)) + dot(gap.normal, gap.closest.b);
+    const auto separation = static_cast<float>(gap.distance - round.radius - past);
+    if (separation > margin) return Patch::apart(to_float(gap.normal), separation);
+    if (past > 1e-5 * std::min<double>(round.radius, polytope.radius)) return {};
+    return with_ends(round, patch_from_gap(round, polytope, gap, margin), polytope, margin);
 }
 
 }  // namespace
@@ -176,12 +219,30 @@ Patch round_patch(const Round& round, const Polytope& polytope, float margin) {
     return with_ends(round, closest_patch(round, polytope, margin), polytope, margin);
 }
 
-Patch round_patch(const Round& round, const ShapeData& convex, float margin) {
-    const Patch closest = closest_patch(round, convex, margin);
-    if (!convex.is_round()) return with_ends(round, closest, convex.polytope(), margin);
+Patch round_patch(const Round& round, const Capsule& other, float margin) {
+    const Patch closest = closest_to_capsule(round, other, margin);
     if (closest.count == 0) return closest;
-    const DVec3 end{0, convex.capsule.half_height, 0};
-    return with_ends_along(round, closest, -end, end, round.radius + convex.capsule.radius, margin);
+    const DVec3 end{0, other.half_height, 0};
+    return with_ends_along(round, closest, -end, end, round.radius + other.radius, margin);
+}
+
+Patch round_patch(const Round& round, const ShapeData& convex, float margin, Features& features) {
+    const Polytope& polytope = convex.polytope();
+    if (features.kind != Features::Kind::kNone) {
+        const std::optional<Patch> patch = features.kind == Features::Kind::kEdges
+                                               ? try_round_on_edge(round, polytope, features.of_b, margin)
+                                               : try_round_on_face(round, polytope, features.of_b, margin);
+        if (patch) return *patch;
+    }
+    features = {};
+    const Patch closest = closest_patch(round, convex, margin);
+    if (closest.count == 0) return closest;
+    const Vec3 outward = -closest.normal;
+    const int face = polytope.facing(outward);
+    const bool on_face = length_squared(polytope.planes[face].normal - outward) < kOnFace * kOnFace;
+    features.kind = on_face ? Features::Kind::kFaceOfB : Features::Kind::kEdges;
+    features.of_b = static_cast<std::uint16_t>(on_face ? face : polytope.leading_edge(outward));
+    return with_ends(round, closest, polytope, face, margin);
 }
 
 Patch round_face_patch(const Round& round, const Polytope& polytope, int face, float margin) {

@@ -31,7 +31,10 @@ Patch closest_patch(const Round& round, const ShapeData& convex, float margin);
 
 /// That point, or for a capsule that lies on a face or along an edge or another capsule, the ends of that stretch.
 Patch round_patch(const Round& round, const Polytope& polytope, float margin);
-Patch round_patch(const Round& round, const ShapeData& convex, float margin);
+Patch round_patch(const Round& round, const Capsule& other, float margin);
+
+/// The same for a box or a hull. `features` are tried first, and then renewed.
+Patch round_patch(const Round& round, const ShapeData& convex, float margin, Features& features);
 
 /// The part of the round shape that is over a face, however deep.
 Patch round_face_patch(const Round& round, const Polytope& polytope, int face, float margin);

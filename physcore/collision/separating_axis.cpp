@@ -16,11 +16,15 @@ constexpr int kMaxEdges = 3 * kMaxHullVertices;
 /// Edges whose angle has a squared sine below this give no reliable axis, and a face's is then as good.
 constexpr float kParallel = 1e-8f;
 
+/// Below this, a remembered pair of edges is given up, since a face or a whole stretch may be touching.
+constexpr double kClearlySkew = 1e-4;
+
 struct Edge {
     Vec3 tail;
     Vec3 along;
     Vec3 left;
     Vec3 right;
+    int index = 0;
 };
 using Edges = FixedVector<Edge, kMaxEdges>;
 
@@ -34,8 +38,9 @@ void list_edges_below(const Polytope& polytope, Vec3 direction, float limit, Edg
     for (const PolytopeEdge& edge : polytope.edges) {
         if ((is_below(edge.tail) | is_below(edge.head)) == 0) continue;
         const Vec3 tail = polytope.vertices[edge.tail];
-        edges.push_back(place(Edge{tail, polytope.vertices[edge.head] - tail, polytope.planes[edge.left].normal,
-                                   polytope.planes[edge.right].normal}));
+        edges.push_back(
+            place(Edge{tail, polytope.vertices[edge.head] - tail, polytope.planes[edge.left].normal,
+                       polytope.planes[edge.right].normal, static_cast<int>(&edge - polytope.edges.data())}));
     }
 }
 
@@ -46,6 +51,12 @@ FaceAxis best_box_face(Vec3 offset, Vec3 both_extents) {
 }
 
 }  // namespace
+
+FaceAxis face_axis(const Polytope& owner, int face, const Polytope& other, const Frame& other_in_owner) {
+    const Plane& plane = owner.planes[face];
+    const int vertex = other.support(other_in_owner.unturn(-plane.normal));
+    return {face, dot(plane.normal, other_in_owner * other.vertices[vertex]) - plane.offset, vertex};
+}
 
 FaceAxis best_face(const Polytope& owner, const Polytope& other, const Frame& other_in_owner, float enough) {
     // Any point of the other bounds every face's separation from above. Testing the most promising face yields a
@@ -61,9 +72,10 @@ FaceAxis best_face(const Polytope& owner, const Polytope& other, const Frame& ot
     FaceAxis best{face, -std::numeric_limits<float>::max()};
     for (std::size_t tested = 0; tested < owner.planes.size(); ++tested) {
         const Plane& plane = owner.planes[face];
-        const Vec3 lowest = other_in_owner * other.vertices[other.support(other_in_owner.unturn(-plane.normal))];
+        const int vertex = other.support(other_in_owner.unturn(-plane.normal));
+        const Vec3 lowest = other_in_owner * other.vertices[vertex];
         const float separation = dot(plane.normal, lowest) - plane.offset;
-        if (separation > best.separation) best = {face, separation};
+        if (separation > best.separation) best = {face, separation, vertex};
         if (separation > enough) break;
         const Vec3x4 point = Vec3x4::all(lowest);
         const auto [next, bound] = largest_lane(blocks, [&](std::size_t i) {
@@ -76,7 +88,35 @@ FaceAxis best_face(const Polytope& owner, const Polytope& other, const Frame& ot
     return best;
 }
 
-Axis best_edges(const PolytopePair& pair, int face_a, int face_b, float to_beat) {
+std::optional<EdgeAxis> edge_axis(const PolytopePair& pair, int edge_a, int edge_b) {
+    const PolytopeEdge& a = pair.a.edges[edge_a];
+    const PolytopeEdge& b = pair.b.edges[edge_b];
+    const DVec3 a0 = to_double(pair.a.vertices[a.tail]), a1 = to_double(pair.a.vertices[a.head]);
+    const DVec3 b0 = to_double(pair.b_in_a * pair.b.vertices[b.tail]),
+                b1 = to_double(pair.b_in_a * pair.b.vertices[b.head]);
+    const DVec3 along_a = a1 - a0, along_b = b1 - b0;
+    const DVec3 across = cross(along_a, along_b);
+    const double size = length_squared(across);
+    if (size <= kClearlySkew * length_squared(along_a) * length_squared(along_b)) return {};
+
+    const DVec3 turned = cross(across, b0 - a0);
+    const double share_a = dot(turned, along_b), share_b = dot(turned, along_a);
+    if (std::min(share_a, share_b) > 0 && std::max(share_a, share_b) < size) {
+        const DVec3 normal = across * std::copysign(1 / std::sqrt(size), dot(across, a0 - to_double(pair.a.center)));
+        const Axis axis{to_float(normal), static_cast<float>(dot(normal, b0 - a0)),
+                        to_float(a0 + along_a * (share_a / size))};
+        const double room = std::min(std::min(share_a, size - share_a) / std::sqrt(size * length_squared(along_b)),
+                                     std::min(share_b, size - share_b) / std::sqrt(size * length_squared(along_a)));
+        return EdgeAxis{axis, edge_a, edge_b, true, static_cast<float>(room)};
+    }
+    const auto closest = closest_between_segments(a0, a1, b0, b1);
+    const double gap = std::sqrt(closest.distance_squared());
+    if (gap <= 0.1f * pair.tolerance()) return {};
+    return EdgeAxis{
+        {to_float((closest.b - closest.a) * (1 / gap)), static_cast<float>(gap), to_float(closest.a)}, edge_a, edge_b};
+}
+
+EdgeAxis best_edges(const PolytopePair& pair, int face_a, int face_b, float to_beat) {
     // A winning edge comes within the depth of the other shape, so also of the inside of any of its faces.
     const Frame& frame = pair.b_in_a;
     const float reach = pair.tolerance() - to_beat;
@@ -89,10 +129,11 @@ Axis best_edges(const PolytopePair& pair, int face_a, int face_b, float to_beat)
     list_edges_below(pair.b, frame.unturn(plane_a.normal), plane_a.offset - dot(plane_a.normal, frame.position) + reach,
                      edges_b, [&](const Edge& edge) {
                          const Mat3& turn = frame.rotation;
-                         return Edge{frame * edge.tail, turn * edge.along, turn * edge.left, turn * edge.right};
+                         return Edge{frame * edge.tail, turn * edge.along, turn * edge.left, turn * edge.right,
+                                     edge.index};
                      });
 
-    Axis best{.separation = to_beat};
+    EdgeAxis best{{.separation = to_beat}};
     for (const Edge& b : edges_b) {
         for (const Edge& a : edges_a) {
             // Only edges whose arcs cross on the Gauss map make a face of the Minkowski difference (Gregorius 2013).
@@ -103,13 +144,13 @@ Axis best_edges(const PolytopePair& pair, int face_a, int face_b, float to_beat)
             const double size = length_squared(across);
             if (size <= double{kParallel} * length_squared(a.along) * length_squared(b.along)) continue;
             const Vec3 normal = to_float(across * ((side > 0 ? 1 : -1) / std::sqrt(size)));
-            if (dot(normal, b.tail - a.tail) <= best.separation) continue;
+            if (dot(normal, b.tail - a.tail) <= best.axis.separation) continue;
             // Between nearly coplanar faces the signs above are noise, so the whole shapes have the last word.
             const float separation = pair.separation_along(normal);
-            if (separation <= best.separation) continue;
+            if (separation <= best.axis.separation) continue;
             const DVec3 a0 = to_double(a.tail), b0 = to_double(b.tail);
             const auto closest = closest_between_segments(a0, a0 + to_double(a.along), b0, b0 + to_double(b.along));
-            best = {normal, separation, to_float(closest.a)};
+            best = {{normal, separation, to_float(closest.a)}, a.index, b.index, true};
         }
     }
     return best;

@@ -12,6 +12,7 @@ constexpr std::array<PolytopeEdge, 3> kEdges{{{0, 1, 0, 1}, {1, 2, 0, 1}, {2, 0,
 constexpr std::array<std::uint16_t, 6> kCorners{0, 1, 2, 0, 2, 1};
 constexpr std::array<std::uint16_t, 3> kFaceStarts{0, 3, 6};
 constexpr std::array<std::uint16_t, 6> kFans{0, 1, 0, 1, 0, 1};
+constexpr std::array<std::uint16_t, 6> kFanEdges{0, 2, 0, 1, 1, 2};
 constexpr std::array<std::uint16_t, 4> kFanStarts{0, 2, 4, 6};
 
 /// Slides each edge that is far from the ball toward it, which leaves a similar triangle. `area` is the cross product
@@ -67,6 +68,7 @@ TrianglePolytope::TrianglePolytope(const Triangle& triangle)
             .face_starts = kFaceStarts.data(),
             .fans = kFans.data(),
             .fan_starts = kFanStarts.data(),
+            .fan_edges = kFanEdges.data(),
             .packed_vertices = {&packed_vertices_, 1},
             .packed_normals = {&packed_normals_, 1},
             .packed_offsets = &packed_offsets_,

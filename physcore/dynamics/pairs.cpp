@@ -2,6 +2,7 @@
 
 #include "physcore/dynamics/islands.h"
 #include "physcore/dynamics/tolerances.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +12,9 @@ namespace {
 
 float span_sum(const Aabb& box) { return dot(box.high - box.low, Vec3{1, 1, 1}); }
 
-Aabb stretched(const Aabb& box, Vec3 shift) { return {box.low + min(shift, Vec3{}), box.high + max(shift, Vec3{})}; }
+PHYSCORE_INLINE Aabb stretched(const Aabb& box, Vec3 shift) {
+    return {box.low + min(shift, Vec3{}), box.high + max(shift, Vec3{})};
+}
 
 void predict(WorldState& world, std::uint32_t index) {
     RigidBody& body = world.bodies[index];

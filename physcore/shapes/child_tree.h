@@ -16,16 +16,22 @@ public:
     ChildTree() = default;
     explicit ChildTree(std::span<const Aabb> boxes);
 
-    /// Visits the children whose boxes meet `box`.
-    template <class Visit>
-    bool overlap(const Aabb& box, Visit visit) const {
+    /// Visits the children whose boxes pass `test`, which must also pass every box that holds such a one.
+    template <class Test, class Visit>
+    bool search(Test test, Visit visit) const {
         for (std::uint32_t at = 0; at < nodes_.size();) {
             const Node& node = nodes_[at];
-            const bool meets = node.box.overlaps(box);
+            const bool meets = test(node.box);
             if (meets && node.size == 1 && !visit(node.child)) return false;
             at += meets ? 1 : node.size;
         }
         return true;
+    }
+
+    /// Visits the children whose boxes meet `box`.
+    template <class Visit>
+    bool overlap(const Aabb& box, Visit visit) const {
+        return search([&](const Aabb& node) { return node.overlaps(box); }, visit);
     }
 
     /// Visits, roughly from near to far, the children that a moving box reaches within `limit`, which the visitor

@@ -24,15 +24,13 @@ ShapeData round_data(ShapeType type, const Capsule& capsule) {
 }
 
 ShapeData polytope_data(ShapeType type, ConvexHull hull, Vec3 center) {
-    ShapeData data{.type = type, .inner_radius = kMaxShapeSize};
+    ShapeData data{.type = type};
     for (const Vec3 vertex : hull.vertices) {
         data.bounds.add(vertex);
         data.bounding_radius = std::max(data.bounding_radius, length(vertex));
     }
-    for (const Plane& plane : hull.planes) {
-        data.inner_radius = std::clamp(plane.offset - dot(plane.normal, center), 0.0f, data.inner_radius);
-    }
     data.tables = std::make_unique<const PolytopeTables>(std::move(hull), center);
+    data.inner_radius = std::min(data.polytope().inner_radius, kMaxShapeSize);
     return data;
 }
 

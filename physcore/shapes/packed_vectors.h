@@ -16,21 +16,24 @@ struct Vec3x4 {
     simd::Float4 y;
     simd::Float4 z;
 
-    static Vec3x4 of(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    PHYSCORE_INLINE static Vec3x4 of(Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
         return {{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
     }
-    static Vec3x4 all(Vec3 v) { return {v.x, v.y, v.z}; }
-
-    friend simd::Float4 dot(const Vec3x4& a, const Vec3x4& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+    PHYSCORE_INLINE static Vec3x4 all(Vec3 v) { return {v.x, v.y, v.z}; }
 };
 
-inline std::array<float, 4> lanes_of(simd::Float4 values) {
+PHYSCORE_INLINE simd::Float4 dot(const Vec3x4& a, const Vec3x4& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+PHYSCORE_INLINE Vec3x4 operator+(const Vec3x4& a, const Vec3x4& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+PHYSCORE_INLINE Vec3x4 operator-(const Vec3x4& a, const Vec3x4& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+PHYSCORE_INLINE Vec3x4 operator*(const Vec3x4& a, simd::Float4 s) { return {a.x * s, a.y * s, a.z * s}; }
+
+PHYSCORE_INLINE std::array<float, 4> lanes_of(simd::Float4 values) {
     std::array<float, 4> lanes{};
     values.store(lanes.data());
     return lanes;
 }
 
-inline float largest(simd::Float4 values) {
+PHYSCORE_INLINE float largest(simd::Float4 values) {
     const auto lanes = lanes_of(values);
     return std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3]));
 }
@@ -38,7 +41,7 @@ inline float largest(simd::Float4 values) {
 /// The index and value of the largest of `value(0)`, ... `value(blocks - 1)`, four lanes each. Ties go to the lowest
 /// lane and block, so padding that repeats the first element never wins.
 template <class Value>
-std::pair<int, float> largest_lane(std::size_t blocks, Value value) {
+PHYSCORE_INLINE std::pair<int, float> largest_lane(std::size_t blocks, Value value) {
     simd::Float4 best = value(0);
     simd::Float4 best_block = 0.0f;
     simd::Float4 block = 0.0f;

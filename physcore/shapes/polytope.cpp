@@ -17,11 +17,13 @@ PolytopeTables::PolytopeTables(ConvexHull hull, Vec3 center) : hull_(std::move(h
     view_.face_starts = hull_.face_starts.data();
     view_.fans = fans_.data();
     view_.fan_starts = fan_starts_.data();
+    view_.fan_edges = fan_edges_.data();
     view_.packed_vertices = packed_vertices_;
     view_.packed_normals = packed_normals_;
     view_.packed_offsets = packed_offsets_.data();
     view_.center = center;
     for (const Vec3 vertex : hull_.vertices) view_.radius = std::max(view_.radius, distance(vertex, center));
+    view_.inner_radius = std::max(0.0f, -view_.height_of(center));
     view_.faceted = std::ranges::any_of(edges_, [&](const PolytopeEdge& edge) {
         return dot(hull_.planes[edge.left].normal, hull_.planes[edge.right].normal) > Polytope::kFacetCosine;
     });
@@ -41,11 +43,13 @@ void PolytopeTables::link_faces() {
     std::ranges::sort(halves);
 
     fan_starts_.assign(hull_.vertices.size() + 1, 0);
+    fan_edges_.resize(halves.size());
     for (const auto& [tail, head, face] : halves) {
         fans_.push_back(face);
         ++fan_starts_[tail + 1];
         if (tail > head) continue;
         const auto twin = std::ranges::lower_bound(halves, HalfEdge{head, tail, 0});
+        fan_edges_[fans_.size() - 1] = fan_edges_[twin - halves.begin()] = static_cast<std::uint16_t>(edges_.size());
         edges_.push_back({tail, head, face, (*twin)[2]});
     }
     std::partial_sum(fan_starts_.begin(), fan_starts_.end(), fan_starts_.begin());

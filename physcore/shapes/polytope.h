@@ -16,6 +16,8 @@ struct PolytopeEdge {
     std::uint16_t head = 0;
     std::uint16_t left = 0;
     std::uint16_t right = 0;
+
+    [[nodiscard]] int other_end(int vertex) const { return tail + head - vertex; }
 };
 
 /// A view of a box, a hull or a triangle, as the narrow phase needs it. A triangle has two faces.
@@ -30,14 +32,18 @@ struct Polytope {
     const std::uint16_t* fans = nullptr;
     const std::uint16_t* fan_starts = nullptr;
 
+    /// The edges at each vertex, laid out like `fans`.
+    const std::uint16_t* fan_edges = nullptr;
+
     /// Four to a block, padded with the first.
     std::span<const Vec3x4> packed_vertices;
     std::span<const Vec3x4> packed_normals;
     const simd::Float4* packed_offsets = nullptr;
 
-    /// A point inside, and the distance from it to the farthest vertex.
+    /// A point inside, and the distances from it to the farthest vertex and to the nearest face.
     Vec3 center;
     float radius = 0;
+    float inner_radius = 0;
 
     /// Whether some neighbouring faces are within `kFacetCosine` of each other.
     bool faceted = false;
@@ -51,13 +57,51 @@ struct Polytope {
     }
 
     /// The vertex farthest along `direction`.
-    [[nodiscard]] int support(Vec3 direction) const { return most_along(packed_vertices, direction); }
+    [[nodiscard]] PHYSCORE_INLINE int support(Vec3 direction) const { return most_along(packed_vertices, direction); }
 
     /// The face whose normal is nearest `direction`.
-    [[nodiscard]] int facing(Vec3 direction) const { return most_along(packed_normals, direction); }
+    [[nodiscard]] PHYSCORE_INLINE int facing(Vec3 direction) const { return most_along(packed_normals, direction); }
+
+    /// The same among the faces round one vertex.
+    [[nodiscard]] PHYSCORE_INLINE int facing(Vec3 direction, int vertex) const {
+        return best_of(faces_around(vertex), [&](int index) { return dot(planes[index].normal, direction); });
+    }
+
+    /// The same between the two faces of an edge.
+    [[nodiscard]] PHYSCORE_INLINE int facing(Vec3 direction, const PolytopeEdge& edge) const {
+        return dot(planes[edge.left].normal - planes[edge.right].normal, direction) >= 0 ? edge.left : edge.right;
+    }
+
+    /// The edge at `vertex` whose other end has the highest `score`.
+    template <class Score>
+    [[nodiscard]] PHYSCORE_INLINE int best_edge(int vertex, Score score) const {
+        return best_of({fan_edges + fan_starts[vertex], fan_edges + fan_starts[vertex + 1]},
+                       [&](int index) { return score(edges[index].other_end(vertex)); });
+    }
+
+    /// The edge from the vertex that is farthest along `direction` to the farthest of its neighbours.
+    [[nodiscard]] int leading_edge(Vec3 direction) const {
+        return best_edge(support(direction), [&](int other) { return dot(vertices[other], direction); });
+    }
+
+    /// The greatest height of `point` over the plane of a face. Negative inside.
+    [[nodiscard]] PHYSCORE_INLINE float height_of(Vec3 point) const {
+        const Vec3x4 place = Vec3x4::all(point);
+        simd::Float4 best = -std::numeric_limits<float>::max();
+        for (std::size_t i = 0; i < packed_normals.size(); ++i)
+            best = max(best, dot(packed_normals[i], place) - packed_offsets[i]);
+        return largest(best);
+    }
+
+    /// The face with that height.
+    [[nodiscard]] int face_below(Vec3 point) const {
+        const Vec3x4 place = Vec3x4::all(point);
+        const auto heights = [&](std::size_t i) { return dot(packed_normals[i], place) - packed_offsets[i]; };
+        return largest_lane(packed_normals.size(), heights).first;
+    }
 
     /// The largest `dot(vertex, direction)`.
-    [[nodiscard]] float reach(Vec3 direction) const {
+    [[nodiscard]] PHYSCORE_INLINE float reach(Vec3 direction) const {
         const Vec3x4 along = Vec3x4::all(direction);
         simd::Float4 best = -std::numeric_limits<float>::max();
         for (const Vec3x4& block : packed_vertices) best = max(best, dot(block, along));
@@ -65,7 +109,20 @@ struct Polytope {
     }
 
 private:
-    static int most_along(std::span<const Vec3x4> blocks, Vec3 direction) {
+    template <class Score>
+    PHYSCORE_INLINE static int best_of(std::span<const std::uint16_t> indices, Score score) {
+        int best = indices[0];
+        float best_score = -std::numeric_limits<float>::infinity();
+        for (const int index : indices) {
+            const float value = score(index);
+            // Arithmetic, since a branch here cannot be predicted.
+            best += (index - best) * static_cast<int>(value > best_score);
+            best_score = std::max(best_score, value);
+        }
+        return best;
+    }
+
+    PHYSCORE_INLINE static int most_along(std::span<const Vec3x4> blocks, Vec3 direction) {
         const Vec3x4 along = Vec3x4::all(direction);
         return largest_lane(blocks.size(), [&](std::size_t i) { return dot(blocks[i], along); }).first;
     }
@@ -91,6 +148,7 @@ private:
     std::vector<PolytopeEdge> edges_;
     std::vector<std::uint16_t> fans_;
     std::vector<std::uint16_t> fan_starts_;
+    std::vector<std::uint16_t> fan_edges_;
     std::vector<Vec3x4> packed_vertices_;
     std::vector<Vec3x4> packed_normals_;
     std::vector<simd::Float4> packed_offsets_;

@@ -28,9 +28,15 @@ Aabb ShapeData::turned_bounds(const Mat3& rotation) const {
     }
     if (type == ShapeType::kHull) {
         const Mat3 rows = transpose(rotation);
-        const Polytope& hull = polytope();
-        return {{-hull.reach(-rows.x), -hull.reach(-rows.y), -hull.reach(-rows.z)},
-                {hull.reach(rows.x), hull.reach(rows.y), hull.reach(rows.z)}};
+        const Vec3x4 row_x = Vec3x4::all(rows.x), row_y = Vec3x4::all(rows.y), row_z = Vec3x4::all(rows.z);
+        Vec3x4 low = Vec3x4::all(Aabb{}.low), high = Vec3x4::all(Aabb{}.high);
+        for (const Vec3x4& block : polytope().packed_vertices) {
+            const Vec3x4 turned{dot(block, row_x), dot(block, row_y), dot(block, row_z)};
+            low = {min(low.x, turned.x), min(low.y, turned.y), min(low.z, turned.z)};
+            high = {max(high.x, turned.x), max(high.y, turned.y), max(high.z, turned.z)};
+        }
+        return {{-largest(-low.x), -largest(-low.y), -largest(-low.z)},
+                {largest(high.x), largest(high.y), largest(high.z)}};
     }
     const Vec3 middle = rotation * bounds.center();
     const Vec3 half = Mat3{abs(rotation.x), abs(rotation.y), abs(rotation.z)} * (bounds.size() * 0.5f);

@@ -39,7 +39,7 @@ struct ShapeData {
     [[nodiscard]] float size() const { return is_round() ? bounding_radius : polytope().radius; }
 
     /// Of a convex shape: the largest `dot(point, direction)`, for a unit direction.
-    [[nodiscard]] float reach(Vec3 direction) const {
+    [[nodiscard]] PHYSCORE_INLINE float reach(Vec3 direction) const {
         return is_round() ? std::abs(direction.y) * capsule.half_height + capsule.radius : polytope().reach(direction);
     }
 

@@ -194,6 +194,69 @@ TEST_P(ShapePair, ContactsMatchBruteForce) {
     });
 }
 
+/// Moves A along `direction` until it is `gap` short of touching B.
+void bring_near(Scatter& scene, Vec3 direction, double gap) {
+    scene.pose_a.position = scene.pose_b.position - to_double(direction) * (4 * scene.size);
+    double reach = 4 * scene.size;
+    collision::sweep(scene.a, scene.pose_a, direction, static_cast<float>(reach), scene.b, scene.pose_b,
+                     [&](const Hit& hit) {
+                         reach = hit.distance;
+                         return collision::Search::kClip;
+                     });
+    scene.pose_a.position += to_double(direction) * (reach - gap);
+}
+
+TEST(Contacts, MatchBruteForceWhileAShapeRollsOverAnother) {
+    int touches = 0;
+    for (const Kind kind_a : {Kind::kSphere, Kind::kCapsule, Kind::kBox, Kind::kHull, Kind::kSliver}) {
+        for (int seed = 0; seed < 24 && !HasFailure(); ++seed) {
+            SCOPED_TRACE(name_of(kind_a) + " " + std::to_string(seed));
+            Scatter scene(kind_a, std::array{Kind::kBox, Kind::kHull, Kind::kSliver}[seed / 8], seed);
+            const auto margin = static_cast<float>(0.02 * scene.size);
+            const Vec3 direction = scene.aim();
+            const DQuat turn = axis_angle(scene.random.direction(), 0.06);
+            collision::ContactCache cache;
+            for (int step = 0; step < 12; ++step) {
+                scene.pose_a.rotation = normalize(turn * scene.pose_a.rotation);
+                bring_near(scene, direction, scene.random.uniform(-1, 2) * margin);
+                std::vector<Manifold> manifolds;
+                const float clearance =
+                    collision::find_contacts(scene.a, scene.pose_a, scene.b, scene.pose_b, margin, cache, manifolds);
+                const Piece a = pieces_of(scene.a, scene.pose_a)[0], b = pieces_of(scene.b, scene.pose_b)[0];
+                const double truth = separation(a, b);
+                EXPECT_LE(clearance, std::max(truth, 0.0) + scene.tolerance);
+                if (std::abs(truth - margin) > scene.tolerance) ASSERT_EQ(manifolds.size(), truth < margin ? 1U : 0U);
+                if (manifolds.empty()) continue;
+                expect_manifold(manifolds[0], scene, a, b, margin);
+                ++touches;
+            }
+        }
+    }
+    EXPECT_GT(touches, 800);
+}
+
+TEST(Contacts, MatchBruteForceNearALoneTriangle) {
+    int touches = 0;
+    for (int seed = 0; seed < 3 * kRounds && !HasFailure(); ++seed) {
+        SCOPED_TRACE("seed " + std::to_string(seed));
+        Scatter scene(seed % 5 < 2 ? Kind::kBox : Kind::kHull, Kind::kSphere, seed);
+        const Vec3 first = to_float(scene.random.in_cube(scene.size / 2)),
+                   second = to_float(scene.random.in_cube(scene.size / 2));
+        scene.b = mesh_shape({.vertices = {first, second, -first - second}, .triangles = {{0, 1, 2}}});
+        const auto margin = static_cast<float>(0.02 * scene.size);
+        const Vec3 direction = scene.aim();
+        bring_near(scene, direction, scene.random.uniform(-0.3, 2) * margin);
+        const std::vector<Manifold> manifolds = contacts_of(scene.a, scene.pose_a, scene.b, scene.pose_b, margin);
+        const Piece a = pieces_of(scene.a, scene.pose_a)[0], b = pieces_of(scene.b, scene.pose_b)[0];
+        const double truth = separation(a, b);
+        if (std::abs(truth - margin) > scene.tolerance) ASSERT_EQ(manifolds.size(), truth < margin ? 1U : 0U);
+        if (manifolds.empty()) continue;
+        expect_manifold(manifolds[0], scene, a, b, margin);
+        ++touches;
+    }
+    EXPECT_GT(touches, 150);
+}
+
 constexpr std::array kKinds{Kind::kSphere, Kind::kCapsule,  Kind::kBox, Kind::kHull,
                             Kind::kSliver, Kind::kCompound, Kind::kMesh};
 
