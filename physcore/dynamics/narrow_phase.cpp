@@ -148,7 +148,9 @@ private:
         contact.margin = approach.close + std::min(approach.travel, approach.most);
         contact.drift = 0;
         contact.unguarded = false;
-        collision::find_contacts(a.def.shape, a.pose, b.def.shape, b.pose, contact.margin, contact.cache, manifolds_);
+        const float clearance = collision::find_contacts(a.def.shape, a.pose, b.def.shape, b.pose, contact.margin,
+                                                         contact.cache, manifolds_);
+        contact.margin = std::max(contact.margin, clearance - kContactMargin * contact.size);
         found_.push_back({&contact, approach, begin, manifolds_.size()});
     }
 
