@@ -35,10 +35,11 @@ public:
         }
     }
 
-    /// `favour_depth` trades width for points that are nearly as deep as the deepest.
+    /// `favour_depth` trades width for points that are nearly as deep as the deepest. The second point always does,
+    /// since it is the other end of the edge that a tilted face rests on.
     [[nodiscard]] Patch choose(bool favour_depth) const {
         Patch patch = Patch::single(normal_, *deepest_);
-        if (!extend(patch, favour_depth, [](const Vec3x4& p) { return dot(p, p); })) return patch;
+        if (!extend(patch, true, [](const Vec3x4& p) { return dot(p, p); })) return patch;
 
         const Vec3 b = flat_offset(patch.storage[1]);
         const Vec3x4 line = Vec3x4::all(b);

@@ -13,8 +13,8 @@ struct Edge {
     bool dynamic_a = false;
     bool dynamic_b = false;
 
-    /// A is the only dynamic body of its island, and has no joint.
-    bool alone = false;
+    /// Its island has few bodies and no joint.
+    bool lightly_loaded = false;
 
     /// Within a colour, edges of a higher rank come first. Below `Colouring::kRanks`.
     std::uint8_t rank = 0;

@@ -9,8 +9,8 @@ namespace {
 
 static_assert(offsetof(BodyInertia, inverse_mass) == 0 && offsetof(BodyInertia, inverse_inertia) == sizeof(Vec3));
 
-/// See `forget_blows`. A body that touches no other that moves bears only its own weight, and can take its time. In a
-/// stack the load has to build up faster.
+/// See `forget_blows`. A few bodies bear little more than their own weight, and can take their time. In a heap, or
+/// under a limb, the load has to build up faster.
 constexpr float kLoadGrowth = 0.2f;
 constexpr float kSlowApproach = 0.005f;
 constexpr float kStackedPace = 10;

@@ -58,8 +58,8 @@ struct ContactBatch {
     unsigned dynamic_a;
     unsigned dynamic_b;
 
-    /// A bit for each lane whose edge is `alone`.
-    unsigned alone;
+    /// A bit for each lane whose edge is `lightly_loaded`.
+    unsigned lightly_loaded;
 
     /// The most of any lane.
     int point_count;

@@ -92,7 +92,7 @@ inline void prepare(ContactBatch& batch, const ContactContext& context) {
             (batch.dynamic_b >> lane & 1U) != 0 ? context.dynamic_softness : context.ground_softness;
         batch.bias_rate.values[lane] = softness.bias_rate;
         batch.mass_scale.values[lane] = softness.mass_scale;
-        batch.pace.values[lane] = (batch.alone >> lane & 1U) != 0 ? 1 : kStackedPace;
+        batch.pace.values[lane] = (batch.lightly_loaded >> lane & 1U) != 0 ? 1 : kStackedPace;
     }
     Float8 fastest(0);
     for (int index = 0; index < batch.point_count; ++index) {

@@ -126,6 +126,20 @@ void rewind(WorldState& world, std::uint32_t index, float time) {
     forget_patches(world, body);
 }
 
+/// Rewinds a body that a sweep has stopped. It gives back the speed that it got from the part of its fall that is
+/// undone.
+void stop_at(WorldState& world, std::uint32_t index, float time) {
+    RigidBody& body = world.bodies[index];
+    const Vec3 gravity = world.def.gravity * body.def.gravity_scale;
+    const float undone = (1 - time) * dot(body.last_movement.shift, gravity);
+    rewind(world, index, time);
+    const Vec3 down = normalize(gravity);
+    const float falling = dot(body.linear_velocity, down);
+    if (undone <= 0 || falling <= 0) return;
+    const float slower = falling - std::sqrt(std::max(falling * falling - 2 * undone, 0.0f));
+    body.set_velocity(body.linear_velocity - down * slower, body.angular_velocity);
+}
+
 /// Puts a body where it would be if it had stuck to `carrier` from `time` on, and leaves it its velocity.
 void carry(WorldState& world, std::uint32_t index, const RigidBody& carrier, float time) {
     RigidBody& body = world.bodies[index];
@@ -259,8 +273,8 @@ void sweep_spin(WorldState& world, std::uint32_t index) {
         } else if (!is_free(other) && other.is_awake()) {
             carry(world, index, other, time);
         } else {
-            rewind(world, index, time);
-            rewind(world, candidate, time);
+            stop_at(world, index, time);
+            stop_at(world, candidate, time);
         }
     }
 }
@@ -277,7 +291,7 @@ void stop_fast_bodies(WorldState& world) {
         const RigidBody& body = world.bodies[index];
         if (!body.is_dynamic() || body.def.trigger || !body.def.continuous || !outran_its_contacts(body)) continue;
         if (const float time = first_impact(world, index); time < 1) {
-            for (const std::uint32_t joined : joined_bodies(world, index)) rewind(world, joined, time);
+            for (const std::uint32_t joined : joined_bodies(world, index)) stop_at(world, joined, time);
         }
     }
 }

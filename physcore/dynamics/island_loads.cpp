@@ -15,9 +15,6 @@ constexpr float kMaxSag = 0.02f;
 /// The most that a stack may sag, as a share of its height.
 constexpr float kMaxStackSag = 0.003f;
 
-/// A column on springs topples once its sag times its height is about half the square of its width.
-constexpr float kMaxLean = 0.08f;
-
 constexpr float kLeastCrushingRatio = 3;
 
 /// The most that a joint may open, as a share of its link: where the chain hangs, and where it is only swung about.
@@ -126,10 +123,10 @@ void IslandLoads::weigh_stacks(float sag) {
             const float stack_sag = upper.stack_sag + sunk;
             const float stack_height = upper.stack_height + upper.thickness;
             if (support.flat && upper.stack_height > 0) {
-                strain = std::max({strain, stack_sag / (kMaxStackSag * stack_height),
-                                   stack_sag * stack_height / (kMaxLean * upper.width * upper.width)});
+                strain = std::max(strain, stack_sag / (kMaxStackSag * stack_height));
+                upper.demand.lean = std::max(upper.demand.lean, stack_sag * stack_height / (upper.width * upper.width));
             }
-            upper.strain = std::max(upper.strain, strain);
+            upper.demand.strain = std::max(upper.demand.strain, strain);
             if (grounded) continue;
 
             lower.carried += share;
@@ -150,11 +147,11 @@ void IslandLoads::find_crushed(const WorldState& world, const Connections& conne
         const bool a_is_light = bearers_[edge.row_a].mass < bearers_[edge.row_b].mass;
         Bearer& light = bearers_[a_is_light ? edge.row_a : edge.row_b];
         const float ratio = bearers_[a_is_light ? edge.row_b : edge.row_a].mass / light.mass;
-        if (ratio <= std::max(light.crushing_ratio, kLeastCrushingRatio)) continue;
+        if (ratio <= std::max(light.demand.crushing_ratio, kLeastCrushingRatio)) continue;
         const Contact& contact = *connections.contacts[index];
         const Vec3 pushed = contact.patches.front().normal * (a_is_light ? -1.0f : 1.0f);
         if (is_held_back(world, world.bodies[a_is_light ? contact.body_a : contact.body_b], pushed))
-            light.crushing_ratio = ratio;
+            light.demand.crushing_ratio = ratio;
     }
 }
 
@@ -198,7 +195,7 @@ void IslandLoads::weigh_chains(const WorldState& world, const Connections& conne
         const float allowed =
             (link.anchored ? kMaxHangingGap : kMaxLooseGap) * world.bodies[world.awake[*row - 1]].size();
         const float ratio = link.carried / link.mass - 1;
-        link.strain = std::max({link.strain, sag * ratio / allowed, ratio / kMaxLinkRatio});
+        link.demand.strain = std::max({link.demand.strain, sag * ratio / allowed, ratio / kMaxLinkRatio});
         if (link.parent != kNone && link.parent != 0) bearers_[link.parent].carried += link.carried;
     }
 }

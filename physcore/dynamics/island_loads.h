@@ -25,11 +25,20 @@ class IslandLoads {
 public:
     void measure(const WorldState& world, const Connections& connections);
 
-    /// How many times stiffer the soft step would have to be at one of the solver's rows. Up to 1, it will do.
-    [[nodiscard]] float strain(std::uint32_t row) const { return bearers_[row].strain; }
+    /// What is asked of the soft step at one body.
+    struct Demand {
+        /// How many times stiffer it would have to be. Up to 1, it will do.
+        float strain = 0;
 
-    /// How many times heavier than it a body is that presses it against something else. 0 unless that is several times.
-    [[nodiscard]] float crushing_ratio(std::uint32_t row) const { return bearers_[row].crushing_ratio; }
+        /// How many times heavier a body is that presses this one against something else. 0 unless it is several times.
+        float crushing_ratio = 0;
+
+        /// Of the column that stands on it: its sag times its height, over the square of its width.
+        float lean = 0;
+    };
+
+    /// At one of the solver's rows.
+    [[nodiscard]] const Demand& demand(std::uint32_t row) const { return bearers_[row].demand; }
 
 private:
     struct Bearer {
@@ -46,8 +55,7 @@ private:
         float stack_height = 0;
         float stack_sag = 0;
 
-        float strain = 0;
-        float crushing_ratio = 0;
+        Demand demand;
 
         /// The list of what it rests on, in `supports_`; and how many rest on it and have not yet been weighed.
         std::uint32_t first_support = kNone;

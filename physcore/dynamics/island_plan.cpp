@@ -13,6 +13,7 @@ namespace {
 constexpr std::uint32_t kGroupPatches = 2048;
 
 constexpr int kMaxSubstepFactor = 8;
+constexpr std::uint32_t kFewBodies = 8;
 
 /// Stiffness goes with the square of the substeps. An island keeps what it has until it needs clearly less, since
 /// every change lets it settle anew.
@@ -24,9 +25,14 @@ int substep_factor_for(float strain, int last_factor) {
     return std::clamp(last_factor, factor_for(strain), factor_for(2 * strain));
 }
 
-/// Under the soft step, a body that lands on one a few times lighter knocks it out sideways, and one that rests on a
-/// much lighter one sinks in. The first goes unseen in a large heap, where it would also be dear to prevent.
-float bearable_ratio(std::uint32_t body_count) { return body_count <= 8 ? 6 : 25; }
+/// How many times stiffer the soft step would have to be for an island. A small one is cheap to solve directly, and so
+/// is spared lesser faults too: a body that lands on one a few times lighter knocks it out sideways, and a column sways
+/// for long before it sleeps. In a large one it matters only that nothing sinks in, and that nothing topples, which a
+/// column does at a lean of about 0.5.
+float strain_of(const IslandLoads::Demand& demand, std::uint32_t body_count) {
+    return std::max({demand.strain, demand.crushing_ratio / (body_count <= kFewBodies ? 6.0f : 25.0f),
+                     demand.lean / (body_count <= 64 ? 0.01f : 0.08f)});
+}
 
 std::uint32_t pushed_row(const Edge& edge) { return edge.dynamic_a ? edge.row_a : edge.row_b; }
 
@@ -41,7 +47,7 @@ void IslandPlan::make(WorldState& world) {
     find_connections(world);
     group_count_ = 0;
     group_of_row_.assign(world.awake.size() + 1, 0);
-    joined_.assign(world.awake.size() + 1, 0);
+    lightly_loaded_.assign(world.awake.size() + 1, 1);
     if (patch_count_ > kGroupPatches || !connections_.joints.empty() ||
         std::ranges::any_of(connections_.contact_edges, &Edge::dynamic_b)) {
         choose_groups(world);
@@ -56,9 +62,10 @@ void IslandPlan::find_connections(WorldState& world) {
     connections_.contact_edges.clear();
     patch_count_ = 0;
     for (const ActiveContact& active : world.active_contacts) {
+        if (!active.has_patches) continue;
         Contact& contact = world.contacts[active.contact];
         const RigidBody& a = world.bodies[contact.body_a];
-        if (contact.patches.empty() || !a.is_awake()) continue;
+        if (!a.is_awake()) continue;
         connections_.contacts.push_back(&contact);
         connections_.contact_edges.push_back(edge_between(&a, &world.bodies[contact.body_b]));
         patch_count_ += contact.patches.size();
@@ -90,14 +97,11 @@ std::uint32_t IslandPlan::add_group(int substep_factor) {
 
 void IslandPlan::choose_groups(WorldState& world) {
     DisjointSets sets(world.awake.size() + 1);
-    const auto join = [&](const Edge& edge) {
-        joined_[edge.row_a] = joined_[edge.row_b] = 1;
-        if (edge.dynamic_a && edge.dynamic_b) sets.join(edge.row_a, edge.row_b);
-    };
-    for (const Edge& edge : connections_.contact_edges) {
-        if (edge.dynamic_b) join(edge);
+    for (const std::vector<Edge>* edges : {&connections_.contact_edges, &connections_.joint_edges}) {
+        for (const Edge& edge : *edges) {
+            if (edge.dynamic_a && edge.dynamic_b) sets.join(edge.row_a, edge.row_b);
+        }
     }
-    for (const Edge& edge : connections_.joint_edges) join(edge);
     const std::vector<std::uint32_t> names = std::move(sets).names();
     const auto body_at = [&](std::uint32_t row) -> RigidBody& { return world.bodies[world.awake[row - 1]]; };
 
@@ -107,11 +111,14 @@ void IslandPlan::choose_groups(WorldState& world) {
         islands_[names[connections_.contact_edges[index].row_a]].patch_count +=
             static_cast<std::uint32_t>(connections_.contacts[index]->patches.size());
     }
+    for (const Edge& edge : connections_.joint_edges) islands_[names[pushed_row(edge)]].jointed = true;
     for (std::uint32_t row = 1; row < names.size(); ++row) {
         Island& island = islands_[names[row]];
         ++island.body_count;
-        island.crushing_ratio = std::max(island.crushing_ratio, loads_.crushing_ratio(row));
-        island.strain = std::max(island.strain, loads_.strain(row));
+        const IslandLoads::Demand& demand = loads_.demand(row);
+        island.demand = {std::max(island.demand.strain, demand.strain),
+                         std::max(island.demand.crushing_ratio, demand.crushing_ratio),
+                         std::max(island.demand.lean, demand.lean)};
         island.last_factor = std::max<int>(island.last_factor, body_at(row).substep_factor);
     }
 
@@ -120,7 +127,7 @@ void IslandPlan::choose_groups(WorldState& world) {
     for (std::uint32_t row = 1; row < names.size(); ++row) {
         Island& island = islands_[row];
         if (names[row] != row || !body_at(row).is_dynamic()) continue;
-        const float strain = std::max(island.strain, island.crushing_ratio / bearable_ratio(island.body_count));
+        const float strain = strain_of(island.demand, island.body_count);
         if (const int factor = substep_factor_for(strain, island.last_factor); factor > 1) {
             island.group = add_group(factor);
             continue;
@@ -134,7 +141,9 @@ void IslandPlan::choose_groups(WorldState& world) {
     }
     const std::uint32_t last = open_group != kNone && open_group + 1 == group_count_ ? open_group : add_group(1);
     for (std::uint32_t row = 1; row < names.size(); ++row) {
-        group_of_row_[row] = body_at(row).is_dynamic() ? islands_[names[row]].group : last;
+        const Island& island = islands_[names[row]];
+        lightly_loaded_[row] = static_cast<std::uint8_t>(!island.jointed && island.body_count <= kFewBodies);
+        group_of_row_[row] = body_at(row).is_dynamic() ? island.group : last;
         body_at(row).substep_factor = static_cast<std::uint8_t>(groups_[group_of_row_[row]].substep_factor);
     }
 }

@@ -39,8 +39,8 @@ public:
     /// The last owns all kinematic bodies, so that they move only when the others are done with them.
     [[nodiscard]] std::span<const BodyGroup> groups() const { return std::span(groups_).first(group_count_); }
 
-    /// Whether the body at one of the solver's rows has no joint, and touches no dynamic body.
-    [[nodiscard]] bool is_alone(std::uint32_t row) const { return joined_[row] == 0; }
+    /// Whether the island of one of the solver's rows has few bodies and no joint.
+    [[nodiscard]] bool is_lightly_loaded(std::uint32_t row) const { return lightly_loaded_[row] != 0; }
 
     /// All that join awake bodies.
     [[nodiscard]] const Connections& connections() const { return connections_; }
@@ -50,9 +50,9 @@ private:
         std::uint32_t body_count = 0;
         std::uint32_t patch_count = 0;
         std::uint32_t group = kNone;
-        float strain = 0;
-        float crushing_ratio = 0;
+        IslandLoads::Demand demand;
         int last_factor = 1;
+        bool jointed = false;
     };
 
     void find_connections(WorldState& world);
@@ -67,7 +67,7 @@ private:
     /// All for each of the solver's rows. An island is kept at its lowest row.
     std::vector<Island> islands_;
     std::vector<std::uint32_t> group_of_row_;
-    std::vector<std::uint8_t> joined_;
+    std::vector<std::uint8_t> lightly_loaded_;
 
     std::vector<BodyGroup> groups_;
     std::size_t group_count_ = 0;

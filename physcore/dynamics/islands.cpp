@@ -36,7 +36,15 @@ bool note_stillness(WorldState& world, RigidBody& body) {
     // Being pushed out of an overlap moves a body and leaves it no velocity.
     const float pushed = (length(body.last_movement.shift) + body.last_movement.turn) / world.times.tick;
     const float speed = length(body.linear_velocity) + length(body.angular_velocity) * body.radius;
-    const bool still = std::max(speed, pushed) < sleep_speed(body.size());
+    if (body.seconds_at_rest == 0) body.shift_at_rest = body.turn_at_rest = {};
+    body.shift_at_rest += body.last_movement.shift;
+    body.turn_at_rest += body.last_turn;
+
+    // Contact points that come and go can leave a body trembling where it lies.
+    const float pace = std::max(speed, pushed) / sleep_speed(body.size());
+    const bool still =
+        pace < 1 || (pace < kTrembleSpeed && length(body.shift_at_rest) + length(body.turn_at_rest) * body.radius <
+                                                 kTrembleDistance * body.size());
     body.seconds_at_rest = still ? body.seconds_at_rest + world.times.tick : 0;
     return body.seconds_at_rest >= sleep_delay(body.size()) &&
            std::ranges::none_of(body.joints, [&](std::uint32_t joint) { return is_driven(world.joints[joint].kind); });

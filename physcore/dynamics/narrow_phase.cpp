@@ -16,6 +16,9 @@ using collision::Manifold;
 
 constexpr std::size_t kContactsPerTask = 96;
 
+/// Contacts lie scattered in memory, so each is fetched this many turns before its own.
+constexpr std::size_t kLookAhead = 8;
+
 float least_separation(const Manifold& manifold) {
     float least = std::numeric_limits<float>::infinity();
     for (int index = 0; index < manifold.point_count; ++index)
@@ -36,7 +39,8 @@ struct Approach {
     float close = 0;
     float most = 0;
 
-    Approach(const Contact& contact, const RigidBody& a, const RigidBody& b)
+    /// `has_joints` is of the world, and only saves asking the bodies.
+    Approach(const Contact& contact, const RigidBody& a, const RigidBody& b, bool has_joints)
         : sway(std::max(a.expected_fall, b.expected_fall)), most(kMaxSpeculation * contact.size) {
         if (contact.continuous) {
             shift = a.expected_movement.shift - b.expected_movement.shift;
@@ -47,7 +51,8 @@ struct Approach {
             if (!contact.grounded) {
                 const float fastest = std::sqrt(
                     std::max(length_squared(a.expected_movement.shift), length_squared(b.expected_movement.shift)));
-                if (fastest > contact.core || (!a.joints.empty() && !b.joints.empty())) sway += std::min(fastest, most);
+                if (fastest > contact.core || (has_joints && !a.joints.empty() && !b.joints.empty()))
+                    sway += std::min(fastest, most);
             }
         }
         close = kContactMargin * contact.size + sway;
@@ -129,7 +134,7 @@ private:
         }
         contact.drift += length(a.last_movement.shift - b.last_movement.shift);
         contact.drift += a.last_movement.turn + b.last_movement.turn;
-        const Approach approach(contact, a, b);
+        const Approach approach(contact, a, b, world_.joints.capacity() > 0);
         if (contact.drift + approach.sway + approach.travel > contact.margin) return true;
         return !contact.patches.empty() && (a.rocks || b.rocks || contact.drift > kReuseDistance * contact.size);
     }
@@ -146,7 +151,7 @@ private:
     void collide(Contact& contact) {
         const RigidBody& a = world_.bodies[contact.body_a];
         const RigidBody& b = world_.bodies[contact.body_b];
-        const Approach approach(contact, a, b);
+        const Approach approach(contact, a, b, world_.joints.capacity() > 0);
         const std::size_t begin = manifolds_.size();
         contact.margin = approach.close + std::min(approach.travel, approach.most);
         contact.drift = 0;
@@ -236,7 +241,8 @@ void activate(WorldState& world, std::uint32_t contact, std::uint32_t group) {
     }
 }
 
-void activate_contacts_of(WorldState& world, std::uint32_t index) {
+/// `early` is for the bodies that were awake as the tick began, whose loose contacts no other body can have listed.
+void activate_contacts_of(WorldState& world, std::uint32_t index, bool early) {
     const RigidBody& body = world.bodies[index];
     if (body.is_dynamic()) {
         for (const ContactLink& link : body.contacts) {
@@ -244,13 +250,20 @@ void activate_contacts_of(WorldState& world, std::uint32_t index) {
         }
     }
     for (const ContactLink& link : body.contacts) {
-        // An awake dynamic body lists its grounded contacts itself, together.
-        if (link.grounded && (body.is_dynamic() || world.bodies[link.other_body].is_awake())) continue;
-        activate(world, link.contact, kNone);
+        if (link.grounded) {
+            // An awake dynamic body lists its grounded contacts itself, together.
+            if (!body.is_dynamic() && !world.bodies[link.other_body].is_awake()) activate(world, link.contact, kNone);
+        } else if (world.bodies[link.other_body].awake_index < body.awake_index) {
+            continue;
+        } else if (early) {
+            world.active_contacts.push_back({link.contact, kNone});
+        } else {
+            activate(world, link.contact, kNone);
+        }
     }
 }
 
-void update_in_parallel(WorldState& world, std::span<const ActiveContact> contacts) {
+void update_in_parallel(WorldState& world, std::span<ActiveContact> contacts) {
     const auto continues_group = [&](std::size_t index) {
         return index > 0 && index < contacts.size() && contacts[index].group != kNone &&
                contacts[index].group == contacts[index - 1].group;
@@ -263,8 +276,18 @@ void update_in_parallel(WorldState& world, std::span<const ActiveContact> contac
         while (begin < last) {
             std::size_t end = begin + 1;
             while (continues_group(end)) ++end;
+            if (end + kLookAhead < contacts.size()) {
+                __builtin_prefetch(&world.contacts[contacts[end + kLookAhead].contact]);
+                const Contact& soon = world.contacts[contacts[end + kLookAhead / 2].contact];
+                __builtin_prefetch(&world.bodies[soon.body_a]);
+                __builtin_prefetch(&world.bodies[soon.body_b]);
+            }
             updater.update(contacts.subspan(begin, end - begin));
-            begin = end;
+            for (; begin < end; ++begin) {
+                const Contact& contact = world.contacts[contacts[begin].contact];
+                contacts[begin].has_patches = !contact.patches.empty();
+                contacts[begin].has_news = contact.reported || contact.parted || contact.unguarded;
+            }
         }
     });
 }
@@ -285,15 +308,19 @@ void update_contacts(WorldState& world) {
     std::size_t bodies_done = 0;
     std::size_t contacts_done = 0;
     for (bool first = true; first || bodies_done < world.awake.size(); first = false) {
-        for (; bodies_done < world.awake.size(); ++bodies_done) activate_contacts_of(world, world.awake[bodies_done]);
+        for (; bodies_done < world.awake.size(); ++bodies_done)
+            activate_contacts_of(world, world.awake[bodies_done], first);
         if (first) {
             for (const BodyId body : world.disturbed) {
-                if (world.bodies.contains(body)) activate_contacts_of(world, body.index);
+                if (world.bodies.contains(body) && !world.bodies[body.index].is_awake())
+                    activate_contacts_of(world, body.index, false);
             }
         }
         const auto fresh = std::span(world.active_contacts).subspan(contacts_done);
         update_in_parallel(world, fresh);
-        for (const ActiveContact& active : fresh) spread_waking(world, world.contacts[active.contact]);
+        for (const ActiveContact& active : fresh) {
+            if (active.has_patches || active.has_news) spread_waking(world, world.contacts[active.contact]);
+        }
         contacts_done = world.active_contacts.size();
     }
     for (const BodyId body : world.disturbed) {

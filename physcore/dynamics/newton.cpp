@@ -36,6 +36,31 @@ Vector6 combine_rows(const std::array<Vector6, 3>& rows, DVec3 weights) {
 
 }  // namespace
 
+double Constraint::response() const {
+    double greatest = 0;
+    for (int row = 0; row < row_count; ++row)
+        greatest = std::max(greatest, inner(of_a[row], of_a[row]) + inner(of_b[row], of_b[row]));
+    return greatest;
+}
+
+void Constraint::start_within(double bound, DVec3 last_impulse) {
+    low = -bound;
+    high = bound;
+    impulse = last_impulse;
+    if (length(impulse) >= 0.999 * bound) saturation = normalize(impulse, {1, 0, 0});
+}
+
+void Constraint::start_one_sided(double last_impulse, bool pressed) {
+    high = kUnbounded;
+    impulse.x = last_impulse;
+    saturation.x = pressed ? 0 : -1;
+}
+
+void Constraint::switch_off() {
+    low = high = sideways = 0;
+    saturation = {-1, 0, 0};
+}
+
 bool NewtonSolver::connect(std::uint32_t body_count, std::span<const BlockCholesky::Pair> pairs, std::size_t budget) {
     factored_ = false;
     changes_.resize(body_count + 1);
@@ -139,8 +164,7 @@ double NewtonSolver::take_step(double share) {
         constraint.impulse = within_bounds(constraint, wanted);
         const double excess = length_squared(constraint.impulse - assumed_impulse(constraint, wanted));
         if (excess == 0) continue;
-        const double response =
-            inner(constraint.of_a[0], constraint.of_a[0]) + inner(constraint.of_b[0], constraint.of_b[0]);
+        const double response = constraint.response();
         error += excess * response / (constraint.impulse == wanted ? 1 + constraint.penalty * response : 1);
     }
     return error;
@@ -155,8 +179,7 @@ void NewtonSolver::update_saturations(bool guessing) {
         // Friction that has turned its slip round was strong enough to stop it.
         const bool reversed = guessing && constraint.high > 0 && dot(excess, constraint.saturation) < 0;
         if (constraint.low == constraint.high) {
-            constraint.saturation = {-1, 0, 0};
-            constraint.sideways = 0;
+            constraint.switch_off();
         } else if (excess == DVec3{} || reversed) {
             constraint.saturation = {};
         } else if (constraint.row_count == 1) {

@@ -5,9 +5,15 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace physcore::dynamics {
+
+inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+
+/// The most that a penalty may be, over its constraint's own mass. Its rounding would swamp the inertia beside it.
+inline constexpr double kMaxRigidity = 1e11;
 
 /// One to three directions between two bodies that share a bound. Directions that it lacks are zero throughout.
 ///
@@ -42,6 +48,17 @@ struct Constraint {
 
     /// For several rows at their bound: how firmly they resist a change of direction, as a share of `penalty`.
     double sideways = 0;
+
+    /// The greatest speed that a unit impulse along one of its rows gives that row.
+    [[nodiscard]] double response() const;
+
+    /// As a lock, friction or a motor. Whether the bound is reached is guessed from the last impulse.
+    void start_within(double bound, DVec3 last_impulse);
+
+    /// As a contact or a limit.
+    void start_one_sided(double last_impulse, bool pressed);
+
+    void switch_off();
 };
 
 /// Finds all the impulses of an island at once, by Newton's method on the convex energy that the constraints and the

@@ -142,6 +142,10 @@ void turn_anchors(const WorldState& world, Contact& contact) {
 
 void rebuild_patches(const WorldState& world, Contact& contact, std::span<const Manifold> manifolds, Vec3 advance,
                      std::vector<Patch>& scratch) {
+    if (manifolds.empty()) {
+        contact.patches.clear();
+        return;
+    }
     scratch.clear();
     std::ranges::copy_if(contact.patches, std::back_inserter(scratch),
                          [](const Patch& patch) { return patch.load > 0; });

@@ -91,7 +91,10 @@ struct alignas(64) RigidBody {
     /// How far it can move in this tick and still meet only surfaces that it has contact points for.
     float guarded_distance = 0;
 
+    /// How long it has been still, and how far it has gone and turned in that time.
     float seconds_at_rest = 0;
+    Vec3 shift_at_rest;
+    Vec3 turn_at_rest;
 
     std::vector<ContactLink> contacts;
     std::vector<std::uint32_t> joints;

@@ -142,7 +142,7 @@ void Solver::collect_contacts(const WorldState& world, const BodyGroup& group) {
 
 void Solver::add_edges(const WorldState& world, Contact& contact) {
     Edge edge = edge_between(&world.bodies[contact.body_a], &world.bodies[contact.body_b]);
-    edge.alone = plan_.is_alone(edge.row_a);
+    edge.lightly_loaded = plan_.is_lightly_loaded(edge.row_a);
     for (Patch& patch : contact.patches) {
         // Like patches share a batch, which then skips the points that none has, and friction while none is pressed.
         edge.rank =
@@ -175,7 +175,7 @@ void Solver::make_batches(std::size_t first_edge, ColourBounds& colours) {
 void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<const std::uint32_t> edges) const {
     batch.body_a = batch.body_b = {};
     batch.patches = {};
-    batch.dynamic_a = batch.dynamic_b = batch.alone = 0;
+    batch.dynamic_a = batch.dynamic_b = batch.lightly_loaded = 0;
     batch.point_count = 0;
     for (std::size_t lane = 0; lane < edges.size(); ++lane) {
         const Edge& edge = contact_edges_[first_edge + edges[lane]];
@@ -185,7 +185,7 @@ void Solver::fill_batch(ContactBatch& batch, std::size_t first_edge, std::span<c
         batch.patches[lane] = patches_[first_edge + edges[lane]];
         batch.dynamic_a |= static_cast<unsigned>(edge.dynamic_a) << lane;
         batch.dynamic_b |= static_cast<unsigned>(edge.dynamic_b) << lane;
-        batch.alone |= static_cast<unsigned>(edge.alone) << lane;
+        batch.lightly_loaded |= static_cast<unsigned>(edge.lightly_loaded) << lane;
     }
     batch.capped = false;
     if (capped_contacts_.empty()) return;

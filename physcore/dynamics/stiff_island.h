@@ -115,7 +115,7 @@ private:
     std::vector<Constraint> saved_;
 
     /// The length of all changes of scaled velocity in this tick.
-    double checked_ = 0;
+    double blows_ = 0;
 };
 
 }  // namespace physcore::dynamics

@@ -53,4 +53,8 @@ inline float max_push_speed(float size) { return 3 * std::sqrt(size); }
 inline float sleep_speed(float size) { return 0.015f * std::min(std::sqrt(size), 4.0f); }
 inline float sleep_delay(float size) { return 0.5f * std::clamp(std::sqrt(size), 0.5f, 4.0f); }
 
+/// It may be up to this many times as fast, so long as it stays within this distance of where it came to rest.
+inline constexpr float kTrembleSpeed = 4;
+inline constexpr float kTrembleDistance = 0.002f;
+
 }  // namespace physcore::dynamics

@@ -29,6 +29,7 @@ void wake_what_kinematics_drag(WorldState& world) {
 
 void report_and_prune_contacts(WorldState& world) {
     for (const ActiveContact& active : world.active_contacts) {
+        if (!active.has_news) continue;
         Contact& contact = world.contacts[active.contact];
         if (contact.reported) world.events.record(world, contact);
         if (contact.parted) remove_contact(world, active.contact);

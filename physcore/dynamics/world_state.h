@@ -21,6 +21,11 @@ struct ActiveContact {
 
     /// The body, when this is one of its grounded contacts. Those of one body follow each other.
     std::uint32_t group = kNone;
+
+    /// As the narrow phase left it; news is that it is reported, parted or unguarded. Most pairs have neither, and are
+    /// not visited again in this tick.
+    bool has_patches = false;
+    bool has_news = false;
 };
 
 /// Everything behind a `World`.

@@ -28,22 +28,18 @@ std::vector<Shape> make_debris(Random& random) {
     return shapes;
 }
 
-/// Each pile starts as a block of 10 by 10 by 10 bodies. The terrain's triangles are a metre across.
-bench::Scene make_piles(int count) {
+/// The pile starts as a block of 10 by 10 by 10 bodies. The terrain's triangles are a metre across.
+bench::Scene make_pile() {
     const Shape terrain = make_shape(TriangleMesh::build(tests::make_terrain(200, 200, 1.5f)).value()).value();
     bench::Scene scene{{.shape = terrain, .motion = Motion::kStatic, .material = kMaterial}};
     Random random(1);
     const std::vector<Shape> shapes = make_debris(random);
-    for (int pile = 0; pile < count; ++pile) {
-        const int row = (pile / 4 + 1) % 3;
-        const DVec3 corner{((pile + 1) % 4 - 1) * 30.0 - 6, 3, (row - 1) * 30.0 - 6};
-        for (int index = 0; index < 1000; ++index) {
-            const int layer = index / 100;
-            const DVec3 cell = to_double(Vec3(index % 10, layer, index / 10 % 10));
-            scene.push_back({.shape = shapes[random.below(12)],
-                             .pose = {corner + cell * 1.3 + random.in_cube(0.04), random.rotation()},
-                             .material = kMaterial});
-        }
+    for (int index = 0; index < 1000; ++index) {
+        const int layer = index / 100;
+        const DVec3 cell = to_double(Vec3(index % 10, layer, index / 10 % 10));
+        scene.push_back({.shape = shapes[random.below(12)],
+                         .pose = {DVec3{-6, 3, -6} + cell * 1.3 + random.in_cube(0.04), random.rotation()},
+                         .material = kMaterial});
     }
     return scene;
 }
@@ -72,7 +68,7 @@ double mean_height(const bench::Scene& scene, const bench::Engine& engine) {
 int main(int argc, char** argv) {
     const bench::Options options = bench::parse_options(argc, argv);
     constexpr std::array kNames{"physcore", "Jolt"};
-    const bench::Scene scene = make_piles(1);
+    const bench::Scene scene = make_pile();
     const auto ours = bench::make_physcore(scene);
     const auto jolt = bench::make_jolt(scene);
     std::vector engines{ours.get(), jolt.get()};
@@ -89,6 +85,12 @@ int main(int argc, char** argv) {
     }
     if (options.alone) return 0;
 
-    bench::print_scaling(scene, make_piles(10), options.ticks);
+    // Bodies that sank into each other would lie lower, and be cheaper to keep still.
+    if (mean_height(scene, *ours) < 0.9 * mean_height(scene, *jolt)) {
+        fmt::print(stderr, "the heap is lower than Jolt's, so the speed does not count\n");
+        return 1;
+    }
+
+    bench::print_second_thread(scene, options.ticks);
     bench::print_verdict("pile", std::array{times[1] / times[0]});
 }

@@ -40,14 +40,12 @@ std::vector<double> race_ticks(const std::vector<Engine*>& engines, int ticks, C
     return milliseconds;
 }
 
-void print_scaling(const Scene& scene, const Scene& tenfold, int ticks) {
+void print_second_thread(const Scene& scene, int ticks) {
     const auto pool = tests::make_thread_pool(2);
     const auto threads =
         race_ticks({make_physcore(scene).get(), make_physcore(scene, pool.get()).get()}, ticks, Clock::kWall);
     fmt::print("a second thread: {:.2f} to {:.2f} ms a tick by the wall clock, {:.2f}x\n", threads[0], threads[1],
                threads[0] / threads[1]);
-    const auto sizes = race_ticks({make_physcore(scene).get(), make_physcore(tenfold).get()}, ticks);
-    fmt::print("ten times the bodies: {:.2f} to {:.2f} ms a tick, {:.1f}x\n", sizes[0], sizes[1], sizes[1] / sizes[0]);
 }
 
 }  // namespace bench

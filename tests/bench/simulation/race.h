@@ -20,7 +20,7 @@ Options parse_options(int argc, char** argv);
 /// Steps the engines in turns of a few ticks, so that all meet the same noise. Gives each one's milliseconds a tick.
 std::vector<double> race_ticks(const std::vector<Engine*>& engines, int ticks, Clock clock = Clock::kCpu);
 
-/// Prints what a second thread gains on `scene`, and what `tenfold`, with ten times the bodies, costs.
-void print_scaling(const Scene& scene, const Scene& tenfold, int ticks);
+/// Prints what a second thread gains on `scene`.
+void print_second_thread(const Scene& scene, int ticks);
 
 }  // namespace bench

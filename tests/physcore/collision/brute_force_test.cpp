@@ -156,8 +156,12 @@ void expect_manifold(const Manifold& manifold, const Scatter& scene, const Piece
         deepest = std::min<double>(deepest, point.separation);
         EXPECT_LE(point.separation, margin + scene.tolerance);
         const DVec3 midway = scene.pose_a.position + to_double(point.position);
-        // The ends of a capsule share a normal that may be 14 degrees off their own.
-        const double off = std::abs(point.separation) / 2 + 0.02 * scene.size + 0.25 * std::max(a.radius, b.radius);
+        // A capsule that lies along an edge gets a point at each end, and both take one normal. An end counts while its
+        // own normal has a cosine of 0.97 to that one, so its point can be a chord of that angle round the capsule from
+        // the true one: r sqrt(2 - 2 * 0.97). A sphere has one point and its own normal.
+        const bool has_capsule = scene.a.type() == ShapeType::kCapsule || scene.b.type() == ShapeType::kCapsule;
+        const double chord = has_capsule ? std::max(a.radius, b.radius) * std::sqrt(2 - 2 * 0.97) : 0;
+        const double off = std::abs(point.separation) / 2 + 0.02 * scene.size + chord;
         EXPECT_LT(separation(a, midway), off + std::max(0.0, -truth));
         EXPECT_LT(separation(b, midway), off + std::max(0.0, -truth));
     }

@@ -168,8 +168,7 @@ TEST(Resting, RoughHullsSettleOnEveryKindOfGround) {
             world.add_body({.shape = ground, .motion = Motion::kStatic}).value();
             const BodyId body =
                 world.add_body({.shape = hull_shape(points), .pose = {{0, 0.4, 0}, random.rotation()}}).value();
-            // Nothing resists rolling, so a brick that lands on a ridge rocks for some seconds.
-            for (int tick = 0; tick < 600 && world.state(body)->awake; ++tick) EXPECT_TRUE(world.step());
+            for (int tick = 0; tick < 300 && world.state(body)->awake; ++tick) EXPECT_TRUE(world.step());
             const BodyState state = world.state(body).value();
             EXPECT_FALSE(state.awake) << round;
             const float lowest = world.definition(body)->shape.bounds(to_float(state.pose)).low.y;

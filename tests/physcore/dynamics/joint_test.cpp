@@ -315,14 +315,12 @@ Swing swing_chain(float end_weight) {
 }
 
 TEST(Chain, TwentyLinksHoldThroughAFullSwing) {
-    for (const float end_weight : {1.0f, 10.0f}) {
+    for (const float end_weight : {1.0f, 10.0f, 1000.0f}) {
         const Swing swing = swing_chain(end_weight);
         EXPECT_LT(swing.widest_gap, 0.01) << end_weight;
         EXPECT_LT(swing.most_energy_gained, 1e-3) << end_weight;
     }
 }
-
-TEST(Chain, ThousandfoldWeightStretchesItAndDoesNotBlowItUp) { EXPECT_LT(swing_chain(1000).most_energy_gained, 0.05); }
 
 TEST(Chain, LimpFigureFallsTogetherAndSleeps) {
     Random random(6);

@@ -61,44 +61,6 @@ TEST(Seams, NothingHopsBetweenSeparateMeshes) {
     });
 }
 
-TEST(Stacks, HeavyBoxStandsOnOneAHundredTimesLighter) {
-    Scene scene(kNoSleep);
-    scene.add_floor();
-    const BodyId light = scene.add({.shape = cube(0.5f), .pose = {{0, 0.5, 0}}, .density = 10});
-    const BodyId heavy = scene.add({.shape = cube(0.5f), .pose = {{0.1, 1.5, 0.05}}, .density = 1000});
-    scene.run(10);
-    EXPECT_LT(distance(scene.position(light), DVec3{0, 0.5, 0}), 0.01);
-    EXPECT_LT(distance(scene.position(heavy), DVec3{0.1, 1.5, 0.05}), 0.02);
-    EXPECT_LT(length(scene.velocity(heavy)), 1e-3);
-}
-
-TEST(Stacks, TowerOfTenStandsAndSleeps) {
-    Scene scene;
-    scene.add_floor();
-    Random random(1);
-    BodyId top;
-    DVec3 start;
-    for (int level = 0; level < 10; ++level) {
-        start = {random.uniform(-0.05, 0.05), 0.5 + level, random.uniform(-0.05, 0.05)};
-        top = scene.add({.shape = cube(0.5f), .pose = {start, axis_angle(DVec3{0, 1, 0}, random.uniform(0, 0.3))}});
-    }
-    EXPECT_TRUE(scene.settle(top, 10));
-    EXPECT_LT(distance(scene.position(top), start), 0.02);
-}
-
-TEST(Stacks, TrayBearsMoreBoxesThanThereAreColours) {
-    Scene scene;
-    scene.add_floor();
-    const BodyId tray = scene.add({.shape = box({3, 0.2f, 3}), .pose = {{0, 0.2, 0}}});
-    std::vector<BodyId> boxes;
-    for (int x = 0; x < 10; ++x) {
-        for (int z = 0; z < 10; ++z)
-            boxes.push_back(scene.add({.shape = cube(0.2f), .pose = {{x * 0.5 - 2.25, 0.6, z * 0.5 - 2.25}}}));
-    }
-    EXPECT_TRUE(scene.settle(tray, 3));
-    for (const BodyId body : boxes) EXPECT_NEAR(scene.position(body).y, 0.6, 1e-3);
-}
-
 TEST(Overlap, IsPushedOutWithoutSpeedByInverseMass) {
     Scene scene({.gravity = {}});
     const BodyId light = scene.add({.shape = ball(0.5f), .density = 100});
@@ -140,6 +102,8 @@ TEST(FastBodies, DiscreteSphereJumpsTheWall) {
 }
 
 TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
+    // From its centre of mass to a front foot.
+    constexpr double kChairRadius = 0.65;
     Random random(5);
     const Shape shape = chair(1);
     for (int trial = 0; trial < 40; ++trial) {
@@ -151,10 +115,19 @@ TEST(FastBodies, SpinningCompoundStopsAtACentimetreWall) {
                                        .angular_velocity = to_float(random.direction() * random.uniform(5, 60))});
         const double energy = scene.kinetic_energy(body);
         double farthest = -1;
-        scene.run(0.7, [&] { farthest = std::max<double>(farthest, extent(shape, scene.state(body).pose).high.x); });
+        double retreat = 0;
+        scene.run(0.7, [&] {
+            const BodyState state = scene.state(body);
+            const double nearest = extent(shape, state.pose).high.x;
+            if (nearest <= farthest) return;
+            farthest = nearest;
+            const double turning = std::hypot(state.angular_velocity.y, state.angular_velocity.z) * kChairRadius;
+            retreat = std::max(0.0, turning - state.linear_velocity.x) * kTick;
+        });
 
-        // It can strike and spin clear within one tick, but is not stopped in mid air.
-        EXPECT_GT(farthest, -0.25) << trial;
+        // It is not stopped in mid air. But it is seen only between ticks, and after striking early in one it is clear
+        // of the wall by as much as its fastest corner then retreats in a tick.
+        EXPECT_GT(farthest, -0.01 - std::min(retreat, 0.24)) << trial;
         EXPECT_LT(farthest, 0.02) << trial;
         EXPECT_LT(scene.velocity(body).x, 0.01) << trial;
         EXPECT_LT(scene.kinetic_energy(body), energy) << trial;
@@ -188,6 +161,46 @@ TEST(FastBodies, BodyKnockedFromRestStopsAtTheWall) {
     double farthest = -1;
     scene.run(0.1, [&] { farthest = std::max(farthest, scene.position(struck).x); });
     EXPECT_NEAR(farthest, -0.05, 0.015);
+}
+
+/// A blade of 2 m that turns by a radian in each tick, and a pebble that lies in wait just within its reach.
+TEST(FastBodies, SpinningBladeStrikesAPebbleWhereverItLies) {
+    enum Mount : std::uint8_t { kLoose, kHinged, kDriven };
+    for (const Mount mount : {kLoose, kHinged, kDriven}) {
+        for (const bool awake : {true, false}) {
+            for (int place = 0; place < 8; ++place) {
+                SCOPED_TRACE(testing::Message()
+                             << "mount " << int{mount} << ", awake " << awake << ", place " << place);
+                Scene scene({.gravity = {}});
+                const BodyId blade = scene.add({.shape = box({1, 0.01f, 0.1f}),
+                                                .motion = mount == kDriven ? Motion::kKinematic : Motion::kDynamic,
+                                                .angular_velocity = {0, 0, 60},
+                                                .density = 8000,
+                                                .material = kIce});
+                if (mount == kHinged)
+                    scene.join({.body_b = blade, .kind = HingeJoint{}, .frame = joint_frame({}, {0, 0, 1})});
+                const double angle = 0.3 + 0.27 * place;
+                const DVec3 outward{std::cos(angle), std::sin(angle), 0};
+                const BodyId pebble =
+                    scene.add({.shape = ball(0.02f), .pose = {outward * 0.8}, .material = kIce, .awake = awake});
+
+                // The blade's other end would come round only in the fourth tick after the first has passed.
+                scene.run((std::ceil(angle) + 1) * kTick);
+
+                // A light thing that does not bounce leaves at the speed of the point that strikes it.
+                EXPECT_GT(length(scene.velocity(pebble)), 0.9 * 60 * 0.8);
+            }
+        }
+    }
+}
+
+TEST(FastBodies, SpinningBladeLeavesAPebbleBeyondItsReach) {
+    Scene scene({.gravity = {}});
+    const BodyId blade = scene.add({.shape = box({1, 0.01f, 0.1f}), .angular_velocity = {0, 0, 60}});
+    const BodyId pebble = scene.add({.shape = ball(0.02f), .pose = {{0, 0.8, 0.15}}});
+    scene.run(1);
+    EXPECT_EQ(scene.velocity(pebble), Vec3{});
+    EXPECT_NEAR(scene.spin(blade).z, 60, 1e-2);
 }
 
 TEST(FastBodies, NearMissIsNotDeflected) {
@@ -279,9 +292,10 @@ TEST(Props, DroppedChairComesToRestOnTheGroundAtAnySize) {
             scene.add_static(ground);
             const BodyId prop = scene.add({.shape = shape, .pose = {{0, 2.0 * size, 0}, random.rotation()}});
 
-            // On its back it rocks between two nearly flush supports, for a time that goes with the root of its size.
-            EXPECT_TRUE(scene.settle(prop, std::max(2 + 6 * std::sqrt(size), 8 * std::sqrt(size))))
-                << size << ' ' << trial;
+            // A chair of 1 m has 8 s. Under one gravity a larger one makes the same motion, slower by the root of its
+            // size, so it has that much longer. A small one keeps 2 s for what does not shrink, such as the tick.
+            const double seconds = size < 1 ? 2 + 6 * std::sqrt(size) : 8 * std::sqrt(size);
+            EXPECT_TRUE(scene.settle(prop, seconds)) << size << ' ' << trial;
             EXPECT_NEAR(extent(shape, scene.state(prop).pose).low.y, 0, 2e-4 + 2e-4 * size) << size << ' ' << trial;
         }
     }

@@ -87,7 +87,7 @@ TEST(ContactEvents, ImpulsesAccountForTheChangeInMomentum) {
         velocity = scene.velocity(body);
         pose = scene.state(body).pose;
     });
-    EXPECT_NEAR(hardest, std::sqrt(2 * kGravity), kGravity * (kTick + kSubstep));
+    EXPECT_NEAR(hardest, std::sqrt(2 * kGravity), kGravity * kTick);
 }
 
 TEST(Triggers, ReportAVisitWithoutPushing) {
