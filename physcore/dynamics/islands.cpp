@@ -42,9 +42,8 @@ bool note_stillness(WorldState& world, RigidBody& body) {
 
     // Contact points that come and go can leave a body trembling where it lies.
     const float pace = std::max(speed, pushed) / sleep_speed(body.size());
-    const bool still =
-        pace < 1 || (pace < kTrembleSpeed && length(body.shift_at_rest) + length(body.turn_at_rest) * body.radius <
-                                                 kTrembleDistance * body.size());
+    const float strayed = length(body.shift_at_rest) + length(body.turn_at_rest) * body.radius;
+    const bool still = pace < 1 || (pace < kTrembleSpeed && strayed < tremble_distance(body.size()));
     body.seconds_at_rest = still ? body.seconds_at_rest + world.times.tick : 0;
     return body.seconds_at_rest >= sleep_delay(body.size()) &&
            std::ranges::none_of(body.joints, [&](std::uint32_t joint) { return is_driven(world.joints[joint].kind); });

@@ -53,8 +53,9 @@ inline float max_push_speed(float size) { return 3 * std::sqrt(size); }
 inline float sleep_speed(float size) { return 0.015f * std::min(std::sqrt(size), 4.0f); }
 inline float sleep_delay(float size) { return 0.5f * std::clamp(std::sqrt(size), 0.5f, 4.0f); }
 
-/// It may be up to this many times as fast, so long as it stays within this distance of where it came to rest.
+/// It may be up to this many times as fast, so long as it stays within this many metres of where it came to rest. The
+/// fixed part is the sag of a contact.
 inline constexpr float kTrembleSpeed = 4;
-inline constexpr float kTrembleDistance = 0.002f;
+inline float tremble_distance(float size) { return 1e-4f + 0.002f * size; }
 
 }  // namespace physcore::dynamics
