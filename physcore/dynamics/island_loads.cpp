@@ -29,7 +29,7 @@ constexpr float kJointSag = 0.5f;
 
 /// Cosines from the vertical: of a normal that bears weight, and of one on which a body lies flat.
 constexpr float kBearing = 0.3f;
-constexpr float kFlat = 0.995f;
+constexpr float kLiesFlat = 0.995f;
 
 /// Whether something keeps the body from going along `direction`.
 bool is_held_back(const WorldState& world, const RigidBody& body, Vec3 direction) {
@@ -84,7 +84,7 @@ void IslandLoads::find_supports(const Connections& connections, Vec3 up) {
         for (const Patch& patch : contact.patches) {
             // A face that is about to land flat counts already.
             const float cosine = dot(patch.normal, up);
-            const bool lands_flat = std::abs(cosine) > kFlat && patch.point_count >= 3;
+            const bool lands_flat = std::abs(cosine) > kLiesFlat && patch.point_count >= 3;
             if (!lands_flat && patch.load == 0 && patch.points[0].separation > kContactMargin * contact.size) continue;
             if (std::abs(cosine) > std::abs(rise)) rise = cosine;
             flat |= lands_flat;

@@ -17,7 +17,7 @@ using collision::Manifold;
 constexpr std::size_t kContactsPerTask = 96;
 
 /// Contacts lie scattered in memory, so each is fetched this many turns before its own.
-constexpr std::size_t kLookAhead = 8;
+constexpr std::size_t kFetchAhead = 8;
 
 float least_separation(const Manifold& manifold) {
     float least = std::numeric_limits<float>::infinity();
@@ -276,9 +276,9 @@ void update_in_parallel(WorldState& world, std::span<ActiveContact> contacts) {
         while (begin < last) {
             std::size_t end = begin + 1;
             while (continues_group(end)) ++end;
-            if (end + kLookAhead < contacts.size()) {
-                __builtin_prefetch(&world.contacts[contacts[end + kLookAhead].contact]);
-                const Contact& soon = world.contacts[contacts[end + kLookAhead / 2].contact];
+            if (end + kFetchAhead < contacts.size()) {
+                __builtin_prefetch(&world.contacts[contacts[end + kFetchAhead].contact]);
+                const Contact& soon = world.contacts[contacts[end + kFetchAhead / 2].contact];
                 __builtin_prefetch(&world.bodies[soon.body_a]);
                 __builtin_prefetch(&world.bodies[soon.body_b]);
             }
