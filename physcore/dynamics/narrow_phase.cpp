@@ -4,6 +4,7 @@
 #include "physcore/dynamics/islands.h"
 #include "physcore/dynamics/patches.h"
 #include "physcore/dynamics/tolerances.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
 #include <limits>
@@ -277,10 +278,10 @@ void update_in_parallel(WorldState& world, std::span<ActiveContact> contacts) {
             std::size_t end = begin + 1;
             while (continues_group(end)) ++end;
             if (end + kFetchAhead < contacts.size()) {
-                __builtin_prefetch(&world.contacts[contacts[end + kFetchAhead].contact]);
+                PHYSCORE_PREFETCH(&world.contacts[contacts[end + kFetchAhead].contact]);
                 const Contact& soon = world.contacts[contacts[end + kFetchAhead / 2].contact];
-                __builtin_prefetch(&world.bodies[soon.body_a]);
-                __builtin_prefetch(&world.bodies[soon.body_b]);
+                PHYSCORE_PREFETCH(&world.bodies[soon.body_a]);
+                PHYSCORE_PREFETCH(&world.bodies[soon.body_b]);
             }
             updater.update(contacts.subspan(begin, end - begin));
             for (; begin < end; ++begin) {
