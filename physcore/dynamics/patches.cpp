@@ -1,6 +1,7 @@
 #include "physcore/dynamics/patches.h"
 
 #include "physcore/dynamics/tolerances.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
 #include <limits>
@@ -25,14 +26,15 @@ float combine(float a, Combine rule_a, float b, Combine rule_b) {
 }
 
 /// Where a small turn takes an anchor, within the plane of contact. On a round part it stays under the centre.
-Vec3 turned_anchor(Vec3 anchor, Vec3 turn, float rounding, Vec3 outward) {
+PHYSCORE_INLINE Vec3 turned_anchor(Vec3 anchor, Vec3 turn, float rounding, Vec3 outward) {
     const Vec3 shift = cross(turn, anchor - outward * rounding);
     return anchor + shift - outward * dot(shift, outward);
 }
 
 /// Anchors hold still through a tick, and on a round part that lag would feed its rocking. So the anchor goes where it
 /// will be in mid tick.
-Vec3 lead_anchor(const RigidBody& body, std::uint32_t sub_shape, Vec3 anchor, Vec3 outward, float tick) {
+PHYSCORE_INLINE Vec3 lead_anchor(const RigidBody& body, std::uint32_t sub_shape, Vec3 anchor, Vec3 outward,
+                                 float tick) {
     if (!body.rocks) return anchor;
     const Shape& shape = body.def.shape;
     const float radius = rounding_radius(shape.children().empty() ? shape : shape.children()[sub_shape].shape);

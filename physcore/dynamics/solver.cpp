@@ -277,9 +277,7 @@ void Solver::run_schedule(WorldState& world, const BodyGroup& group, const StepT
                 integrate_velocity(motion, inertia, h);
             });
         } else if (body_job == kIntegratePositions) {
-            for_each([&](std::uint32_t, BodyMotion& motion, BodyInertia& inertia) {
-                integrate_position(motion, inertia, h);
-            });
+            integrate_positions(bodies, motions_.data(), inertias_.data(), h, world.use_avx2);
         } else {
             for_each([&](std::uint32_t index, BodyMotion& motion, BodyInertia& inertia) {
                 store_body(world.bodies[world.awake[index]], times, motion, inertia);

@@ -1,27 +1,33 @@
 #include "physcore/dynamics/solver_body.h"
 
 #include "physcore/dynamics/tolerances.h"
+#include "physcore/dynamics/tumble.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace physcore::dynamics {
 namespace {
 
-Vec3 clamp_length(Vec3 v, float limit) { return length_squared(v) > limit * limit ? v * (limit / length(v)) : v; }
+PHYSCORE_INLINE Vec3 clamp_length(Vec3 v, float limit) {
+    return length_squared(v) > limit * limit ? v * (limit / length(v)) : v;
+}
 
 Quat from_tangent(Vec3 half_turn) { return {half_turn.x, half_turn.y, half_turn.z, 1}; }
 
-Quat renormalize(Quat q) {
+PHYSCORE_INLINE Quat renormalize(Quat q) {
     const float scale = 1 / std::sqrt(dot(q, q));
     return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
 /// Twice the kinetic energy of a spin.
-float spin_energy(const BodyInertia& body, Vec3 spin) { return dot(spin, body.inertia * spin); }
+PHYSCORE_INLINE float spin_energy(const BodyInertia& body, Vec3 spin) { return dot(spin, body.inertia * spin); }
 
 /// Contacts push with the inertia that the body had when the tick began. Once a slender body has turned, a spin that
 /// was cheap about the old axis is dear about the new one. This takes back the energy that would come from nowhere.
-void limit_spin_energy(BodyMotion& motion, const BodyInertia& body) {
+PHYSCORE_INLINE void limit_spin_energy(BodyMotion& motion, const BodyInertia& body) {
     constexpr float kNoticeableTurn = 0.02f;
     if (!body.contacts_only || length_squared(motion.turn) < kNoticeableTurn * kNoticeableTurn) return;
     const float paid = std::max(0.0f, spin_energy(body, motion.angular) + body.energy_offset);
@@ -29,30 +35,12 @@ void limit_spin_energy(BodyMotion& motion, const BodyInertia& body) {
     if (held > paid * 1.001f) motion.angular *= std::sqrt(paid / held);
 }
 
-/// The spin halfway through a substep of Euler's equations, by the implicit midpoint rule.
-Vec3 midpoint_spin(const BodyInertia& body, Vec3 spin, float substep) {
-    constexpr int kMaxIterations = 24;
-    Vec3 middle = spin;
-    float change = 0;
-    for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-        const Vec3 next = spin - body.inverse_inertia * cross(middle * (substep / 2), body.inertia * middle);
-        change = length_squared(next - middle);
-        middle = next;
-        if (change <= 2e-13f * length_squared(spin)) break;
-    }
-    // Only an inertia that no solid has, or rounding in a needle's, fails to settle. A constant spin keeps the energy.
-    return change <= 1e-9f * length_squared(spin) ? middle : spin;
-}
-
-/// The midpoint rule keeps both the energy and the size of the angular momentum, and the Cayley rotation by the
-/// same midpoint spin keeps its direction (Austin, Krishnaprasad and Wang 1993).
-void tumble(BodyMotion& motion, BodyInertia& body, float substep) {
-    const Vec3 spin = unrotate(body.rotation, motion.angular);
-    const Vec3 middle = midpoint_spin(body, spin, substep);
-    const Vec3 next = middle + (middle - spin);
-    body.rotation = renormalize(body.rotation * from_tangent(middle * (substep / 2)));
-    motion.angular = rotate(body.rotation, next);
-    if (body.contacts_only) body.energy_offset = spin_energy(body, next) - spin_energy(body, motion.angular);
+/// For a body that is not gyroscopic.
+void turn_steadily(BodyInertia& inertia, Vec3 turn) {
+    // The series of tan(x / 2) / x, so that a steady spin turns by just its angle.
+    const float square = std::min(length_squared(turn), 9.0f);
+    const float scale = 0.5f + square * (1.0f / 24 + square * (1.0f / 240 + square * (17.0f / 40320)));
+    inertia.rotation = renormalize(from_tangent(turn * scale) * inertia.rotation);
 }
 
 }  // namespace
@@ -92,23 +80,30 @@ void integrate_velocity(BodyMotion& motion, const BodyInertia& inertia, float su
     motion.angular += rotate(turned, inertia.inverse_inertia * unrotate(turned, inertia.torque * substep));
 }
 
-void integrate_position(BodyMotion& motion, BodyInertia& inertia, float substep) {
-    if (inertia.dynamic) {
-        motion.linear = clamp_length(motion.linear, kMaxSpeed);
-        motion.angular = clamp_length(motion.angular, inertia.max_spin);
-        limit_spin_energy(motion, inertia);
+void integrate_positions(std::span<const std::uint32_t> bodies, BodyMotion* motions, BodyInertia* inertias,
+                         float substep, bool use_avx2) {
+    std::array<std::uint32_t, 8> tumbling;
+    std::size_t count = 0;
+    for (const std::uint32_t body : bodies) {
+        BodyMotion& motion = motions[body + 1];
+        BodyInertia& inertia = inertias[body + 1];
+        if (inertia.dynamic) {
+            motion.linear = clamp_length(motion.linear, kMaxSpeed);
+            motion.angular = clamp_length(motion.angular, inertia.max_spin);
+            limit_spin_energy(motion, inertia);
+        }
+        const Vec3 turn = motion.angular * substep;
+        motion.shift += motion.linear * substep;
+        motion.turn += turn;
+        if (!inertia.gyroscopic) {
+            turn_steadily(inertia, turn);
+            continue;
+        }
+        tumbling[count++] = body + 1;
+        if (count == tumbling.size())
+            tumble({tumbling.data(), std::exchange(count, 0)}, motions, inertias, substep, use_avx2);
     }
-    const Vec3 turn = motion.angular * substep;
-    motion.shift += motion.linear * substep;
-    motion.turn += turn;
-    if (inertia.gyroscopic) {
-        tumble(motion, inertia, substep);
-        return;
-    }
-    // The series of tan(x / 2) / x, so that a steady spin turns by just its angle.
-    const float square = std::min(length_squared(turn), 9.0f);
-    const float scale = 0.5f + square * (1.0f / 24 + square * (1.0f / 240 + square * (17.0f / 40320)));
-    inertia.rotation = renormalize(from_tangent(turn * scale) * inertia.rotation);
+    if (count > 0) tumble({tumbling.data(), count}, motions, inertias, substep, use_avx2);
 }
 
 void displace(BodyMotion& motion, BodyInertia& inertia, Vec3 shift, Vec3 turn) {

@@ -3,6 +3,7 @@
 #include "physcore/dynamics/rigid_body.h"
 
 #include <cstdint>
+#include <span>
 
 namespace physcore::dynamics {
 
@@ -65,7 +66,10 @@ struct BodyInertia {
 
 void load_body(const RigidBody& body, Vec3 gravity, const StepTimes& times, BodyMotion& motion, BodyInertia& inertia);
 void integrate_velocity(BodyMotion& motion, const BodyInertia& inertia, float substep);
-void integrate_position(BodyMotion& motion, BodyInertia& inertia, float substep);
+
+/// `bodies` are places among the awake ones, each of which has the row after.
+void integrate_positions(std::span<const std::uint32_t> bodies, BodyMotion* motions, BodyInertia* inertias,
+                         float substep, bool use_avx2);
 
 /// Moves it farther within the tick, and leaves its velocity. `turn` is a small rotation vector.
 void displace(BodyMotion& motion, BodyInertia& inertia, Vec3 shift, Vec3 turn);

@@ -61,6 +61,7 @@ bool StiffIsland::solve(WorldState& world, const BodyGroup& group, std::span<Bod
     motions_ = motions;
     inertias_ = inertias;
     substep_ = world.times.substep;
+    use_avx2_ = world.use_avx2;
     if (!connect(world, group)) return false;
 
     newton_.constraints.clear();
@@ -300,7 +301,7 @@ bool StiffIsland::run_substep(const BodyGroup& group, bool last) {
 
     if (!find_push()) return false;
     apply(changes_);
-    for (const std::uint32_t body : group.bodies) integrate_position(motions_[body + 1], inertias_[body + 1], h);
+    integrate_positions(group.bodies, motions_.data(), inertias_.data(), h, use_avx2_);
     for (std::size_t index = 0; index < pushes_.size(); ++index) {
         const Member& member = members_[index];
         displace(motions_[member.row], inertias_[member.row],

@@ -88,6 +88,7 @@ private:
     std::span<BodyMotion> motions_;
     std::span<BodyInertia> inertias_;
     double substep_ = 0;
+    bool use_avx2_ = false;
     double total_mass_ = 0;
     int steps_left_ = 0;
 
