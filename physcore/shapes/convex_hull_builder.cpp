@@ -2,8 +2,10 @@
 
 #include "physcore/geometry/closest_points.h"
 #include "physcore/math/aabb.h"
+#include "physcore/simd/float4.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace physcore {
@@ -21,7 +23,7 @@ constexpr double kFlat = 1e-9;
 /// Among points that tie, such as those along an edge, this much favour for the outermost picks a true corner.
 constexpr double kCornerBias = 1e-3;
 
-DVec3 as_double(Vector3<std::int64_t> v) {
+PHYSCORE_INLINE DVec3 as_double(const Vector3<std::int64_t>& v) {
     return {static_cast<double>(v.x), static_cast<double>(v.y), static_cast<double>(v.z)};
 }
 
@@ -43,6 +45,7 @@ std::uint32_t best_point(std::span<const DVec3> points, Score score) {
 bool ConvexHullBuilder::wrap(std::span<const DVec3> points, std::size_t max_vertices) {
     if (!start(points)) return false;
     next_outside_.resize(points.size());
+    pack_planes(0);
     for (std::uint32_t point = 0; point < points.size(); ++point) assign(point, 0);
     enqueue_facets(0);
     while (!queue_.empty() && vertex_count_ < max_vertices) {
@@ -52,10 +55,11 @@ bool ConvexHullBuilder::wrap(std::span<const DVec3> points, std::size_t max_vert
         if (!facets_[facet].alive) continue;
         const std::size_t first_new = facets_.size();
         insert(facets_[facet].apex, facet);
+        pack_planes(first_new);
         for (const std::uint32_t gone : removed_) {
             for (std::uint32_t point = facets_[gone].first_outside; point != kNone;) {
                 const std::uint32_t next = next_outside_[point];
-                assign(point, first_new);
+                if (point != facets_[facet].apex) assign(point, first_new);
                 point = next;
             }
         }
@@ -155,14 +159,19 @@ bool ConvexHullBuilder::snap(std::span<const DVec3> points) {
     return true;
 }
 
-void ConvexHullBuilder::add_facet(std::uint32_t a, std::uint32_t b, std::uint32_t c,
-                                  std::array<std::uint32_t, 3> neighbors) {
+inline void ConvexHullBuilder::add_facet(std::uint32_t a, std::uint32_t b, std::uint32_t c,
+                                         std::array<std::uint32_t, 3> neighbors) {
     const Cell normal = cross(cells_[b] - cells_[a], cells_[c] - cells_[a]);
-    facets_.push_back({{a, b, c}, neighbors, normal, 1 / length(as_double(normal))});
+    Facet& facet = facets_.emplace_back();
+    facet.corners = {a, b, c};
+    facet.neighbors = neighbors;
+    facet.normal = normal;
+    facet.offset = dot(normal, cells_[a]);
+    facet.inverse_length = 1 / length(as_double(normal));
 }
 
-std::int64_t ConvexHullBuilder::height(const Facet& facet, std::uint32_t point) const {
-    return dot(facet.normal, cells_[point] - cells_[facet.corners[0]]);
+PHYSCORE_INLINE std::int64_t ConvexHullBuilder::height(const Facet& facet, std::uint32_t point) const {
+    return dot(facet.normal, cells_[point]) - facet.offset;
 }
 
 bool ConvexHullBuilder::is_clearly_above(const Facet& facet, std::uint32_t point) const {
@@ -188,7 +197,7 @@ void ConvexHullBuilder::insert(std::uint32_t point, std::uint32_t seen_facet) {
             const std::uint32_t from = facets_[gone].corners[edge];
             const std::uint32_t to = facets_[gone].corners[(edge + 1) % 3];
             cone_facet_[from] = static_cast<std::uint32_t>(facets_.size());
-            other.neighbors[other.corners[0] == to ? 0 : other.corners[1] == to ? 1 : 2] = cone_facet_[from];
+            other.neighbors[(other.corners[1] == to ? 1 : 0) + (other.corners[2] == to ? 2 : 0)] = cone_facet_[from];
             add_facet(from, to, point, {across, kNone, kNone});
         }
     }
@@ -201,18 +210,46 @@ void ConvexHullBuilder::insert(std::uint32_t point, std::uint32_t seen_facet) {
     vertex_count_ = (2 * vertex_count_ + (facets_.size() - first_new) - removed_.size()) / 2;
 }
 
-void ConvexHullBuilder::assign(std::uint32_t point, std::size_t first_facet) {
-    for (std::size_t index = first_facet; index < facets_.size(); ++index) {
-        Facet& facet = facets_[index];
-        const double above = static_cast<double>(height(facet, point)) * facet.inverse_length;
-        if (above <= kNoiseCells) continue;
-        next_outside_[point] = facet.first_outside;
-        facet.first_outside = point;
-        if (above > facet.apex_height) {
-            facet.apex_height = above;
-            facet.apex = point;
+void ConvexHullBuilder::pack_planes(std::size_t first_facet) {
+    const std::size_t count = facets_.size() - first_facet;
+    // Planes come eight at a time, which is all that most points need. The spare ones have nothing above them.
+    rough_planes_.resize((count + 7) / 8 * 2);
+    for (RoughPlanes& planes : rough_planes_) planes.offset.fill(std::numeric_limits<float>::max());
+    for (std::size_t index = 0; index < count; ++index) {
+        const Facet& facet = facets_[first_facet + index];
+        const Vec3 normal = to_float(as_double(facet.normal) * facet.inverse_length);
+        RoughPlanes& planes = rough_planes_[index / 4];
+        planes.x[index % 4] = normal.x;
+        planes.y[index % 4] = normal.y;
+        planes.z[index % 4] = normal.z;
+        planes.offset[index % 4] =
+            static_cast<float>(static_cast<double>(facet.offset) * facet.inverse_length + (kNoiseCells - 1));
+    }
+}
+
+/// Puts the point on the list of the first new facet that it is clearly above. The rough planes rule the others out.
+PHYSCORE_INLINE void ConvexHullBuilder::assign(std::uint32_t point, std::size_t first_facet) {
+    using simd::Float4;
+    const Cell& cell = cells_[point];
+    const Float4 x = static_cast<float>(cell.x), y = static_cast<float>(cell.y), z = static_cast<float>(cell.z);
+    const auto lanes_above = [&](const RoughPlanes& planes) {
+        return bits(Float4::load(planes.x.data()) * x + Float4::load(planes.y.data()) * y +
+                        Float4::load(planes.z.data()) * z >
+                    Float4::load(planes.offset.data()));
+    };
+    for (std::size_t block = 0; block < rough_planes_.size(); block += 2) {
+        unsigned lanes = lanes_above(rough_planes_[block]) | lanes_above(rough_planes_[block + 1]) << 4;
+        for (; lanes != 0; lanes &= lanes - 1) {
+            Facet& facet = facets_[first_facet + 4 * block + std::countr_zero(lanes)];
+            const double above = static_cast<double>(height(facet, point)) * facet.inverse_length;
+            if (above <= kNoiseCells) continue;
+            next_outside_[point] = facet.first_outside;
+            facet.first_outside = point;
+            // Arithmetic, since a branch here cannot be predicted.
+            facet.apex += (point - facet.apex) * static_cast<std::uint32_t>(above > facet.apex_height);
+            facet.apex_height = std::max(facet.apex_height, above);
+            return;
         }
-        return;
     }
 }
 
@@ -251,14 +288,16 @@ void ConvexHullBuilder::finish() {
         const DVec3 normal = axes_ * (scaled * scale);
         const double offset = dot(normal, origin_) + dot(on_grid, as_double(cells_[facet.corners[0]])) * scale;
         faces_.push_back({facet.corners, facet.neighbors, normal, offset});
-        for (const std::uint32_t corner : facet.corners) {
-            if (std::exchange(cone_facet_[corner], kNone) != kNone) vertices_.push_back(corner);
-        }
+        for (const std::uint32_t corner : facet.corners) cone_facet_[corner] = kNone;
     }
     for (Face& face : faces_) {
         for (std::uint32_t& neighbor : face.neighbors) neighbor = renumbered_[neighbor];
     }
-    std::ranges::sort(vertices_);
+    for (std::uint32_t point = 0; point < cone_facet_.size(); ++point) {
+        if (cone_facet_[point] != kNone) continue;
+        cone_facet_[point] = static_cast<std::uint32_t>(vertices_.size());
+        vertices_.push_back(point);
+    }
 }
 
 }  // namespace physcore

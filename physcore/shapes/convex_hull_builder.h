@@ -45,6 +45,9 @@ public:
     /// Indices of input points, ascending.
     [[nodiscard]] std::span<const std::uint32_t> vertices() const { return vertices_; }
 
+    /// Where an input point that is a vertex comes in `vertices()`.
+    [[nodiscard]] std::uint32_t vertex_index(std::uint32_t point) const { return cone_facet_[point]; }
+
     /// The cloud's size along its own axes, roughly the longest first. Also set when it spans no volume.
     [[nodiscard]] DVec3 extents() const { return extents_; }
 
@@ -59,6 +62,7 @@ private:
         std::array<std::uint32_t, 3> corners{};
         std::array<std::uint32_t, 3> neighbors{};
         Cell normal;
+        std::int64_t offset = 0;
         double inverse_length = 0;
 
         /// The list of points that wait above it, and the highest of them. Cells.
@@ -67,6 +71,14 @@ private:
         double apex_height = 0;
 
         bool alive = true;
+    };
+
+    /// The planes of four facets in float, a lane each. They are right to within a cell.
+    struct RoughPlanes {
+        std::array<float, 4> x{};
+        std::array<float, 4> y{};
+        std::array<float, 4> z{};
+        std::array<float, 4> offset{};
     };
 
     struct Reach {
@@ -81,6 +93,7 @@ private:
     [[nodiscard]] std::int64_t height(const Facet& facet, std::uint32_t point) const;
     [[nodiscard]] bool is_clearly_above(const Facet& facet, std::uint32_t point) const;
     void insert(std::uint32_t point, std::uint32_t seen_facet);
+    void pack_planes(std::size_t first_facet);
     void assign(std::uint32_t point, std::size_t first_facet);
     void enqueue_facets(std::size_t first_facet);
     [[nodiscard]] Reach reach_of(std::span<const DVec3> points, std::uint32_t point) const;
@@ -94,7 +107,11 @@ private:
     std::vector<Cell> cells_;
     std::vector<Facet> facets_;
 
-    /// Per point: the next in its facet's list, and the new facet whose horizon edge starts at it.
+    /// Of the newest facets.
+    std::vector<RoughPlanes> rough_planes_;
+
+    /// Per point: the next in its facet's list, and the new facet whose horizon edge starts at it. In the end, the
+    /// latter holds its `vertex_index`.
     std::vector<std::uint32_t> next_outside_;
     std::vector<std::uint32_t> cone_facet_;
 
