@@ -1,5 +1,7 @@
 #include "pipelines/geometry/triangle_tree.h"
 
+#include "physcore/simd/target.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -17,10 +19,10 @@ struct Centre {
     std::uint32_t triangle;
 };
 
-DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
+PHYSCORE_INLINE DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
 
-double squared_gap(const DAabb& box, DVec3 point) {
-    return length_squared(max(max(box.low - point, point - box.high), DVec3{}));
+PHYSCORE_INLINE double squared_gap(const DAabb& box, const DVec3& point) {
+    return length_squared(point - min(max(point, box.low), box.high));
 }
 
 /// Parts the centres at the middle of their longest extent, and returns how many come first.

@@ -136,7 +136,7 @@ constexpr double kEvenEnough = 1.7;
 constexpr double kHopeless = 5;
 
 /// Demands that stay this far from being met contradict each other.
-constexpr double kContradiction = 0.3;
+constexpr double kContradiction = 0.1;
 
 constexpr int kRelaxRounds = 8;
 constexpr int kThoroughRounds = 30;
@@ -198,7 +198,8 @@ bool Fitter::reaches(const Polytope& hull, std::span<const DVec3> points) const 
 }
 
 std::optional<Cover> Fitter::fit(const Polytope& target, Effort effort) {
-    if (field_.rough_standoff(target) > kMendable * def_.tolerance + field_.cell_size()) return std::nullopt;
+    const double hopeless = kMendable * def_.tolerance + field_.cell_size();
+    if (field_.rough_standoff(target, hopeless) > hopeless) return std::nullopt;
     Cover cover;
     if (def_.mode != DecomposeMode::kPrimitives) {
         choose_vertices(target, cover.hull);

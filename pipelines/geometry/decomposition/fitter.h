@@ -30,7 +30,7 @@ public:
     void set_tolerance(double tolerance) { def_.tolerance = tolerance; }
     [[nodiscard]] SolidField& field() { return field_; }
 
-    /// Grows with the time spent, by about 20 million a second, but is the same on every machine.
+    /// Grows with the time spent, by some tens of millions a second, but is the same on every machine.
     [[nodiscard]] std::size_t work() const { return field_.work() + 6 * wrapped_points_; }
 
     /// The hull of any points. Those that span no volume are given a trace of it.

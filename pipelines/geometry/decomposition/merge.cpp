@@ -1,6 +1,7 @@
 #include "pipelines/geometry/decomposition/merge.h"
 
 #include <algorithm>
+#include <numeric>
 #include <queue>
 #include <set>
 #include <tuple>
@@ -16,8 +17,13 @@ constexpr std::size_t kMostPartners = 16;
 /// The art of a piece that is dissolved is halved up to this many times.
 constexpr int kDissolveDepth = 7;
 
-/// A fragment is offered to this many of the nearest pieces.
+/// The hardest places of a piece are sought among this many, and the first few are tried.
+constexpr std::size_t kSpots = 24;
+constexpr int kProbedSpots = 2;
+
+/// A fragment is offered to this many of the nearest pieces, or to one fewer until it has been halved this often.
 constexpr std::size_t kMostTakers = 3;
+constexpr int kLargeDepth = 4;
 
 /// Between the points at which the inside is tested. Cells of the field.
 constexpr int kHollowSpacing = 3;
@@ -111,19 +117,22 @@ public:
         }
     }
 
+    /// Whether the places of the art that are farthest from the takers could be taken, each alone. Most pieces cannot
+    /// be dissolved, and this finds that out before the rest of them has been placed.
+    bool has_hope(const Patch& art) {
+        return !takers_.empty() && could_take_far_spots(art) && could_take_far_fragment(art);
+    }
+
     bool place(const Patch& fragment, int depth) {
         Polytope hull;
         fitter_.wrap(fragment.points, hull);
-        const std::vector<Taker*> near = takers_near(hull);
+        const std::vector<Taker*> near = takers_near(hull, depth < kLargeDepth ? kMostTakers - 1 : kMostTakers);
         if (near.empty()) return false;
         if (depth > 0 && std::ranges::any_of(near, [&](Taker* taker) { return offer(*taker, fragment, hull); }))
             return true;
         if (depth == kDissolveDepth) return false;
 
-        const DVec3 start = farthest_from(hull, hull.bounds.center());
-        const DVec3 end = farthest_from(hull, start);
-        const DVec3 normal = normalize(end - start);
-        const std::vector<Patch> halves = knife_.cut(fragment, {normal, dot(normal, (start + end) * 0.5)});
+        const std::vector<Patch> halves = halve(fragment);
         return !halves.empty() &&
                std::ranges::all_of(halves, [&](const Patch& half) { return place(half, depth + 1); });
     }
@@ -134,7 +143,8 @@ public:
             Piece& piece = pieces_[taker.index];
             piece.art.append(taker.grown->art);
             piece.target = std::move(taker.grown->target);
-            piece.cover = std::move(taker.grown->cover);
+            std::optional<Cover> closer = taker.is_stale ? fitter_.fit(piece.target) : std::nullopt;
+            piece.cover = std::move(closer ? *closer : taker.grown->cover);
         }
     }
 
@@ -144,41 +154,115 @@ private:
 
         /// Its new hulls, and only the art that it has gained.
         std::optional<Piece> grown;
+
+        /// Its cover reaches the last fragment, but was fitted without it.
+        bool is_stale = false;
     };
 
-    static DVec3 farthest_from(const Polytope& hull, DVec3 point) {
-        return std::ranges::max(hull.vertices, {}, [&](DVec3 vertex) { return length_squared(vertex - point); });
+    /// Cuts across the longest direction. What is farthest from the takers is likeliest to fail, and so comes first.
+    std::vector<Patch> halve(const Patch& fragment) {
+        const auto middle_of = [](const Patch& patch) {
+            return std::accumulate(patch.points.begin(), patch.points.end(), DVec3{}) /
+                   static_cast<double>(patch.points.size());
+        };
+        const auto farthest_from = [&](DVec3 from) {
+            return *std::ranges::max_element(fragment.points, {},
+                                             [&](const DVec3& point) { return length_squared(point - from); });
+        };
+        const DVec3 start = farthest_from(middle_of(fragment));
+        const DVec3 end = farthest_from(start);
+        const DVec3 normal = normalize(end - start);
+        std::vector<Patch> halves = knife_.cut(fragment, {normal, dot(normal, (start + end) * 0.5)});
+        if (halves.empty()) return halves;
+        std::vector<double> gaps;
+        gaps.reserve(halves.size());
+        for (const Patch& half : halves) gaps.push_back(gap_to_takers(middle_of(half)));
+        std::iter_swap(halves.begin(), halves.begin() + (std::ranges::max_element(gaps) - gaps.begin()));
+        return halves;
     }
 
     [[nodiscard]] const Piece& current(const Taker& taker) const {
         return taker.grown ? *taker.grown : pieces_[taker.index];
     }
 
-    std::vector<Taker*> takers_near(const Polytope& fragment) {
+    [[nodiscard]] double gap_to_takers(DVec3 point) const {
+        double gap = TriangleTree::kNoLimit;
+        for (const Taker& taker : takers_) {
+            const Polytope& target = current(taker).target;
+            if (distance_to_box(point, target.bounds) < gap) gap = std::min(gap, target.closest_point(point).distance);
+        }
+        return gap;
+    }
+
+    std::vector<Taker*> takers_near(const Polytope& fragment, std::size_t most) {
         std::vector<std::pair<double, std::size_t>> order;
         order.reserve(takers_.size());
         for (std::size_t taker = 0; taker < takers_.size(); ++taker) {
             order.emplace_back(current(takers_[taker]).target.closest_point(fragment.bounds.center()).distance, taker);
         }
         std::ranges::sort(order);
-        order.resize(std::min(order.size(), kMostTakers));
+        order.resize(std::min(order.size(), most));
         std::vector<Taker*> near;
         near.reserve(order.size());
         for (const auto& [gap, taker] : order) near.push_back(&takers_[taker]);
         return near;
     }
 
+    [[nodiscard]] bool is_covered(const Piece& now, const Polytope& hull) const {
+        return !now.cover.primitive && fitter_.reaches(now.cover.hull, hull.vertices);
+    }
+
+    bool could_take(const Polytope& hull) {
+        return std::ranges::any_of(takers_near(hull, kMostTakers), [&](const Taker* taker) {
+            const Piece& now = current(*taker);
+            return is_covered(now, hull) ||
+                   (may_join(fitter_, now.target, hull) && fitter_.fit(joint_hull(fitter_, now.target, hull)));
+        });
+    }
+
+    bool could_take_far_spots(const Patch& art) {
+        struct Spot {
+            DVec3 point;
+            double gap = 0;
+        };
+        std::vector<Spot> spots(std::min(kSpots, art.triangles.size()));
+        for (std::size_t index = 0; index < spots.size(); ++index) {
+            const DVec3 point =
+                centroid(corners_of(art.points, art.triangles[index * art.triangles.size() / spots.size()]));
+            spots[index] = {point, gap_to_takers(point)};
+        }
+        for (int probe = 0; probe < kProbedSpots; ++probe) {
+            const auto [point, gap] = std::ranges::max(spots, {}, &Spot::gap);
+            if (gap < fitter_.tolerance()) break;
+            if (!could_take({{point}, {}, {point, point}})) return false;
+            for (Spot& spot : spots) spot.gap = std::min(spot.gap, distance(spot.point, point));
+        }
+        return true;
+    }
+
+    bool could_take_far_fragment(Patch fragment) {
+        for (int depth = 0; depth < kDissolveDepth; ++depth) {
+            std::vector<Patch> halves = halve(fragment);
+            if (halves.empty()) break;
+            fragment = std::move(halves[0]);
+        }
+        Polytope hull;
+        fitter_.wrap(fragment.points, hull);
+        return could_take(hull);
+    }
+
     bool offer(Taker& taker, const Patch& fragment, const Polytope& hull) {
         const Piece& now = current(taker);
         if (!may_join(fitter_, now.target, hull)) return false;
         Polytope target = joint_hull(fitter_, now.target, hull);
-        std::optional<Cover> cover = fitter_.fit(target);
-        if (!cover && !now.cover.primitive && fitter_.reaches(now.cover.hull, hull.vertices)) cover = now.cover;
+        const bool covered = is_covered(now, hull);
+        std::optional<Cover> cover = covered ? now.cover : fitter_.fit(target);
         if (!cover) return false;
         if (!taker.grown) taker.grown.emplace();
         taker.grown->art.append(fragment);
         taker.grown->target = std::move(target);
         taker.grown->cover = std::move(*cover);
+        taker.is_stale = covered;
         return true;
     }
 
@@ -247,7 +331,7 @@ void dissolve_pieces(Pieces& pieces, Fitter& fitter, Knife& knife, std::size_t e
                              [](const Piece& piece) { return -piece.target.volume(); });
     for (std::size_t index = pieces.size(); index-- > settled && pieces.size() > enough;) {
         Dissolver dissolver(pieces, index, fitter, knife);
-        if (!dissolver.place(pieces[index].art, 0)) continue;
+        if (!dissolver.has_hope(pieces[index].art) || !dissolver.place(pieces[index].art, 0)) continue;
         dissolver.commit();
         pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(index));
     }

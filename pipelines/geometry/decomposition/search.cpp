@@ -4,7 +4,7 @@
 #include "pipelines/geometry/decomposition/merge.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace pipelines::decomposition {
@@ -46,19 +46,25 @@ public:
 
     /// The planes that halve the longest and sharpest inside corners: they part the staves of a bucket.
     void add_creases() {
-        // Each triangle three times over, starting at each of its edges.
-        std::vector<Triangle> turns;
+        // Each triangle three times over, starting at each of its edges, and listed by the point where that edge
+        // starts.
+        constexpr std::uint32_t kNoTurn = UINT32_MAX;
+        std::vector<std::pair<Triangle, std::uint32_t>> turns;
         turns.reserve(3 * art_.triangles.size());
-        for (const auto& [a, b, c] : art_.triangles) turns.insert(turns.end(), {{a, b, c}, {b, c, a}, {c, a, b}});
-        std::ranges::sort(turns, {}, [](const Triangle& t) {
-            return std::tuple(std::min(t[0], t[1]), std::max(t[0], t[1]), t[2], t[0]);
-        });
+        std::vector<std::uint32_t> first_turn(art_.points.size(), kNoTurn);
+        for (const auto& [a, b, c] : art_.triangles) {
+            for (const Triangle& turn : {Triangle{a, b, c}, Triangle{b, c, a}, Triangle{c, a, b}})
+                turns.emplace_back(turn, std::exchange(first_turn[turn[0]], static_cast<std::uint32_t>(turns.size())));
+        }
 
         std::vector<Candidate> creases;
-        for (std::size_t index = 1; index < turns.size(); ++index) {
-            if (turns[index - 1][0] != turns[index][1] || turns[index - 1][1] != turns[index][0]) continue;
-            const Corners one = corners_of(art_.points, turns[index - 1]);
-            const Corners other = corners_of(art_.points, turns[index]);
+        for (const auto& [own, next] : turns) {
+            if (own[0] > own[1]) continue;
+            std::uint32_t twin = first_turn[own[1]];
+            while (twin != kNoTurn && turns[twin].first[1] != own[0]) twin = turns[twin].second;
+            if (twin == kNoTurn) continue;
+            const Corners one = corners_of(art_.points, own);
+            const Corners other = corners_of(art_.points, turns[twin].first);
             const DVec3 normal = normalize(area_vector(one));
             if (dot(normal, other[2] - one[0]) < 0.05 * tolerance_) continue;
             const DVec3 turn = normal - normalize(area_vector(other));
@@ -166,11 +172,11 @@ double cost_of(const Polytope& hull, double whole_size, Fitter& fitter) {
 /// Empty when no plane divides the piece.
 std::vector<Patch> best_cut(const Piece& piece, Fitter& fitter, Knife& knife, physcore::Random* variation) {
     const double whole_size = size_of(piece.target, fitter.tolerance());
-    std::vector<Patch> best;
+    std::optional<DPlane> best;
     double best_cost = TriangleTree::kNoLimit;
     Polytope hull;
     for (const DPlane& plane : propose_cuts(piece, fitter.field(), fitter.tolerance(), variation)) {
-        std::vector<Patch> lumps = knife.cut(piece.art, plane);
+        const std::span<const Patch> lumps = knife.try_cut(piece.art, plane);
         const double handicap = variation != nullptr ? variation->uniform(1, 1 + kVariation) : 1;
         double cost = 0;
         for (std::size_t lump = 0; lump < lumps.size() && cost < best_cost; ++lump) {
@@ -179,10 +185,10 @@ std::vector<Patch> best_cut(const Piece& piece, Fitter& fitter, Knife& knife, ph
         }
         if (!lumps.empty() && cost < best_cost) {
             best_cost = cost;
-            best = std::move(lumps);
+            best = plane;
         }
     }
-    return best;
+    return best ? knife.cut(piece.art, *best) : std::vector<Patch>{};
 }
 
 /// Cuts the patches until one shape fits each. Nothing when that takes more than `limit` pieces.
@@ -220,8 +226,13 @@ std::optional<Pieces> split_until_fit(std::vector<Patch> patches, Fitter& fitter
 constexpr std::size_t kCutsPerShape = 5;
 constexpr std::size_t kLeastCuts = 160;
 
-/// The work, as `Fitter::work` counts it, spent on cutting groups anew; and the tries for each piece within that.
-constexpr std::size_t kReworkEffort = 1'200'000;
+/// The work, as `Fitter::work` counts it, spent on cutting groups anew: what the search so far has left of the usual
+/// total, within bounds. Art that was slow to solve gets few tries for any amount.
+constexpr std::size_t kUsualWork = 3'000'000;
+constexpr std::size_t kLeastRework = 400'000;
+constexpr std::size_t kMostRework = 1'200'000;
+
+/// The tries for each piece within that.
 constexpr std::size_t kTriesPerPiece = 3;
 
 /// The tolerance rises by this factor at a time while pieces are merged down to the budget.
@@ -278,7 +289,8 @@ void rework(Pieces& pieces, std::span<const std::size_t> group, Fitter& fitter, 
 /// Greedy cuts are shortsighted, and this mends most of that (large neighbourhood search; Shaw 1998).
 void improve(Pieces& pieces, Fitter& fitter, Knife& knife) {
     physcore::Random random(1);
-    const std::size_t end = fitter.work() + kReworkEffort;
+    const std::size_t end =
+        fitter.work() + std::clamp(kUsualWork - std::min(kUsualWork, fitter.work()), kLeastRework, kMostRework);
     for (std::size_t tries = 0;
          tries < kTriesPerPiece * (pieces.size() - 2) && pieces.size() > 2 && fitter.work() < end; ++tries) {
         const std::vector<std::size_t> group = draw_group(pieces, fitter.tolerance(), random);

@@ -66,7 +66,7 @@ constexpr double kMostCells = 240;
 
 /// The search resolves a distance to this share of itself, and looks at no triangle smaller than this share.
 constexpr double kSharpness = 0.08;
-constexpr double kSmallestRadius = 0.3;
+constexpr float kSmallestRadius = 0.3f;
 
 /// Depths inside the solid are known up to this many cells.
 constexpr double kDeepestCells = 3;
@@ -75,13 +75,15 @@ constexpr std::size_t kMemos = 1 << 14;
 
 /// The same for any order of the corners.
 std::uint64_t hash_of(const Corners& triangle, double floor, double ceiling) {
-    const auto mix = [](DVec3 v) {
+    const auto mix = [](const DVec3& v) {
         const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
-        return physcore::Random(physcore::Random(physcore::Random(bits(v.x)).next() ^ bits(v.y)).next() ^ bits(v.z))
-            .next();
+        const auto fold = [](std::uint64_t value) { return (value ^ value >> 32) * 0x9e3779b97f4a7c15U; };
+        return physcore::Random(fold(fold(bits(v.x)) + bits(v.y)) + bits(v.z)).next();
     };
     return mix(triangle[0]) + mix(triangle[1]) + mix(triangle[2]) + 3 * mix({floor, ceiling, 0});
 }
+
+PHYSCORE_INLINE physcore::simd::Float4 lanes_from(const physcore::Vec3& v) { return {v.x, v.y, v.z, 0}; }
 
 }  // namespace
 
@@ -114,17 +116,26 @@ std::vector<Patch> simplify_parts(const Solid& solid, double error) {
 }
 
 SolidField::SolidField(const Solid& solid, std::span<const Patch> patches, double tolerance) : solid_(solid) {
-    Patch whole;
-    for (const Patch& patch : patches) whole.append(patch);
-    tree_ = TriangleTree(whole.points, whole.triangles);
-    for (const Triangle& triangle : whole.triangles) triangles_.emplace_back(corners_of(whole.points, triangle));
     memos_.resize(kMemos);
+    queue_.resize(64);
     const double size = solid.bounds.diagonal();
     cell_ = std::clamp(kCellOfTolerance * tolerance, size / kMostCells, size / kFewestCells);
     per_cell_ = 1 / cell_;
     // Odd fractions keep the nodes off the faces and edges of art that was drawn on a grid.
     origin_ = solid.bounds.low - DVec3{1.4142136, 1.3183099, 1.5772157} * cell_;
     for (int axis = 0; axis < 3; ++axis) counts_[axis] = static_cast<int>(solid.bounds.size()[axis] * per_cell_) + 5;
+    lane_per_cell_ = static_cast<float>(per_cell_);
+    const DVec3 last{counts_.x - 1.0, counts_.y - 1.0, counts_.z - 1.0};
+    last_index_ = lanes_from(to_float(last));
+
+    std::vector<Corners> triangles;
+    for (const Patch& patch : patches) {
+        for (const Triangle& triangle : patch.triangles) {
+            const auto [a, b, c] = corners_of(patch.points, triangle);
+            triangles.push_back({a - origin_, b - origin_, c - origin_});
+        }
+    }
+    tree_ = FacetTree(triangles);
     nodes_.resize(slot({0, 0, counts_.z}));
     inside_.resize(nodes_.size());
     mark_inside();
@@ -132,26 +143,6 @@ SolidField::SolidField(const Solid& solid, std::span<const Patch> patches, doubl
 
 DVec3 SolidField::position(Index index) const {
     return origin_ + DVec3{1.0 * index.x, 1.0 * index.y, 1.0 * index.z} * cell_;
-}
-
-SolidField::Facet::Facet(const Corners& triangle) : corners(triangle), normal(normalize(area_vector(triangle))) {
-    for (int edge = 0; edge < 3; ++edge) {
-        const DVec3 span = corners[(edge + 1) % 3] - corners[edge];
-        lengths[edge] = length(span);
-        along[edge] = normalize(span);
-        outward[edge] = cross(along[edge], normal);
-    }
-}
-
-/// From the triangle to the point. Goes by the edge that the point is farthest beyond, which always holds the nearest
-/// point.
-inline DVec3 SolidField::Facet::offset_to(DVec3 point) const {
-    const DVec3 beyond{dot(outward[0], point - corners[0]), dot(outward[1], point - corners[1]),
-                       dot(outward[2], point - corners[2])};
-    const int edge = largest_axis(beyond);
-    const DVec3 offset = point - corners[edge];
-    if (beyond[edge] < 0) return normal * dot(normal, offset);
-    return offset - along[edge] * std::clamp(dot(along[edge], offset), 0.0, lengths[edge]);
 }
 
 /// Counts the surfaces that each row of nodes enters and leaves.
@@ -186,89 +177,113 @@ void SolidField::mark_inside() {
 }
 
 void SolidField::fill(Index index) {
-    const DVec3 point = position(index);
-    if (inside_[slot(index)] != 0) {
-        const auto surface = tree_.closest_point(point, kDeepestCells * cell_);
-        const double cells = surface ? surface->distance * per_cell_ : kDeepestCells;
-        nodes_[slot(index)] = {to_float(point),
-                               static_cast<std::uint32_t>(triangles_.size()) + static_cast<std::uint32_t>(4 * cells)};
+    const physcore::Vec3 point = to_local(position(index));
+    const bool inside = inside_[slot(index)] != 0;
+    // Nodes are asked about in runs, so the last answer bounds the search tightly.
+    last_found_ =
+        tree_.nearest(point, last_found_, inside ? static_cast<float>(kDeepestCells * cell_) : physcore::Aabb::kHuge);
+    const physcore::Vec3 nearest = tree_.closest_point(last_found_, point);
+    if (!inside) {
+        nodes_[slot(index)] = {nearest, last_found_};
         return;
     }
-    // Nodes are asked about in runs, so the last answer bounds the search tightly.
-    const DVec3 guess = point - triangles_[last_found_].offset_to(point);
-    const auto surface = tree_.closest_point(point, distance(point, guess));
-    if (surface) last_found_ = surface->triangle;
-    nodes_[slot(index)] = {to_float(surface ? surface->position : guess), last_found_};
+    const double cells = std::min(distance(point, nearest) * per_cell_, kDeepestCells);
+    nodes_[slot(index)] = {point, tree_.size() + static_cast<std::uint32_t>(4 * cells)};
 }
 
-/// Tries the triangles that are nearest to the eight nodes around the point.
-Standoff SolidField::standoff(DVec3 point) {
+Standoff SolidField::standoff(const DVec3& point) { return standoff(point, node_near(lanes_from(to_local(point)))); }
+
+Standoff SolidField::standoff(const DVec3& point, const Node& near) {
     work_ += 8;
     const Index low = min(index_near(point - DVec3{cell_, cell_, cell_} / 2.0), counts_ - Index{2, 2, 2});
-    Standoff best{point, point, TriangleTree::kNoLimit};
-    std::array<std::uint32_t, 8> tried{};
     int inside = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const Node& around = node(low + Index{corner & 1, (corner >> 1) & 1, corner >> 2});
-        tried[corner] = around.source;
-        if (is_inside(around)) {
-            ++inside;
-        } else if (std::find(tried.begin(), tried.begin() + corner, around.source) == tried.begin() + corner) {
-            const DVec3 nearest = point - triangles_[around.source].offset_to(point);
-            if (const double gap = distance(point, nearest); gap < best.distance) best = {point, nearest, gap};
-        }
+    for (int row = 0; row < 4; ++row) {
+        const std::size_t first = slot(low + Index{0, row & 1, row >> 1});
+        inside += inside_[first] + inside_[first + 1];
     }
-    return inside == 8 || (inside > 0 && solid_.contains(point)) ? Standoff{point, point, 0} : best;
+    if (inside == 8) return {point, point, 0};
+    const physcore::Vec3 place = to_local(point);
+    last_found_ = tree_.nearest(place, is_inside(near) ? last_found_ : near.source);
+    const physcore::Vec3 nearest = tree_.closest_point(last_found_, place);
+    if (inside > 0 && solid_.contains(point)) return {point, point, 0};
+    return {point, origin_ + to_double(nearest), distance(place, nearest)};
 }
 
-/// Whether all of a triangle is within `reach` of one triangle of the art.
-bool SolidField::hugs(const Corners& triangle, std::uint32_t art, double reach) const {
-    return std::ranges::all_of(
-        triangle, [&](DVec3 corner) { return length_squared(triangles_[art].offset_to(corner)) <= reach * reach; });
-}
+/// Branch and bound: the distance to one triangle of the art, or to one point, is largest at a corner. It goes breadth
+/// first, so that no test waits for the outcome of the last.
+Standoff SolidField::search(const Corners& triangle, float floor, float ceiling) {
+    using physcore::Vec3x4;
+    Standoff worst;
+    float known = floor;
+    float bar = floor;
+    const auto quarter_cell = static_cast<float>(cell_ / 4);
+    const auto exceeds = [](Float4 squared, float reach) { return bits(squared > reach * reach); };
+    queue_[0] = {lanes_from(to_local(triangle[0])), lanes_from(to_local(triangle[1])),
+                 lanes_from(to_local(triangle[2]))};
+    for (std::size_t front = 0, back = 1; front < back; ++front) {
+        ++work_;
+        const auto [a, b, c] = queue_[front];
+        const Float4 middle = (a + b + c) * (1.0f / 3);
+        const Node& near = node_near(middle);
 
-void SolidField::search(const Corners& triangle, Search& state) {
-    ++work_;
-    const DVec3 center = (triangle[0] + triangle[1] + triangle[2]) * (1.0 / 3);
-    const Node& near = node(index_near(center));
-    const double depth = is_inside(near) ? static_cast<double>(near.source - triangles_.size()) * cell_ / 4 : 0;
-    const auto is_within = [&](DVec3 point, double reach) {
-        return farthest_corner_squared(triangle, point) <= reach * reach;
-    };
-    if (is_within(near.nearest(), state.bar + depth)) return;
-    if (!is_inside(near) && hugs(triangle, near.source, state.bar)) return;
+        // The corners, and the centre in the last lane.
+        Vec3x4 points{a, b, c};
+        Float4 spare = middle;
+        transpose(points.x, points.y, points.z, spare);
+        const auto squared_from = [&](const physcore::Vec3& point) {
+            const Vec3x4 offset = points - Vec3x4::all(point);
+            return dot(offset, offset);
+        };
+        const auto [x, y, z, unused] = physcore::lanes_of(middle);
+        const physcore::Vec3 center{x, y, z};
 
-    const double known = std::max(state.floor, state.worst.distance);
-    if (length_squared(center - near.nearest()) > (known + depth) * (known + depth)) {
-        const Standoff here = standoff(center);
-        if (here.distance > known) {
-            state.worst = here;
-            state.bar = here.distance * (1 + kSharpness);
+        // Any triangle gives a bound, so a node inside needs no branch.
+        const std::uint32_t facet = std::min(near.source, tree_.size() - 1);
+        const float depth = static_cast<float>(near.source - std::min(near.source, tree_.size())) * quarter_cell;
+        const Float4 to_facet = tree_.facet(facet).distance_squared(points), to_point = squared_from(near.point);
+        bool open = (exceeds(to_facet, bar) != 0) & (exceeds(to_point, bar + depth) != 0);
+        if ((exceeds(to_facet, known) & exceeds(to_point, known + depth) & (open ? 8U : 0U)) != 0) {
+            const Standoff here = standoff(origin_ + to_double(center), near);
+            if (here.distance > ceiling) return here;
+            if (here.distance > known) {
+                worst = here;
+                known = static_cast<float>(here.distance);
+                bar = static_cast<float>(here.distance * (1 + kSharpness));
+            }
+            open = exceeds(here.distance > 0 ? tree_.facet(last_found_).distance_squared(points) : squared_from(center),
+                           bar) != 0;
         }
-        if (here.distance > state.ceiling || is_within(here.nearest, state.bar)) return;
+        const Float4 spread = squared_from(center);
+        open &= exceeds(spread, kSmallestRadius * bar) != 0;
+
+        // The longest edge is the one opposite the corner that is nearest the centre.
+        const std::array<float, 4> radii = physcore::lanes_of(spread);
+        const std::array corners{a, b, c, a, b};
+        const int nearer = static_cast<int>(radii[1] < radii[0]);
+        const int apex = nearer + (2 - nearer) * static_cast<int>(radii[2] < std::min(radii[0], radii[1]));
+        const Float4 start = corners[apex + 1], end = corners[apex + 2], half = (start + end) * 0.5f;
+        if (back + 2 > queue_.size()) queue_.resize(2 * queue_.size());
+        queue_[back] = {start, half, corners[apex]};
+        queue_[back + 1] = {half, end, corners[apex]};
+        back += 2 * static_cast<std::size_t>(open);
     }
-    if (is_within(center, kSmallestRadius * state.bar)) return;
-    for (const Corners& half : bisect(triangle)) {
-        if (state.worst.distance <= state.ceiling) search(half, state);
-    }
+    return worst;
 }
 
 Standoff SolidField::farthest(const Corners& triangle, double floor, double ceiling) {
     const std::uint64_t key = hash_of(triangle, floor, ceiling);
     Memo& memo = memos_[key % kMemos];
-    if (memo.key != key) {
-        Search state{{}, floor, floor, ceiling};
-        search(triangle, state);
-        memo = {key, state.worst};
-    }
+    if (memo.key != key) memo = {key, search(triangle, static_cast<float>(floor), static_cast<float>(ceiling))};
     return memo.answer;
 }
 
-double SolidField::rough_standoff(const Polytope& polytope) {
+double SolidField::rough_standoff(const Polytope& polytope, double enough) {
     double most = 0;
     for (const Polytope::Face& face : polytope.faces) {
         const Corners corners = polytope.corners(face);
-        most = std::max({most, rough_distance(centroid(corners)), rough_distance((corners[0] + corners[1]) * 0.5)});
+        most = std::max({most, rough_distance((corners[0] + corners[1] + corners[2]) * (1.0 / 3)),
+                         rough_distance((corners[0] + corners[1]) * 0.5)});
+        if (most > enough) break;
     }
     return most;
 }

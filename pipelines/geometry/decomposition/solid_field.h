@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipelines/geometry/fit/facet_tree.h"
 #include "pipelines/geometry/fit/polytope.h"
 #include "pipelines/geometry/solid/solid.h"
 
@@ -47,17 +48,21 @@ public:
     /// Recent answers are remembered, since a hull that grows keeps most of its faces.
     [[nodiscard]] Standoff farthest(const Corners& triangle, double floor, double ceiling);
 
-    /// All but exact.
-    [[nodiscard]] Standoff standoff(DVec3 point);
+    /// Exact but for rounding.
+    [[nodiscard]] Standoff standoff(const DVec3& point);
 
     /// Whether all of the surface is within `reach` of the solid.
     [[nodiscard]] bool is_near(const Polytope& polytope, double reach);
 
     /// Too high by at most `cell_size`.
-    [[nodiscard]] double rough_distance(DVec3 point) { return distance(point, node(index_near(point)).nearest()); }
+    [[nodiscard]] PHYSCORE_INLINE double rough_distance(const DVec3& point) {
+        const physcore::Vec3 place = to_local(point);
+        return distance(place, node_near({place.x, place.y, place.z, 0}).point);
+    }
 
     /// The largest rough distance at the middles of the faces and of some edges, where most hulls stand off most.
-    [[nodiscard]] double rough_standoff(const Polytope& polytope);
+    /// The first that is beyond `enough` ends the search.
+    [[nodiscard]] double rough_standoff(const Polytope& polytope, double enough = TriangleTree::kNoLimit);
 
     /// Nodes inside the solid, `stride` cells apart.
     [[nodiscard]] std::vector<DVec3> interior_points(int stride) const;
@@ -71,39 +76,19 @@ private:
     using Index = physcore::Vector3<int>;
     static constexpr std::uint32_t kUnknown = UINT32_MAX;
 
+    using Float4 = physcore::simd::Float4;
+
+    /// Floats are in the local frame, whose origin is the first node.
     struct Node {
         physcore::Vec3 point;
 
         /// Outside: the nearest triangle. Inside: the number of triangles, plus the least depth in quarter cells.
         std::uint32_t source = kUnknown;
-
-        [[nodiscard]] DVec3 nearest() const { return to_double(point); }
-    };
-
-    /// A triangle of the art, set up for many distance queries.
-    struct Facet {
-        Corners corners;
-        DVec3 normal;
-
-        /// Per edge: the unit vectors along it and out of the triangle, and its length.
-        std::array<DVec3, 3> along;
-        std::array<DVec3, 3> outward;
-        DVec3 lengths;
-
-        explicit Facet(const Corners& triangle);
-        [[nodiscard]] DVec3 offset_to(DVec3 point) const;
     };
 
     struct Memo {
         std::uint64_t key = 0;
         Standoff answer;
-    };
-
-    struct Search {
-        Standoff worst;
-        double bar = 0;
-        double floor = 0;
-        double ceiling = 0;
     };
 
     [[nodiscard]] std::size_t slot(Index index) const {
@@ -118,7 +103,14 @@ private:
         return {round(cells.x, counts_.x), round(cells.y, counts_.y), round(cells.z, counts_.z)};
     }
 
-    const Node& node(Index index) {
+    [[nodiscard]] PHYSCORE_INLINE physcore::Vec3 to_local(const DVec3& point) const {
+        return to_float(point - origin_);
+    }
+
+    PHYSCORE_INLINE const Node& node_near(Float4 place) {
+        std::array<std::int32_t, 4> cells{};
+        truncate(min(max(place * lane_per_cell_ + 0.5f, 0.0f), last_index_), cells.data());
+        const Index index{cells[0], cells[1], cells[2]};
         const Node& found = nodes_[slot(index)];
         if (found.source == kUnknown) fill(index);
         return found;
@@ -126,22 +118,26 @@ private:
 
     [[nodiscard]] DVec3 position(Index index) const;
 
-    [[nodiscard]] bool is_inside(const Node& node) const { return node.source >= triangles_.size(); }
+    [[nodiscard]] bool is_inside(const Node& node) const { return node.source >= tree_.size(); }
     void fill(Index index);
     void mark_inside();
-    [[nodiscard]] bool hugs(const Corners& triangle, std::uint32_t art, double reach) const;
-    void search(const Corners& triangle, Search& state);
+
+    /// Leaves the nearest triangle in `last_found_`, unless the point is well inside.
+    [[nodiscard]] Standoff standoff(const DVec3& point, const Node& near);
+    [[nodiscard]] Standoff search(const Corners& triangle, float floor, float ceiling);
 
     const Solid& solid_;
-    TriangleTree tree_;
-    std::vector<Facet> triangles_;
+    FacetTree tree_;
     std::uint32_t last_found_ = 0;
     std::size_t work_ = 0;
     std::vector<Memo> memos_;
+    std::vector<std::array<Float4, 3>> queue_;
     double cell_ = 0;
     double per_cell_ = 0;
     DVec3 origin_;
     Index counts_;
+    Float4 lane_per_cell_;
+    Float4 last_index_;
     std::vector<Node> nodes_;
     std::vector<std::uint8_t> inside_;
 };

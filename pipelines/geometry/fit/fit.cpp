@@ -1,5 +1,6 @@
 #include "pipelines/geometry/fit/fit.h"
 
+#include "pipelines/geometry/fit/facet_tree.h"
 #include "pipelines/geometry/fit/placed_shape.h"
 
 #include <queue>
@@ -18,6 +19,9 @@ constexpr int kRoundSegments = 48;
 
 /// Shapes far larger than the art are searched to this share of the distance, or the search would have no end.
 constexpr double kRelativePrecision = 2e-3;
+
+/// Building a `FacetTree` of this many triangles takes about as long as one query without it.
+constexpr std::size_t kTrianglesPerQuery = 4;
 
 /// Cuts `patch` in three along an edge of `art` that clearly crosses it. Where a shape lies flush with large triangles,
 /// this settles in a few steps what halving would chase along every edge.
@@ -141,6 +145,23 @@ private:
         return corners_of(solid_.surface.positions, solid_.surface.triangles[triangle]);
     }
 
+    /// A `FacetTree` answers faster, and is built once the queries so far have cost as much as that takes.
+    SurfacePoint nearest_art(DVec3 point) {
+        if (++queries_ < solid_.surface.triangles.size() / kTrianglesPerQuery) return *solid_.tree.closest_point(point);
+        const DVec3 origin = solid_.bounds.center();
+        if (facets_.size() == 0) {
+            std::vector<Corners> triangles(solid_.surface.triangles.size());
+            for (std::uint32_t index = 0; index < triangles.size(); ++index) {
+                const auto [a, b, c] = art_at(index);
+                triangles[index] = {a - origin, b - origin, c - origin};
+            }
+            facets_ = FacetTree(triangles);
+        }
+        last_nearest_ = facets_.nearest(to_float(point - origin), last_nearest_);
+        const DVec3 position = closest_on_triangle(point, art_at(last_nearest_));
+        return {position, distance(point, position), last_nearest_};
+    }
+
     void examine(Patch patch) {
         const DVec3 center = centroid(patch.corners);
         const DVec3 probe = patch.normal * (kProbe * size_);
@@ -153,7 +174,7 @@ private:
                 return;
         }
 
-        const SurfacePoint nearest = *solid_.tree.closest_point(center);
+        const SurfacePoint nearest = nearest_art(center);
         const Corners art = art_at(nearest.triangle);
         if (nearest.distance <= kProbe * size_) patch.flush_with = nearest.triangle;
         for (const DVec3& corner : patch.corners) {
@@ -179,6 +200,9 @@ private:
     double precision_;
     std::priority_queue<Patch> queue_;
     std::size_t serial_ = 0;
+    std::size_t queries_ = 0;
+    FacetTree facets_;
+    std::uint32_t last_nearest_ = 0;
     Deviation worst_;
 };
 

@@ -77,20 +77,18 @@ Polytope in_own_frame(const ConvexShape& shape, int segments) {
 }  // namespace
 
 void Polytope::assign(const physcore::ConvexHullBuilder& builder, std::span<const DVec3> points) {
-    vertices.clear();
-    faces.clear();
+    vertices.resize(builder.vertices().size());
+    faces.resize(builder.faces().size());
     bounds = {};
-    const auto used = builder.vertices();
-    for (const std::uint32_t point : used) {
-        vertices.push_back(points[point]);
-        bounds.add(points[point]);
+    for (std::size_t index = 0; index < vertices.size(); ++index) {
+        vertices[index] = points[builder.vertices()[index]];
+        bounds.add(vertices[index]);
     }
-    for (const auto& face : builder.faces()) {
-        Triangle corners = face.corners;
-        for (std::uint32_t& corner : corners) {
-            corner = static_cast<std::uint32_t>(std::ranges::lower_bound(used, corner) - used.begin());
-        }
-        faces.push_back({corners, face.normal, face.offset});
+    for (std::size_t index = 0; index < faces.size(); ++index) {
+        const auto& face = builder.faces()[index];
+        const auto& [a, b, c] = face.corners;
+        faces[index] = {
+            {builder.vertex_index(a), builder.vertex_index(b), builder.vertex_index(c)}, face.normal, face.offset};
     }
 }
 
