@@ -1,11 +1,13 @@
-// Our decomposition against CoACD's, at fine detail and with CoACD's defaults, on the same welded triangles.
-// Arguments name model files to use in place of the fixed set.
+// Our decomposition against CoACD's, on the same welded triangles. The race is at fine detail and with CoACD's
+// defaults, and counts only if we fit each prop as closely, with no more shapes. The default detail, game, is shown
+// beside it. Arguments name model files to use in place of the fixed set.
 
 #include "pipelines/geometry/decomposition/decompose.h"
 
 #include "formats/import/import.h"
 #include "formats/import/placed_mesh.h"
 #include "pipelines/batch/platform.h"
+#include "pipelines/geometry/game/game_fit.h"
 #include "pipelines/geometry/solid/polygon.h"
 #include "tests/bench/harness.h"
 #include "tests/pipelines/geometry/decomposition/art.h"
@@ -13,6 +15,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <map>
@@ -62,7 +65,7 @@ Prop load(const std::filesystem::path& path) {
     return {path.filename().string(), welded(art::joined(meshes))};
 }
 
-/// About 110 CPU seconds of CoACD's: a prop of beams, of planks, a hollow one, a moulded one and a solid one.
+/// About 75 CPU seconds of CoACD's: a prop of beams, of planks, a hollow one, a moulded one and a solid one.
 std::vector<Prop> fixed_set() {
     const std::filesystem::path folder = tests::shared_path("corpus/props");
     if (!exists(folder)) {
@@ -75,11 +78,16 @@ std::vector<Prop> fixed_set() {
     return props;
 }
 
-Outcome run_ours(const Mesh& mesh) {
-    Outcome outcome;
-    const auto cook = [&] { outcome.shapes = pipelines::decompose(art::solid_of(mesh)).value().shapes; };
-    outcome.seconds = bench::race({cook}, 3)[0];
-    return outcome;
+/// At game detail, and at fine.
+std::array<Outcome, 2> run_ours(const Mesh& mesh) {
+    Outcome game;
+    Outcome fine;
+    const auto cook_game = [&] { game.shapes = pipelines::fit_for_game(art::solid_of(mesh)).value().shapes; };
+    const auto cook_fine = [&] { fine.shapes = pipelines::decompose(art::solid_of(mesh)).value().shapes; };
+    const std::vector<double> seconds = bench::race({cook_game, cook_fine}, 3);
+    game.seconds = seconds[0];
+    fine.seconds = seconds[1];
+    return {game, fine};
 }
 
 /// CoACD uses every core, so it is timed in CPU seconds too, and only for the call itself.
@@ -109,29 +117,40 @@ Outcome run_coacd(const Mesh& mesh, const std::string& prefix) {
     return outcome;
 }
 
-std::string describe(const Outcome& outcome, const pipelines::Solid& solid) {
-    const pipelines::Fit fit = pipelines::measure_fit(solid, outcome.shapes);
-    const double percent = 100 / solid.bounds.diagonal();
-    return fmt::format("{:8.3f} {:6} {:6.2f} {:7.2f}", outcome.seconds, outcome.shapes.size(),
-                       fit.miss.distance * percent, fit.excess.distance * percent);
+/// The larger of miss and excess, in percent of the diagonal.
+double error_of(const Outcome& outcome, const pipelines::Solid& solid) {
+    return 100 * pipelines::measure_fit(solid, outcome.shapes).error() / solid.bounds.diagonal();
 }
 
-void run(const std::vector<Prop>& props, const std::string& prefix) {
-    const char* columns = "   CPU s shapes  miss% excess%";
-    fmt::print("{:22}{:>30}  {:>30}\n{:22}{}  {}  speedup\n", "", "physcook", "CoACD", "", columns, columns);
-    double our_total = 0;
-    double peer_total = 0;
+std::string describe(const Outcome& outcome, double error) {
+    return fmt::format("{:9.3f} {:6} {:6.2f}", outcome.seconds, outcome.shapes.size(), error);
+}
+
+/// Returns whether the quality was good enough for the speed to count.
+bool run(const std::vector<Prop>& props, const std::string& prefix) {
+    fmt::print("{:22}{:>23}{:>23}{:>23}\n", "", "game, the default", "fine", "CoACD");
+    fmt::print("{0:22}{1}{1}{1}  speedup at fine\n", "", "    CPU s shapes error%");
+    std::vector<double> speedups;
+    bool as_good = true;
     for (const Prop& prop : props) {
-        const Outcome ours = run_ours(prop.mesh);
+        const auto [game, fine] = run_ours(prop.mesh);
         const Outcome peer = run_coacd(prop.mesh, prefix);
         const pipelines::Solid solid = art::solid_of(prop.mesh);
-        fmt::print("{:22}{}  {} {:8.1f}\n", prop.name, describe(ours, solid), describe(peer, solid),
-                   peer.seconds / ours.seconds);
-        our_total += ours.seconds;
-        peer_total += peer.seconds;
+        const double fine_error = error_of(fine, solid);
+        const double peer_error = error_of(peer, solid);
+        speedups.push_back(peer.seconds / fine.seconds);
+        fmt::print("{:22}{}{}{} {:8.1f}\n", prop.name, describe(game, error_of(game, solid)),
+                   describe(fine, fine_error), describe(peer, peer_error), speedups.back());
+        if (fine_error > peer_error || fine.shapes.size() > peer.shapes.size()) {
+            fmt::print(stderr, "{} fits worse than with CoACD or has more shapes, so the speed does not count\n",
+                       prop.name);
+            as_good = false;
+        }
     }
-    fmt::print("The whole set is the one case: {:.2f} s against {:.1f} s.\n", our_total, peer_total);
-    bench::print_verdict("decompose", std::array{peer_total / our_total});
+    if (!as_good) return false;
+    fmt::print("The worst case is {}.\n", props[std::ranges::min_element(speedups) - speedups.begin()].name);
+    bench::print_verdict("decompose", speedups);
+    return true;
 }
 
 }  // namespace
@@ -142,8 +161,7 @@ int main(int argc, char** argv) {
         if (peers == nullptr) throw std::runtime_error("PHYSCOOK_PEERS_DIR is not set; use ./dev bench decompose");
         std::vector<Prop> props;
         for (int argument = 1; argument < argc; ++argument) props.push_back(load(argv[argument]));
-        run(props.empty() ? fixed_set() : props, std::string(peers) + "/coacd");
-        return 0;
+        return run(props.empty() ? fixed_set() : props, std::string(peers) + "/coacd") ? 0 : 1;
     } catch (const std::exception& error) {
         fmt::print(stderr, "bench_decompose: {}\n", error.what());
         return 1;
