@@ -22,6 +22,24 @@ Result<Shape> join_shapes(const CookedAsset& asset, const std::vector<CookedShap
 
 }  // namespace
 
+PieceMesh drawn_mesh(const PieceMesh& mesh, PieceLook look) {
+    PieceMesh drawn = mesh;
+    if (mesh.faces.empty()) return drawn;
+    drawn.triangles.clear();
+    drawn.materials.clear();
+    drawn.faces.clear();
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+        const PieceFace face = mesh.faces[t];
+        if (face == PieceFace::kClosing || (face == PieceFace::kInSight && look == PieceLook::kIntact)) continue;
+        const auto [a, b, c] = mesh.triangles[t];
+        const bool turns = face == PieceFace::kTurnedArt;
+        drawn.triangles.push_back({a, turns ? c : b, turns ? b : c});
+        drawn.materials.push_back(mesh.materials[t]);
+        drawn.faces.push_back(turns ? PieceFace::kArt : face);
+    }
+    return drawn;
+}
+
 float bending_strength(const CookedBond& bond) {
     return FractureBond{.area = bond.area, .strength = bond.strength, .bending = bond.bending}.bending_strength();
 }

@@ -12,11 +12,20 @@
 
 namespace formats {
 
-/// Stands for the material of a triangle that the source gave none, and of one that a break lays bare.
+/// Stand for the material of a triangle that the source gave none, and for `CookedFracture::interior_material`.
 inline constexpr std::int32_t kNoArtMaterial = -1;
 inline constexpr std::int32_t kInteriorMaterial = -2;
 
-/// What is drawn for a piece.
+/// What a triangle of a piece is, and so when it is drawn.
+enum class PieceFace : std::uint8_t {
+    kArt,
+    kTurnedArt,  ///< Is drawn with its corners in the other order, as the source has it: a toon outline.
+    kInner,      ///< Was added, and does not change the look of the intact object: most cut faces.
+    kInSight,    ///< Was added, and would change it: a cut face in glass. Is drawn once the object has broken.
+    kClosing,    ///< Only closes the mesh, and is never drawn, since other art stands in its place.
+};
+
+/// A piece's surface, which is closed. `drawn_mesh` gives what to draw of it.
 struct PieceMesh {
     /// From `CookedAsset::origin`.
     std::vector<physcore::Vec3> positions;
@@ -37,7 +46,18 @@ struct PieceMesh {
 
     /// Empty, or one per position, as in glTF: a unit vector, and the sign of the bitangent.
     std::vector<std::array<float, 4>> tangents;
+
+    /// One per triangle, or empty when all are always drawn.
+    std::vector<PieceFace> faces;
 };
+
+enum class PieceLook : std::uint8_t {
+    kIntact,  ///< The pieces together look as the source does.
+    kBroken,  ///< For a game that draws the source's own art until the first break.
+};
+
+/// The same vertices, with the triangles to draw.
+[[nodiscard]] PieceMesh drawn_mesh(const PieceMesh& mesh, PieceLook look);
 
 /// A node of the fracture tree.
 struct CookedPiece {
@@ -81,7 +101,7 @@ struct CookedFracture {
     /// The names of all the source's materials, in its order.
     std::vector<std::string> art_materials;
 
-    /// The name for the faces that a break lays bare. Exports use the source's material of that name, if it has one.
+    /// The name of `kInteriorMaterial`. Exports use the source's material of that name, if it has one.
     std::string interior_material = "interior";
 };
 

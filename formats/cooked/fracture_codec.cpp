@@ -10,15 +10,24 @@ namespace {
 
 Result<Offset<phys::PieceMesh>> write_piece_mesh(FlatBufferBuilder& builder, const PieceMesh& mesh) {
     if (mesh.triangles.empty()) return Offset<phys::PieceMesh>();
-    return check_room(builder, 48 * mesh.positions.size() + 16 * mesh.triangles.size()).map([&] {
-        const auto positions = write_structs<phys::Vec3>(builder, mesh.positions);
-        const auto normals = mesh.normals.empty() ? 0 : write_structs<phys::Vec3>(builder, mesh.normals);
-        const auto uvs = mesh.uvs.empty() ? 0 : write_structs<phys::PieceUv>(builder, mesh.uvs);
-        const auto colors = mesh.colors.empty() ? 0 : write_structs<phys::PieceColor>(builder, mesh.colors);
-        const auto triangles = write_structs<phys::Triangle>(builder, mesh.triangles);
-        const auto materials = builder.CreateVector(mesh.materials);
-        return phys::CreatePieceMesh(builder, positions, normals, uvs, colors, triangles, materials);
-    });
+    return check_room(builder, (64 + 8 * mesh.more_uvs.size()) * mesh.positions.size() + 17 * mesh.triangles.size())
+        .map([&] {
+            const auto positions = write_structs<phys::Vec3>(builder, mesh.positions);
+            const auto normals = mesh.normals.empty() ? 0 : write_structs<phys::Vec3>(builder, mesh.normals);
+            const auto uvs = mesh.uvs.empty() ? 0 : write_structs<phys::PieceUv>(builder, mesh.uvs);
+            const auto colors = mesh.colors.empty() ? 0 : write_structs<phys::PieceColor>(builder, mesh.colors);
+            const auto triangles = write_structs<phys::Triangle>(builder, mesh.triangles);
+            const auto materials = builder.CreateVector(mesh.materials);
+            std::vector<std::array<float, 2>> sets;
+            for (const auto& set : mesh.more_uvs) sets.insert(sets.end(), set.begin(), set.end());
+            const auto more_uvs = sets.empty() ? 0 : write_structs<phys::PieceUv>(builder, sets);
+            const auto tangents = mesh.tangents.empty() ? 0 : write_structs<phys::PieceTangent>(builder, mesh.tangents);
+            const auto faces = mesh.faces.empty()
+                                   ? 0
+                                   : builder.CreateVectorScalarCast<std::uint8_t>(mesh.faces.data(), mesh.faces.size());
+            return phys::CreatePieceMesh(builder, positions, normals, uvs, colors, triangles, materials, more_uvs,
+                                         tangents, faces);
+        });
 }
 
 Result<PieceMesh> read_piece_mesh(const phys::PieceMesh& stored, std::size_t material_count) {
@@ -28,17 +37,29 @@ Result<PieceMesh> read_piece_mesh(const phys::PieceMesh& stored, std::size_t mat
                    read_vector<std::array<float, 4>>(stored.colors()),
                    read_vector<std::array<std::uint32_t, 3>>(stored.triangles()),
                    read_vector<std::int32_t>(stored.materials())};
+    mesh.tangents = read_vector<std::array<float, 4>>(stored.tangents());
+    mesh.faces = read_vector<PieceFace>(stored.faces());
+    const auto sets = read_vector<std::array<float, 2>>(stored.more_uvs());
     const std::size_t count = mesh.positions.size();
     const auto fits = [&](const auto& values) { return values.empty() || values.size() == count; };
-    if (!fits(mesh.normals) || !fits(mesh.uvs) || !fits(mesh.colors) || mesh.materials.size() != mesh.triangles.size())
+    if (!fits(mesh.normals) || !fits(mesh.uvs) || !fits(mesh.colors) || !fits(mesh.tangents) ||
+        mesh.materials.size() != mesh.triangles.size() ||
+        (!mesh.faces.empty() && mesh.faces.size() != mesh.triangles.size()) ||
+        (!sets.empty() && (mesh.uvs.empty() || sets.size() % count != 0))) {
         return fail("the lists of a piece's mesh differ in length");
+    }
+    for (std::span rest(sets); !rest.empty(); rest = rest.subspan(count))
+        mesh.more_uvs.emplace_back(rest.begin(), rest.first(count).end());
+    if (std::ranges::any_of(mesh.faces, [](PieceFace face) { return face > PieceFace::kClosing; }))
+        return fail("a piece's triangle is of no known kind");
 
     const auto finite_vector = [](physcore::Vec3 v) { return is_finite(v); };
     const auto finite_array = [](const auto& v) {
         return std::ranges::all_of(v, [](float x) { return std::isfinite(x); });
     };
     if (!std::ranges::all_of(mesh.positions, finite_vector) || !std::ranges::all_of(mesh.normals, finite_vector) ||
-        !std::ranges::all_of(mesh.uvs, finite_array) || !std::ranges::all_of(mesh.colors, finite_array)) {
+        !std::ranges::all_of(mesh.uvs, finite_array) || !std::ranges::all_of(mesh.colors, finite_array) ||
+        !std::ranges::all_of(sets, finite_array) || !std::ranges::all_of(mesh.tangents, finite_array)) {
         return fail("a piece's mesh has a number that is not finite");
     }
     const auto lacks_vertex = [&](const auto& triangle) { return std::ranges::max(triangle) >= count; };

@@ -96,12 +96,19 @@ Json piece_mesh_json(const PieceMesh& mesh) {
     const auto xyz = [](physcore::Vec3 v) { return std::array{v.x, v.y, v.z}; };
     std::vector<std::uint32_t> corners;
     for (const auto& triangle : mesh.triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
+    Json more_uvs = Json::array();
+    for (const auto& set : mesh.more_uvs) more_uvs.push_back(flat_floats(set, std::identity{}));
+    std::vector<int> faces(mesh.faces.size());
+    std::ranges::transform(mesh.faces, faces.begin(), [](PieceFace face) { return static_cast<int>(face); });
     return {{"vertices", flat_floats(mesh.positions, xyz)},
             {"normals", flat_floats(mesh.normals, xyz)},
             {"uvs", flat_floats(mesh.uvs, std::identity{})},
+            {"more_uvs", std::move(more_uvs)},
+            {"tangents", flat_floats(mesh.tangents, std::identity{})},
             {"colors", flat_floats(mesh.colors, std::identity{})},
             {"triangles", corners},
-            {"triangle_materials", mesh.materials}};
+            {"triangle_materials", mesh.materials},
+            {"triangle_faces", faces}};
 }
 
 Json fracture_json(const CookedAsset& asset) {

@@ -1,6 +1,7 @@
 #include "formats/import/common/mesh_building.h"
 #include "formats/import/godot_scene.h"
 #include "formats/import/readers.h"
+#include "formats/import/tangents.h"
 #include "formats/text/encoding.h"
 
 #include <algorithm>
@@ -49,6 +50,7 @@ void mend_attributes(SceneMesh& mesh) {
         std::ranges::replace_if(uvs, [](Uv uv) { return !std::isfinite(uv[0]) || !std::isfinite(uv[1]); }, Uv{});
     }
     for (Color& color : mesh.colors) std::ranges::transform(color, color.begin(), clamp_fraction);
+    if (!mesh.tangents.empty()) complete_tangents(mesh);
 }
 
 void mend_factors(SceneMaterial& material) {

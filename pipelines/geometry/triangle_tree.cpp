@@ -17,7 +17,7 @@ struct Centre {
     std::uint32_t triangle;
 };
 
-DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
+inline DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
 
 double squared_gap(const DAabb& box, DVec3 point) {
     return length_squared(max(max(box.low - point, point - box.high), DVec3{}));
@@ -151,7 +151,7 @@ void TriangleTree::visit_nearest_first(const double& limit, Measure measure, Vis
     }
 }
 
-std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reach) const {
+[[gnu::flatten]] std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reach) const {
     std::optional<SurfacePoint> best;
     double limit = reach * reach;
     visit_nearest_first(
@@ -168,12 +168,13 @@ std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reac
     return best;
 }
 
-bool TriangleTree::is_within(DVec3 point, double reach) const {
+[[gnu::flatten]] bool TriangleTree::is_within(DVec3 point, double reach) const {
     double limit = reach * reach;
     visit_nearest_first(
         limit, [&](const DAabb& box) { return squared_gap(box, point); },
         [&](const Item& item) {
-            if (limit >= 0 && length_squared(closest_on_triangle(point, item.corners) - point) <= limit) limit = -1;
+            if (squared_gap(box_of(item.corners), point) > limit) return;
+            if (length_squared(closest_on_triangle(point, item.corners) - point) <= limit) limit = -1;
         });
     return limit < 0;
 }

@@ -12,6 +12,7 @@ foreach(file IN LISTS kind_files)
 endforeach()
 
 target_link_libraries(physcook_prop PRIVATE physcook_export)
+target_link_libraries(physcook_destructible PRIVATE physcook_view_format)
 target_link_libraries(physcook_cloth PRIVATE physcook_character)
 
 # Their meshing and fitting are as slow unoptimised as the geometry is.

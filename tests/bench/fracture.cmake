@@ -1,1 +1,2 @@
-physcook_bench(fracture physcook_geometry physcook_import cgal_clip)
+physcook_bench(fracture physcook_batch physcook_testdata cgal_clip)
+add_dependencies(bench_fracture physcook)

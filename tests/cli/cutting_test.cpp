@@ -94,7 +94,10 @@ TEST_F(Cutting, PiecesKeepTheArtsLooksAndGetAnInterior) {
 }
 
 TEST_F(Cutting, LeavesExportAsObj) {
-    EXPECT_EQ(metric<std::int64_t>(cook(model_of(block()), "--set fracture.levels=[2,3]"), "pieces"), 6);
+    EXPECT_EQ(
+        metric<std::int64_t>(
+            cook(model_of(block()), "--set fracture.levels=[2,3] --set fracture.interior_material=interior"), "pieces"),
+        6);
     for (const std::string part : {"fracture-render", "fracture-physics"}) {
         ASSERT_EQ(physcook("export out/assets/thing.glb.phys --to obj -o leaves.obj --part " + part).status, 0);
         const std::string text = text_of("leaves.obj");

@@ -129,8 +129,9 @@ struct Assembly {
     std::vector<std::string> losses;
 };
 
-/// Each leaf a body, and each bond a joint that breaks.
-[[nodiscard]] Assembly destructible_assembly(const CookedAsset& asset);
+/// Each leaf a body, and each bond a joint that breaks. The pieces stand for the intact object too, unless the target
+/// keeps the source's art to draw until the first break.
+[[nodiscard]] Assembly destructible_assembly(const CookedAsset& asset, bool keeps_intact_art = false);
 [[nodiscard]] Assembly vehicle_assembly(const CookedAsset& asset);
 
 /// What each body of a ragdoll should ask of a solver that lets it, as PhysX does. At its default of 4, joints open

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 namespace formats::exporting {
 namespace {
@@ -21,12 +20,14 @@ std::map<int, Primitive> split_by_material(const SceneMesh& mesh) {
         primitives[mesh.triangle_materials[i]].triangles.push_back(mesh.triangles[i]);
     }
     for (auto& [material, primitive] : primitives) {
-        std::unordered_map<std::uint32_t, std::uint32_t> own_index;
+        std::vector<std::uint32_t> own_index(mesh.positions.size(), UINT32_MAX);
         for (SceneTriangle& triangle : primitive.triangles) {
             for (std::uint32_t& corner : triangle) {
-                const auto [entry, is_new] = own_index.try_emplace(corner, primitive.vertices.size());
-                if (is_new) primitive.vertices.push_back(corner);
-                corner = entry->second;
+                if (own_index[corner] == UINT32_MAX) {
+                    own_index[corner] = static_cast<std::uint32_t>(primitive.vertices.size());
+                    primitive.vertices.push_back(corner);
+                }
+                corner = own_index[corner];
             }
         }
     }
@@ -97,6 +98,8 @@ std::size_t add_art_mesh(Glb& glb, const Scene& scene, const SceneMesh& mesh, DV
             attributes["NORMAL"] =
                 add_attribute(glb, primitive, [&](std::uint32_t v) { return components(normals[v]); });
         }
+        if (!normals.empty() && !mesh.tangents.empty())
+            attributes["TANGENT"] = add_attribute(glb, primitive, [&](std::uint32_t v) { return mesh.tangents[v]; });
         // A textured material is not valid without coordinates.
         const std::size_t least_sets = material >= 0 && has_texture(scene.materials[material]) ? 1 : 0;
         for (std::size_t set = 0; set < std::max(mesh.uv_sets.size(), least_sets); ++set) {

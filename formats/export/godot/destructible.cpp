@@ -106,8 +106,7 @@ physcore::Result<> build_godot_destructible(const CookedAsset& asset, const Expo
     scene.losses.emplace_back(
         "In Godot only blows break it. No bond gives way under a steady load, such as the weight of an overhang.");
 
-    Assembly pieces = destructible_assembly(asset);
-    pieces.replaces_art = false;
+    Assembly pieces = destructible_assembly(asset, /*keeps_intact_art=*/true);
     std::array<std::size_t, 2> groups{};
     const auto edit = [&](BodyFile& file) { groups = group_piece_nodes(file); };
     return add_godot_art(scene, GodotScene::kRoot, asset, def, {.assembly = std::move(pieces), .edit = edit})

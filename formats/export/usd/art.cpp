@@ -87,6 +87,12 @@ private:
             const auto normal_text = [](physcore::Vec3 normal) { return usd_value(normal); };
             text_.line("normal3f[] normals = {} {}", usd_array(mesh.normals, normal_text), kPerVertex);
         }
+        if (!mesh.tangents.empty() && !is_posed) {
+            const auto tangent_text = [](const std::array<float, 4>& t) {
+                return fmt::format("({}, {}, {}, {})", t[0], t[1], t[2], t[3]);
+            };
+            text_.line("float4[] primvars:tangents = {} {}", usd_array(mesh.tangents, tangent_text), kPerVertex);
+        }
         for (std::size_t set = 0; set < mesh.uv_sets.size(); ++set) {
             if (mesh.uv_sets[set].empty()) continue;
             // USD's coordinates start at the bottom of the image.

@@ -1,5 +1,6 @@
 #include "formats/import/assimp/reader.h"
 #include "formats/import/common/mesh_building.h"
+#include "formats/import/tangents.h"
 
 #include <algorithm>
 
@@ -12,6 +13,13 @@ void add_vertices(const aiMesh& part, SceneMesh& mesh) {
     for (const aiVector3D& position : array_of(part.mVertices, count)) mesh.positions.push_back(to_vector(position));
     if (part.HasNormals()) mesh.normals.resize(base);
     for (const aiVector3D& n : array_of(part.mNormals, count)) mesh.normals.push_back({n.x, n.y, n.z});
+    if (part.HasNormals() && part.HasTangentsAndBitangents()) {
+        mesh.tangents.resize(base + count);
+        for (unsigned k = 0; k < count; ++k) {
+            mesh.tangents[base + k] =
+                make_tangent(to_vector(part.mTangents[k]), to_vector(part.mBitangents[k]), to_vector(part.mNormals[k]));
+        }
+    }
     if (part.HasVertexColors(0)) mesh.colors.resize(base, {1, 1, 1, 1});
     for (const aiColor4D& c : array_of(part.mColors[0], count)) mesh.colors.push_back({c.r, c.g, c.b, c.a});
     for (unsigned set = 0; part.HasTextureCoords(set); ++set) {

@@ -1,6 +1,7 @@
 #include "formats/import/common/mesh_building.h"
 
 #include "formats/import/common/refusal.h"
+#include "formats/import/tangents.h"
 
 #include <algorithm>
 #include <tuple>
@@ -32,6 +33,7 @@ std::uint32_t add_vertex_between(SceneMesh& mesh, std::uint32_t from, std::uint3
         values.push_back(value);
     };
     blend(mesh.colors);
+    blend(mesh.tangents);
     std::ranges::for_each(mesh.uv_sets, blend);
     if (!mesh.normals.empty())
         mesh.normals.push_back(lerp(mesh.normals[from], mesh.normals[to], static_cast<float>(share)));
@@ -130,6 +132,7 @@ void add_strip(SceneMesh& mesh, std::span<const std::uint32_t> corners, int mate
 void pad_attributes(SceneMesh& mesh) {
     const std::size_t count = mesh.positions.size();
     if (!mesh.normals.empty()) mesh.normals.resize(count);
+    if (!mesh.tangents.empty()) mesh.tangents.resize(count);
     if (!mesh.colors.empty()) mesh.colors.resize(count, {1, 1, 1, 1});
     for (std::vector<Uv>& uvs : mesh.uv_sets) uvs.resize(count);
 }
@@ -162,6 +165,7 @@ void transform_mesh(SceneMesh& mesh, const Affine& transform) {
     for (DVec3& position : mesh.positions) position = transform * position;
     const DMat3 for_normals = transpose(inverse(transform.linear));
     for (physcore::Vec3& normal : mesh.normals) normal = to_float(normalize(for_normals * to_double(normal)));
+    for (Tangent& tangent : mesh.tangents) tangent = transform_tangent(transform.linear, tangent);
     if (determinant(transform.linear) >= 0) return;
     for (SceneTriangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     auto corner = mesh.polygon_corners.begin();

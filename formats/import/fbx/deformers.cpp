@@ -1,5 +1,6 @@
 #include "formats/import/common/mesh_building.h"
 #include "formats/import/fbx/reader.h"
+#include "formats/import/tangents.h"
 #include "physcore/math/aabb.h"
 
 #include <algorithm>
@@ -141,6 +142,7 @@ std::vector<double> dual_quaternion_shares(const FbxRecord& skin, std::size_t po
 
 void move_vertex(SceneMesh& mesh, std::size_t vertex, DVec3 position, const DMat3& by) {
     mesh.positions[vertex] = position;
+    if (!mesh.tangents.empty()) mesh.tangents[vertex] = transform_tangent(by, mesh.tangents[vertex]);
     if (mesh.normals.empty()) return;
     mesh.normals[vertex] = to_float(normalize(transpose(inverse(by)) * to_double(mesh.normals[vertex])));
 }

@@ -1,5 +1,6 @@
 #include "formats/import/common/mesh_building.h"
 #include "formats/import/fbx/reader.h"
+#include "formats/import/tangents.h"
 
 #include <algorithm>
 #include <optional>
@@ -47,6 +48,11 @@ public:
         return fallback;
     }
 
+    [[nodiscard]] DVec3 vector(const FbxCorner& corner) const {
+        const auto [x, y, z] = floats<3>(corner, {});
+        return {x, y, z};
+    }
+
 private:
     std::vector<double> values_;
     std::vector<double> indices_;
@@ -59,6 +65,8 @@ private:
 struct FbxLayers {
     explicit FbxLayers(const FbxRecord& geometry)
         : normals(geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3),
+          tangents(geometry["LayerElementTangent"], "Tangents", "TangentsIndex", 3),
+          bitangents(geometry["LayerElementBinormal"], "Binormals", "BinormalsIndex", 3),
           colors(geometry["LayerElementColor"], "Colors", "ColorIndex", 4),
           materials(geometry["LayerElementMaterial"], "Materials", "", 1) {
         for (const FbxRecord& layer : geometry.children) {
@@ -71,6 +79,8 @@ struct FbxLayers {
         if (!normals.empty()) {
             const auto [x, y, z] = normals.floats<3>(corner, {});
             mesh.normals.push_back({x, y, z});
+            if (!tangents.empty())
+                mesh.tangents.push_back(make_tangent(tangents.vector(corner), bitangents.vector(corner), {x, y, z}));
         }
         if (!colors.empty()) mesh.colors.push_back(colors.floats<4>(corner, {1, 1, 1, 1}));
         mesh.uv_sets.resize(uv_sets.size());
@@ -81,6 +91,8 @@ struct FbxLayers {
     }
 
     FbxLayer normals;
+    FbxLayer tangents;
+    FbxLayer bitangents;
     FbxLayer colors;
     FbxLayer materials;
     std::vector<FbxLayer> uv_sets;

@@ -44,6 +44,12 @@ SceneMaterial read_material(GltfReader& reader, JsonView json) {
     read_factors(json["emissiveFactor"], material.emissive);
     if (json["alphaMode"].text() == "MASK") material.alpha_mode = AlphaMode::kMask;
     if (json["alphaMode"].text() == "BLEND") material.alpha_mode = AlphaMode::kBlend;
+    // Glass that lets light through is drawn as glass that is blended.
+    if (const double passed = json.extension("KHR_materials_transmission")["transmissionFactor"].number(0);
+        passed > 0 && material.alpha_mode == AlphaMode::kOpaque) {
+        material.alpha_mode = AlphaMode::kBlend;
+        material.base_color[3] = static_cast<float>(1 - 0.7 * std::min(passed, 1.0));
+    }
     material.alpha_cutoff = static_cast<float>(json["alphaCutoff"].number(material.alpha_cutoff));
     material.double_sided = json["doubleSided"].is_true();
     material.normal_image = read_texture(reader, json["normalTexture"]);

@@ -1,6 +1,7 @@
 #include "formats/import/common/mesh_building.h"
 #include "formats/import/gltf/compression.h"
 #include "formats/import/gltf/reader.h"
+#include "formats/import/tangents.h"
 
 #include <algorithm>
 #include <numeric>
@@ -125,6 +126,12 @@ void add_shading(const Primitive& primitive, std::size_t base, SceneMesh& mesh) 
         append(mesh.colors, base, {1, 1, 1, 1}, colors, [&](const double* v) {
             return Color{single(v[0]), single(v[1]), single(v[2]), colors.width > 3 ? single(v[3]) : 1};
         });
+    }
+    // The format says that tangents without normals are to be ignored.
+    if (primitive.has("TANGENT") && primitive.has("NORMAL")) {
+        const Table<double> tangents = primitive.attribute("TANGENT", 3);
+        append(mesh.tangents, base, {}, tangents,
+               [&](const double* v) { return make_tangent(row_vector(v), tangents.width > 3 ? v[3] : 1); });
     }
 }
 

@@ -16,6 +16,14 @@ constexpr double kRowSpacing = 0.8660254037844386;
 constexpr double kFiner = 2.13;
 constexpr double kLower = 0.55;
 
+/// A lattice with fewer cells than this to a bump samples the noise too sparsely to meet its peaks, so it is raised.
+constexpr double kSparseCells = 2;
+constexpr double kSparseGain = 2;
+
+/// The most slope that shading adds to a coarse crack; and, for each unit of its own steepest, at random.
+constexpr double kMostTilt = 0.5;
+constexpr double kRandomTilt = 2.5;
+
 /// The height allowed per metre from a limit. Below a half, two cracks that meet there cannot cross.
 constexpr double kSlopeAtLimits = 0.45;
 
@@ -78,6 +86,7 @@ double Relief::at_node(std::int64_t x, std::int64_t y) {
         weight *= kLower;
         wavelength /= kFiner;
     } while (wavelength * kFiner > roughness.cell);
+    if (roughness.wavelength < kSparseCells * roughness.cell) sum *= kSparseGain;
     return entry->second = reach * std::clamp(sum / std::sqrt(power), -1.0, 1.0);
 }
 
@@ -97,6 +106,26 @@ DVec3 Relief::smooth_normal(DVec3 point) {
                ((at(crack_.to_lattice(point + axis * step)) - at(crack_.to_lattice(point - axis * step))) / (2 * step));
     };
     return normalize(crack_.normal - slope(crack_.u_axis) - slope(crack_.v_axis));
+}
+
+DVec3 Relief::chipped_normal(DVec3 point) {
+    const Roughness& roughness = crack_.roughness;
+    if (roughness.amplitude == 0) return crack_.normal;
+    const DVec3 place = crack_.to_lattice(point);
+    const auto x = static_cast<std::int64_t>(std::floor(place.x)), y = static_cast<std::int64_t>(std::floor(place.y));
+    const bool is_upper = place.x - static_cast<double>(x) <= place.y - static_cast<double>(y);
+    const auto node = [&](std::int64_t column, std::int64_t row) {
+        return crack_.from_lattice({static_cast<double>(column), static_cast<double>(row), at_node(column, row)});
+    };
+    const DVec3 start = node(x, y);
+    const DVec3 area = cross(node(x + 1, y + 1) - start, (is_upper ? node(x, y + 1) : node(x + 1, y)) - start);
+    const DVec3 slope = area / dot(area, crack_.normal) - crack_.normal;
+
+    physcore::Random random(physcore::Random(node_key(2 * x + (is_upper ? 1 : 0), y)).next() ^ crack_.seed);
+    const DVec3 chip = random.in_cube(std::min(kRandomTilt * roughness.amplitude / roughness.cell, kMostTilt / 2));
+    DVec3 tilt = slope + chip - crack_.normal * dot(chip, crack_.normal);
+    if (length(tilt) > kMostTilt) tilt = normalize(tilt) * kMostTilt;
+    return normalize(crack_.normal + slope + tilt);
 }
 
 }  // namespace pipelines::cutting

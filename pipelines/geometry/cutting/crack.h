@@ -60,6 +60,10 @@ public:
     /// For shading: toward the side above, and continuous across the lattice.
     [[nodiscard]] DVec3 smooth_normal(DVec3 point);
 
+    /// For shading a coarse crack: one for each triangle of the lattice, tilted beyond its true slope, which stands in
+    /// for the bumps that the lattice is too coarse to hold.
+    [[nodiscard]] DVec3 chipped_normal(DVec3 point);
+
 private:
     const Crack& crack_;
     std::unordered_map<std::uint64_t, double> nodes_;

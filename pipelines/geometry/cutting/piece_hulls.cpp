@@ -1,6 +1,7 @@
 #include "pipelines/geometry/cutting/piece_hulls.h"
 
 #include "pipelines/geometry/cutting/crack.h"
+#include "pipelines/geometry/cutting/halving.h"
 #include "pipelines/geometry/decomposition/decompose.h"
 #include "pipelines/geometry/fit/polytope.h"
 
@@ -154,6 +155,9 @@ constexpr double kLeastLeft = 0.2;
 /// Hulls are worked on with this many times the vertices that they end with.
 constexpr std::size_t kSpareVertices = 2;
 
+/// A piece with more facets of the art than this is dense, as one of a scan or a sculpt is.
+constexpr std::ptrdiff_t kDenseFacets = 1500;
+
 struct PieceHull {
     Polytope hull;
     std::uint32_t tag = 0;
@@ -176,7 +180,8 @@ public:
 
     [[nodiscard]] std::vector<PieceHull> fit(const TreePiece& piece) const {
         const std::vector<Wall> walls = walls_of(piece.chunk);
-        std::vector<PieceHull> hulls;
+        std::vector<PieceHull> hulls = fit_if_dense(piece, walls);
+        if (!hulls.empty()) return hulls;
         if (std::optional<Polytope> whole = hull_of(piece.chunk.positions)) {
             hulls.push_back({std::move(*whole), main_tag(piece.chunk)});
             trim(hulls, walls);
@@ -194,6 +199,29 @@ public:
     }
 
 private:
+    /// Empty when the piece is not dense, or needs the full search after all.
+    [[nodiscard]] std::vector<PieceHull> fit_if_dense(const TreePiece& piece, std::span<const Wall> walls) const {
+        const auto is_art = [](const Chunk::Facet& facet) { return !facet.origin.is_cut(); };
+        if (def_.max_hulls == 1 || std::ranges::count_if(piece.chunk.facets, is_art) <= kDenseFacets) return {};
+        const HalvingDef def{tolerance_, static_cast<std::size_t>(def_.max_hulls) * (piece.is_leaf ? 1 : 2),
+                             (kSpareVertices + 1) * def_.max_vertices};
+        std::vector<PieceHull> hulls;
+        for (Polytope& hull : cover_by_halving(piece.chunk, solid_, def)) {
+            const std::optional<SurfacePoint> art = solid_.tree.closest_point(hull.bounds.center());
+            hulls.push_back({std::move(hull), solid_.surface.tags[art ? art->triangle : 0]});
+        }
+        if (hulls.size() == 1) hulls[0].tag = main_tag(piece.chunk);
+        trim(hulls, walls);
+        if (!std::ranges::all_of(hulls, [&](const PieceHull& part) { return is_thick(part.hull); })) hulls.clear();
+        return hulls;
+    }
+
+    [[nodiscard]] bool is_thick(const Polytope& hull) const {
+        return std::ranges::all_of(hull.faces, [&](const Polytope::Face& face) {
+            return overshoot(hull, opposite(DPlane{face.normal, face.offset})) >= thinnest_;
+        });
+    }
+
     [[nodiscard]] std::vector<Wall> walls_of(const Chunk& chunk) const {
         std::set<std::pair<std::uint32_t, FacetKind>> sides;
         for (const Chunk::Facet& facet : chunk.facets) {
@@ -257,10 +285,7 @@ private:
     }
 
     [[nodiscard]] bool fits(const Polytope& hull, const Chunk& chunk) const {
-        const auto is_thick = [&](const Polytope::Face& face) {
-            return overshoot(hull, opposite(DPlane{face.normal, face.offset})) >= thinnest_;
-        };
-        if (!std::ranges::all_of(hull.faces, is_thick)) return false;
+        if (!is_thick(hull)) return false;
         if (def_.max_hulls == 1 || (solid_.parts.size() == 1 && hull.volume() <= kSnugVolume * volume_of(chunk)))
             return true;
         return std::ranges::all_of(hull.faces,

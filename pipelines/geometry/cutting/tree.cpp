@@ -21,8 +21,10 @@ constexpr double kLargestLeaf = 2.3;
 constexpr double kMostDetail = 8;
 constexpr double kLeastDetail = 1;
 
-/// About what a leaf's cracks cost, for each squared unit of detail.
-constexpr double kTrianglesPerDetail = 10;
+/// The cracks of a plain leaf cost about `kTrianglesPerDetail * (detail + kOutlineDetail)^2` triangles: their faces
+/// grow with the square of the detail, and their outlines in step with it.
+constexpr double kTrianglesPerDetail = 9;
+constexpr double kOutlineDetail = 1.3;
 
 /// So many of a rider's points are tried.
 constexpr std::size_t kRiderProbes = 32;
@@ -136,12 +138,14 @@ PieceTree grow_once(const CutMatter& matter, const DividerDef& def, std::span<co
 
 PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
-    divider.detail = std::min(kMostDetail, std::sqrt(budget / divider.leaves / kTrianglesPerDetail));
+    const double affordable = std::sqrt(budget / divider.leaves / kTrianglesPerDetail);
+    divider.detail = affordable < 1 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
         PieceTree tree = grow_once(matter, divider, def.levels);
         if (tree.added_triangles <= def.max_triangles) return tree;
-        // Outlines grow in step with the detail and faces with its square, and some triangles come whatever it is.
-        const double coarser = divider.detail * 0.9 * budget / static_cast<double>(tree.added_triangles);
+        // Some triangles come whatever the detail is, so it falls by more than the root of the excess.
+        const double root = std::sqrt(0.96 * budget / static_cast<double>(tree.added_triangles));
+        const double coarser = (divider.detail + kOutlineDetail) * root * std::sqrt(root) - kOutlineDetail;
         divider.detail = divider.detail > kLeastDetail ? std::max(coarser, kLeastDetail) : 0;
     }
     divider.roughness = 0;

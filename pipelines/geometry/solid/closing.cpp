@@ -116,9 +116,10 @@ std::optional<Caps> close_as_ring(const Shell& shell, const Caps& discs, Surroun
     if (dot(one.normal, other.normal) > -0.5) return std::nullopt;
     Caps band = join_rims(positions, shell.rims[0], shell.rims[1]);
     // The margin keeps a tube as long as its radius, a common case, from tipping either way by rounding.
-    if (band.area > 0.95 * discs.area || surroundings.enclose(lerp(one.center, other.center, 0.5), one.normal)) {
-        return std::nullopt;
-    }
+    if (band.area > 0.95 * discs.area) return std::nullopt;
+    // A frame that is open toward the wall around it. Discs would enclose its opening, and leave the frame itself out.
+    if (shell.volume_with(discs.triangles) < 0 && shell.volume_with(band.triangles) > 0) return band;
+    if (surroundings.enclose(lerp(one.center, other.center, 0.5), one.normal)) return std::nullopt;
     return band;
 }
 

@@ -98,6 +98,24 @@ Connections: {{
     }
 };
 
+TEST(Fbx, TangentsTakeTheirSignFromTheBinormals) {
+    Fbx fbx;
+    fbx.add_model(10, "Box", 0, "");
+    const auto layer = [](std::string_view name, std::string_view xyz) {
+        return fmt::format(
+            "LayerElement{0}: 0 {{\nMappingInformationType: \"AllSame\"\nReferenceInformationType: \"Direct\"\n"
+            "{0}s: *3 {{\na: {1}\n}}\n}}\n",
+            name, xyz);
+    };
+    for (const float sign : {1.0f, -1.0f}) {
+        const std::string layers =
+            layer("Normal", "0,0,1") + layer("Tangent", "2,0,0") + layer("Binormal", sign > 0 ? "0,1,0" : "0,-1,0");
+        const Scene scene =
+            import("box.fbx", replaced(fbx.text(), "LayerElementMaterial: 0", layers + "LayerElementMaterial: 0"));
+        EXPECT_EQ(scene.meshes.at(0).tangents, std::vector(24, std::array<float, 4>{1, 0, 0, sign}));
+    }
+}
+
 TEST(Fbx, KeepsQuadsAndMergesMaterialsIntoOneSharedMesh) {
     Fbx fbx;
     fbx.add_model(10, "a", 0, "");

@@ -210,9 +210,15 @@ class Destructibles(unittest.TestCase):
             # Floats are 4 mm apart out there.
             assert_near(usd_frame(stage, joint.body0) @ [*joint.localPose0Position, 1], held, 0.004)
 
-    def test_every_piece_is_a_node_and_the_cuts_have_the_interior_material(self) -> None:
+    def test_every_piece_is_a_node_and_the_cuts_have_the_arts_materials(self) -> None:
         for asset in destructibles():
-            interior = asset.physics["fracture"]["interior_material"]
+            fracture = asset.physics["fracture"]
+            meshes = [piece["mesh"] for piece in fracture["pieces"] if "mesh" in piece]
+            faces = {pair for mesh in meshes for pair in zip(mesh["triangle_faces"], mesh["triangle_materials"], strict=True)}
+            of_art = {material for face, material in faces if face == 0}
+            self.assertTrue(any(face > 1 for face, _ in faces))
+            self.assertEqual({material for _, material in faces}, of_art)
+            wanted = {fracture["art_materials"][material] for material in of_art - {-1}}
             for suffix in (".gltf.glb", ".godot.glb", ".unreal.glb"):
                 with self.subTest(asset.name + suffix):
                     gltf = gltf_json(asset.file(suffix))
@@ -224,21 +230,19 @@ class Destructibles(unittest.TestCase):
                     pieces = [mesh for mesh in shown if not mesh["name"].startswith(("UCX_", "UBX_", "USP_", "UCP_"))]
                     self.assertEqual(len(pieces), asset.metric("pieces"))
                     used = {
-                        gltf["materials"][part["material"]]["name"]
+                        gltf["materials"][part["material"]].get("name", "")
                         for mesh in pieces
                         for part in mesh["primitives"]
                         if "material" in part
                     }
-                    self.assertIn(interior, used)
+                    self.assertEqual(used, wanted)
                     if suffix == ".unreal.glb":
                         hosts = {mesh["name"][4:].rpartition("_")[0] for mesh in shown if mesh not in pieces}
                         self.assertEqual(hosts, {mesh["name"] for mesh in pieces})
             stage = Usd.Stage.Open(str(asset.file(".usda")))
             bound = [prim for prim in stage.Traverse() if prim.HasRelationship("material:binding")]
-            self.assertIn(
-                interior,
-                {UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0].GetPrim().GetName() for prim in bound},
-            )
+            paths = {UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0].GetPath() for prim in bound}
+            self.assertEqual(len(paths), len(of_art - {-1}))
 
     def test_welds_hold_the_pieces_in_mujoco_until_they_are_switched_off(self) -> None:
         asset = next(asset for asset in assets("pieces") if asset.name == "post.obj")

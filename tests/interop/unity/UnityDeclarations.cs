@@ -20,6 +20,11 @@ namespace UnityEngine
         public Vector2(float x, float y) => (this.x, this.y) = (x, y);
     }
 
+    public struct Vector4
+    {
+        public Vector4(float x, float y, float z, float w) { }
+    }
+
     public struct Vector3
     {
         public float x, y, z;
@@ -176,8 +181,7 @@ namespace UnityEngine
         public Rendering.IndexFormat indexFormat { get; set; }
         public Vector3[] vertices { get; set; }
         public Vector3[] normals { get; set; }
-        public Vector2[] uv { get; set; }
-        public Vector2[] uv2 { get; set; }
+        public Vector4[] tangents { get; set; }
         public Color[] colors { get; set; }
         public BoneWeight[] boneWeights { get; set; }
         public Matrix4x4[] bindposes { get; set; }
@@ -185,6 +189,7 @@ namespace UnityEngine
         public int[] triangles => corners.ToArray();
         public void SetTriangles(int[] triangles, int submesh) => corners.AddRange(triangles);
         public void RecalculateNormals() { }
+        public void SetUVs(int channel, System.Collections.Generic.List<Vector2> uvs) { }
         public void RecalculateTangents() { }
     }
 

@@ -34,7 +34,11 @@ std::vector<Vec3> explode_shifts(const formats::CookedFracture& fracture) {
 }
 
 /// An attribute is kept only if every mesh has it.
-void append_mesh(Part& part, const formats::PieceMesh& mesh) {
+void append_mesh(Part& part, const formats::CookedFracture& fracture, std::uint32_t leaf) {
+    const formats::PieceMesh mesh = drawn_mesh(fracture.pieces[leaf].mesh, formats::PieceLook::kIntact);
+    const auto named = std::ranges::find(fracture.art_materials, fracture.interior_material);
+    const int interior =
+        named == fracture.art_materials.end() ? -1 : static_cast<int>(named - fracture.art_materials.begin());
     const auto first = static_cast<std::uint32_t>(part.positions.size());
     part.positions.insert(part.positions.end(), mesh.positions.begin(), mesh.positions.end());
     part.normals.insert(part.normals.end(), mesh.normals.begin(), mesh.normals.end());
@@ -42,7 +46,8 @@ void append_mesh(Part& part, const formats::PieceMesh& mesh) {
     if (part.normals.size() != part.positions.size()) part.normals.clear();
     if (part.uvs.size() != part.positions.size()) part.uvs.clear();
     for (const auto& [a, b, c] : mesh.triangles) part.triangles.push_back({first + a, first + b, first + c});
-    for (const std::int32_t material : mesh.materials) part.materials.push_back(std::max(material, -1));
+    for (const std::int32_t material : mesh.materials)
+        part.materials.push_back(material == formats::kInteriorMaterial ? interior : material);
 }
 
 std::string piece_label(const formats::CookedFracture& fracture, std::uint32_t piece) {
@@ -71,7 +76,7 @@ std::vector<Layer> level_layers(const formats::CookedAsset& asset, const Fractur
                                                        .pose = {asset.origin},
                                                        .track = piece_track(piece),
                                                        .explode = shifts[piece]});
-            for (const std::uint32_t leaf : tree.leaves(piece)) append_mesh(part, fracture.pieces[leaf].mesh);
+            for (const std::uint32_t leaf : tree.leaves(piece)) append_mesh(part, fracture, leaf);
         }
         layer.title = fmt::format("Level {}: {}", level, formats::count_text(layer.parts.size(), "piece"));
     }

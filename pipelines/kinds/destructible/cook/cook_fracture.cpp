@@ -17,6 +17,7 @@ using physcore::Result;
 
 /// The solid is found again, since the first one's tags name only a node and a material.
 Result<TracedSolid> trace_solid(const CookContext& work) {
+    if (std::optional<TracedSolid> matched = match_solid(work.art.mesh, *work.solid)) return std::move(*matched);
     Mesh numbered = work.art.mesh;
     std::iota(numbered.tags.begin(), numbered.tags.end(), 0U);
     Result<Solid> solid =
@@ -53,7 +54,7 @@ FractureDef fracture_def(const CookContext& work) {
                              .seed = static_cast<std::uint64_t>(settings.fracture.seed),
                              .grain = settings.fracture.grain,
                              .roughness = settings.fracture.roughness,
-                             .max_triangles = static_cast<std::size_t>(settings.fracture.max_triangles)},
+                             .max_triangles = triangle_budget(work)},
                     .hulls = {work.tolerance(), settings.fracture.max_hulls, settings.collision.max_vertices},
                     .mass = mass_def(work),
                     .anchors = anchored_sides(work)};
@@ -165,7 +166,7 @@ void note_specks(const CookContext& work, const Solid& solid, const Fracture& fr
 }
 
 void check_budget(const CookContext& work, const cutting::PieceTree& tree, Findings& findings) {
-    const auto budget = static_cast<std::size_t>(work.settings.fracture.max_triangles);
+    const std::size_t budget = triangle_budget(work);
     const bool over = tree.added_triangles > budget;
     if (!over && !tree.flattened) return;
     const bool broken_promise = over && work.settings.stated.contains("fracture.max_triangles");
@@ -202,8 +203,7 @@ Result<> cook_fracture(CookContext& work) {
 
     formats::CookedFracture cooked{.interior_material = work.settings.fracture.interior_material};
     for (const formats::SceneMaterial& material : work.scene.materials) cooked.art_materials.push_back(material.name);
-    std::vector<formats::PieceMesh> meshes =
-        make_render_pieces(work, *traced, cut->tree, work.settings.fracture.uv_scale);
+    std::vector<formats::PieceMesh> meshes = make_render_pieces(work, *traced, cut->tree);
     std::int64_t leaves = 0, triangles = 0, shapes = 0;
     for (std::size_t index = 0; index < meshes.size(); ++index) {
         Result<formats::CookedPiece> piece = cook_piece(work, *cut, index);

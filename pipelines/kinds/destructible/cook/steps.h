@@ -22,9 +22,15 @@ struct TracedSolid {
     std::vector<std::uint32_t> sources;
 };
 
+/// Traces a solid of `art` without finding it again. Nothing when a repair has moved or replaced some triangle.
+[[nodiscard]] std::optional<TracedSolid> match_solid(const Mesh& art, const Solid& solid);
+
+/// The most triangles that cutting may add: `fracture.max_triangles` if that is stated, and else what suits the art.
+[[nodiscard]] std::size_t triangle_budget(const CookContext& work);
+
 /// A closed mesh for each leaf of the tree, and an empty one for every other piece. The art keeps its looks. Cracks,
-/// and the faces that closed the art, get the interior material, with `uv_scale` repeats per metre.
+/// and the faces that closed the art, take theirs from the art around them, unless there is an interior material.
 [[nodiscard]] std::vector<formats::PieceMesh> make_render_pieces(const CookContext& work, const TracedSolid& traced,
-                                                                 const cutting::PieceTree& tree, double uv_scale);
+                                                                 const cutting::PieceTree& tree);
 
 }  // namespace pipelines::destructible

@@ -212,6 +212,32 @@ TEST(PieceTree, TheBudgetCoarsensCracksAndThenFlattensThem) {
     }
 }
 
+TEST(SlowPieceTree, HullsOfDenseArtHoldItAndKeepOutOfItsHollows) {
+    // A ring, whose distance from any point has a closed form.
+    constexpr double kTube = 0.3, kTolerance = 0.04;
+    std::vector<std::pair<double, double>> profile;
+    for (int step = 0; step <= 48; ++step) {
+        const double angle = 2 * physcore::trig::kPi * (step % 48) / 48;
+        profile.emplace_back(1 + kTube * physcore::trig::cos(angle), kTube * physcore::trig::sin(angle));
+    }
+    const Solid ring = art::solid_of(art::lathe(profile, 128));
+    const Fracture cut = fractured(ring, {{.levels = {4}, .roughness = 0}, {.tolerance = kTolerance}});
+    const auto hulls = all_hulls(cut);
+    EXPECT_LE(hulls.size(), 24U);
+    expect_hulls_apart(cut, ring.bounds.diagonal());
+    physcore::Random random(1);
+    for (const auto& [piece, hull] : hulls) {
+        for (std::size_t probe = 0; probe < 10 * hull.faces.size(); ++probe) {
+            const auto [a, b, c] = hull.corners(hull.faces[probe / 10]);
+            const DVec3 point = lerp(a, lerp(b, c, random.uniform()), std::sqrt(random.uniform()));
+            ASSERT_LT(std::hypot(std::hypot(point.x, point.z) - 1, point.y) - kTube, 1.1 * kTolerance);
+        }
+    }
+    for (const DVec3& point : ring.surface.positions)
+        ASSERT_TRUE(
+            std::ranges::any_of(hulls, [&](const auto& entry) { return entry.second.is_within(point, kTolerance); }));
+}
+
 TEST(PieceTree, IslandsArePiecesAndWhatTouchesIsOne) {
     const Mesh mesh = art::join({art::box({0, 0, 0}, {1, 1, 1}), art::box({0.2, 1, -1}, {0.8, 1.2, 2}),
                                  art::box({3, 0, 0}, {4, 1, 1}), art::box({1.5, 0, 0}, {1.52, 0.02, 0.02}),

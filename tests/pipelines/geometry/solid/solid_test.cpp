@@ -279,6 +279,14 @@ bool is_watertight(const Solid& solid) {
 
 class Dirt : public testing::TestWithParam<Case> {};
 
+TEST(Solid, AFrameThatIsOpenOutwardIsFilledAndItsOpeningIsNot) {
+    const Mesh frame = lathe({{1, 0.2}, {0.8, 0.2}, {0.8, 0}, {1, 0}});
+    const auto pane = [](double y) { return box({-0.9, y, -0.9}, {0.9, y + 0.01, 0.9}); };
+    const pipelines::Solid solid = solid_of(join({frame, pane(0.05), pane(0.14)}));
+    EXPECT_TRUE(solid.contains({0.95, 0.18, 0.01}));
+    EXPECT_FALSE(solid.contains({0.1, 0.18, 0.01}));
+}
+
 TEST_P(Dirt, MatchesTheClosedFormAtAnyRotation) {
     const Case& example = GetParam();
     Random random(1);

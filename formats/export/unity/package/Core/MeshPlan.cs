@@ -29,7 +29,10 @@ namespace Physcook.Core
         public readonly string Name;
         public readonly List<Vector3> Positions = new List<Vector3>();
         public readonly List<Vector3> Normals = new List<Vector3>();
-        public readonly List<Vector2>[] Uvs = { new List<Vector2>(), new List<Vector2>() };
+        public readonly List<Vector4> Tangents = new List<Vector4>();
+
+        /// <summary>Unity has eight channels.</summary>
+        public readonly List<Vector2>[] Uvs = Enumerable.Range(0, 8).Select(_ => new List<Vector2>()).ToArray();
         public readonly List<Vector4> Colors = new List<Vector4>();
         public readonly List<VertexBones> Bones = new List<VertexBones>();
 
@@ -51,6 +54,9 @@ namespace Physcook.Core
                 IEnumerable<double[]> Rows(string name) => RowsOf(glb, attributes[name], positions.Length);
                 if (primitives.All(part => part["attributes"]["NORMAL"].Exists))
                     Normals.AddRange(Handedness.Points(glb.Numbers(attributes["NORMAL"])));
+                // The mirror changes the sign of the bitangent too.
+                if (primitives.All(part => part["attributes"]["TANGENT"].Exists))
+                    Tangents.AddRange(Rows("TANGENT").Select(t => new Vector4(-At(t, 0, 1), At(t, 1, 0), At(t, 2, 0), -At(t, 3, 1))));
                 // Unity counts an image's rows from the bottom.
                 for (int set = 0; set < Uvs.Length && AnyHas($"TEXCOORD_{set}"); set++)
                     Uvs[set].AddRange(Rows($"TEXCOORD_{set}").Select(uv => new Vector2(At(uv, 0, 0), 1 - At(uv, 1, 0))));

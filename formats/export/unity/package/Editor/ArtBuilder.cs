@@ -80,10 +80,10 @@ namespace Physcook.Editor
             if (source.Normals.Count > 0) mesh.normals = source.Normals.Select(UnityValues.ToUnity).ToArray();
             else mesh.RecalculateNormals();
             if (source.Colors.Count > 0) mesh.colors = source.Colors.Select(UnityValues.ToUnity).ToArray();
-            if (source.Uvs[1].Count > 0) mesh.uv2 = source.Uvs[1].Select(UnityValues.ToUnity).ToArray();
-            if (source.Uvs[0].Count == 0) return;
-            mesh.uv = source.Uvs[0].Select(UnityValues.ToUnity).ToArray();
-            mesh.RecalculateTangents();
+            for (int set = 0; set < source.Uvs.Length && source.Uvs[set].Count > 0; set++)
+                mesh.SetUVs(set, source.Uvs[set].Select(UnityValues.ToUnity).ToList());
+            if (source.Tangents.Count > 0) mesh.tangents = source.Tangents.Select(t => new Vector4(t.X, t.Y, t.Z, t.W)).ToArray();
+            else if (source.Uvs[0].Count > 0) mesh.RecalculateTangents();
         }
 
         static void Bind(Mesh mesh, MeshPlan source, NodePlan shown)

@@ -125,7 +125,7 @@ export class Materials {
   }
 
   surface(part: PartData, scale: Scale, solid: boolean): Material | Material[] {
-    if (part.paint === "art") return this.art(false);
+    if (part.paint === "art") return this.art(!!part.mesh.colors);
     if (part.paint === "collision") {
       const shell = this.once(`shell ${this.colorOf(part)}`, () => shellMaterial(this.colorOf(part)));
       this.shells.add(shell);
