@@ -58,7 +58,8 @@ Sight::Sight(const DrawnArt& art, const TracedSolid& traced)
 
     Mesh all = art.mesh;
     for (const std::uint32_t cap : caps_)
-        append(all, corners_of(solid.surface.positions, solid.surface.triangles[cap]), std::array{Triangle{0, 1, 2}});
+        append(all, corners_of(solid.surface.positions, solid.surface.triangles[cap]),
+               std::vector<Triangle>(1, {0, 1, 2}));
     tree_ = TriangleTree(all);
     // A cap that is left out bares those behind it.
     for (int round = 0; round < 2; ++round) {
