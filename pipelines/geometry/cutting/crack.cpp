@@ -21,7 +21,7 @@ constexpr double kSparseCells = 2;
 constexpr double kSparseGain = 2;
 
 /// The most slope that shading adds to a coarse crack; and, for each unit of its own steepest, at random.
-constexpr double kMostTilt = 0.5;
+constexpr double kMostTilt = 0.35;
 constexpr double kRandomTilt = 2.5;
 
 /// The height allowed per metre from a limit. Below a half, two cracks that meet there cannot cross.

@@ -17,13 +17,13 @@ namespace {
 constexpr double kLargestPlanned = 2;
 constexpr double kLargestLeaf = 2.3;
 
-/// Cells of a crack's lattice across a leaf. Coarser than the least, it no longer reads as rough.
+/// Cells of a crack's lattice across a leaf. At the least, a crack is only kinked here and there.
 constexpr double kMostDetail = 8;
-constexpr double kLeastDetail = 1;
+constexpr double kLeastDetail = 0.4;
 
 /// The cracks of a plain leaf cost about `kTrianglesPerDetail * (detail + kOutlineDetail)^2` triangles: their faces
 /// grow with the square of the detail, and their outlines in step with it.
-constexpr double kTrianglesPerDetail = 9;
+constexpr double kTrianglesPerDetail = 10;
 constexpr double kOutlineDetail = 1.3;
 
 /// So many of a rider's points are tried.
@@ -139,7 +139,7 @@ PieceTree grow_once(const CutMatter& matter, const DividerDef& def, std::span<co
 PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
     const double affordable = std::sqrt(budget / divider.leaves / kTrianglesPerDetail);
-    divider.detail = affordable < 1 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
+    divider.detail = affordable < 2 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
         PieceTree tree = grow_once(matter, divider, def.levels);
         if (tree.added_triangles <= def.max_triangles) return tree;

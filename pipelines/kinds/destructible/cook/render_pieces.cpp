@@ -1,9 +1,11 @@
 #include "physcore/geometry/weld.h"
+#include "physcore/math/random.h"
 #include "pipelines/geometry/cutting/chains.h"
 #include "pipelines/kinds/destructible/cook/inner_looks.h"
 #include "pipelines/kinds/destructible/cook/sight.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -18,6 +20,9 @@ constexpr std::size_t kSamplesPerPiece = 32;
 
 /// Cracks with fewer facets than this for each leaf are too coarse to look rough by their shape alone.
 constexpr std::size_t kCoarseFacets = 400;
+
+/// Each triangle of such a crack is shaded as a chip, with a slope of up to this along each axis.
+constexpr double kChipTilt = 0.17;
 
 /// Where parts pierce each other, their cut faces lie in each other and would flicker. So each stands out by a number
 /// of layers of its own, of this share of the diagonal.
@@ -77,6 +82,9 @@ struct PieceSources {
     const Sight& sight;
     std::span<const cutting::Crack> cracks;
     bool has_coarse_cracks = false;
+
+    /// Whether the cracks are flat only for want of triangles.
+    bool is_flattened = false;
 };
 
 /// A chunk's triangles, with what holds for each body in it.
@@ -218,12 +226,16 @@ private:
             return solid_.parts[entry.first].kind == PartKind::kSheet || sources_.sight.is_outline(entry.first);
         });
         std::ranges::stable_sort(bodies, {}, [&](const auto& entry) { return -solid_.parts[entry.first].volume; });
+        // Chips differ even where the paint is the same.
+        const auto is_rough = [](const cutting::Crack& crack) { return crack.roughness.amplitude > 0; };
+        const bool is_chipped =
+            sources_.has_coarse_cracks && (sources_.is_flattened || std::ranges::any_of(sources_.cracks, is_rough));
         std::map<std::uint32_t, int> layers;
         for (auto one = bodies.begin(); one != bodies.end(); ++one) {
             std::set<int> taken;
             for (auto other = bodies.begin(); other != one; ++other) {
                 if (one->second.grown(1e-6 * one->second.diagonal()).overlaps(other->second) &&
-                    !looks_.at(one->first).opaque->matches(*looks_.at(other->first).opaque))
+                    (is_chipped || !looks_.at(one->first).opaque->matches(*looks_.at(other->first).opaque)))
                     taken.insert(layers[other->first]);
             }
             int& layer = layers[one->first];
@@ -358,10 +370,12 @@ private:
         const double sign = origin.kind == FacetKind::kAbove ? -1 : 1;
         const DVec3 front =
             origin.is_cut() ? sources_.cracks[origin.source].normal * sign : normalize(chunk.facing(t), DVec3{0, 1, 0});
+        const bool is_clear =
+            inner.material >= 0 && art_.scene_materials[inner.material].alpha_mode == formats::AlphaMode::kBlend;
         // Upright, so that courses of bricks stay level.
         const DVec3 right = normalize(cross(std::abs(front.y) < 0.99 ? DVec3{0, 1, 0} : DVec3{0, 0, -1}, front));
         for (int i = 0; i < 3; ++i) {
-            const DVec3 normal = origin.is_cut() ? crack_normal(origin.source, corners, i) * sign : front;
+            const DVec3 normal = origin.is_cut() ? crack_normal(origin.source, corners, i, is_clear) * sign : front;
             VertexLook& look = face.looks[i] = inner.sample;
             look.normal = to_float(normal);
             look.uvs[0] = inner.uv_at(corners[i], chunk.face_bounds(t), right, cross(front, right));
@@ -370,11 +384,15 @@ private:
         return face;
     }
 
-    /// By position alone, so that cut faces which overlap and have one look cannot flicker.
-    [[nodiscard]] DVec3 crack_normal(std::uint32_t crack, const Corners& corners, int corner) {
-        cutting::Relief& relief = reliefs_.try_emplace(crack, sources_.cracks[crack]).first->second;
-        return sources_.has_coarse_cracks ? relief.chipped_normal(centroid(corners))
-                                          : relief.smooth_normal(corners[corner]);
+    /// Toward the side above the crack.
+    [[nodiscard]] DVec3 crack_normal(std::uint32_t index, const Corners& corners, int corner, bool is_clear) {
+        const cutting::Crack& crack = sources_.cracks[index];
+        cutting::Relief& relief = reliefs_.try_emplace(index, crack).first->second;
+        if (!sources_.has_coarse_cracks) return relief.smooth_normal(corners[corner]);
+        const DVec3 middle = centroid(corners), normal = relief.chipped_normal(middle);
+        if (is_clear || (crack.roughness.amplitude == 0 && !sources_.is_flattened)) return normal;
+        const std::uint64_t seed = std::bit_cast<std::uint64_t>(dot(middle, DVec3{1, 3, 7}));
+        return normalize(normal + physcore::Random(seed).in_cube(kChipTilt));
     }
 
     std::uint32_t vertex(std::uint32_t place, physcore::Vec3 position, const VertexLook& look) {
@@ -427,7 +445,7 @@ std::vector<formats::PieceMesh> make_render_pieces(const CookContext& work, cons
     const InnerLooks inner(art, traced, work.settings);
     const auto ornaments = hand_out(find_ornaments(art, work.art.mesh.triangles.size()), art, tree);
     const Sight sight(art, traced);
-    const PieceSources sources{art, traced, inner, sight, tree.cracks, has_coarse_cracks(tree)};
+    const PieceSources sources{art, traced, inner, sight, tree.cracks, has_coarse_cracks(tree), tree.flattened};
     std::vector<formats::PieceMesh> meshes(tree.pieces.size());
     physcore::run_tasks(work.executor, meshes.size(), [&](std::size_t index) {
         const cutting::TreePiece& piece = tree.pieces[index];
