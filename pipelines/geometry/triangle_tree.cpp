@@ -193,8 +193,8 @@ std::optional<SurfacePoint> TriangleTree::cast_ray(DVec3 origin, DVec3 direction
     return best;
 }
 
-void TriangleTree::for_each_in_box(const DAabb& box,
-                                   physcore::FunctionRef<void(std::uint32_t, const Corners&)> visit) const {
+[[gnu::flatten]] void TriangleTree::for_each_in_box(
+    const DAabb& box, physcore::FunctionRef<void(std::uint32_t, const Corners&)> visit) const {
     if (nodes_.empty()) return;
     std::uint32_t stack[kStackSize];
     int size = 0;
@@ -212,8 +212,9 @@ void TriangleTree::for_each_in_box(const DAabb& box,
     }
 }
 
-bool TriangleTree::visit_leaf_pairs(const Node& a, const Node& b, double margin,
-                                    physcore::FunctionRef<bool(std::uint32_t, std::uint32_t)> visit) const {
+[[gnu::flatten]] bool TriangleTree::visit_leaf_pairs(
+    const Node& a, const Node& b, double margin,
+    physcore::FunctionRef<bool(std::uint32_t, std::uint32_t)> visit) const {
     std::array<DAabb, kLeafSize> boxes;
     for (std::uint32_t j = 0; j < b.count; ++j) boxes[j] = box_of(items_[b.first + j].corners);
     for (std::uint32_t i = 0; i < a.count; ++i) {

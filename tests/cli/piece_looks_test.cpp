@@ -166,8 +166,10 @@ protected:
             if (node.mesh < 0 || !is_art(node.role)) continue;
             const formats::SceneMesh& mesh = scene.meshes[node.mesh];
             for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-                Shown& face = pieces.emplace_back(
-                    Shown{pipelines::corners_of(mesh.positions, mesh.triangles[t]), mesh.triangle_materials[t]});
+                // An export renumbers the materials.
+                const char initial = scene.materials.at(mesh.triangle_materials[t]).name.at(0);
+                Shown& face = pieces.emplace_back(Shown{pipelines::corners_of(mesh.positions, mesh.triangles[t]),
+                                                        std::min<int>(initial - 'a', kSpare)});
                 for (DVec3& corner : face.corners) corner = node.world * corner;
             }
         }

@@ -10,14 +10,20 @@ namespace pipelines::cutting {
 namespace {
 
 /// Cuts are compared on about this many points of the chunk, by hulls of this many vertices.
-constexpr std::size_t kJudgedPoints = 400;
-constexpr std::size_t kJudgedVertices = 32;
+constexpr std::size_t kJudgedPoints = 250;
+constexpr std::size_t kJudgedVertices = 24;
 
 /// The planes that are tried, fanned about the line from a hollow's mouth to its bottom.
 constexpr int kFannedPlanes = 6;
 
-/// A hull is sampled no finer than this share of the solid's diagonal, whatever the tolerance.
+/// A hull is sampled in patches with a radius of this many tolerances, but of at least a share of the solid's diagonal.
+/// A sample must be well within the tolerance, since the gap may widen between them.
+constexpr double kPatchRadius = 2;
 constexpr double kFinestSampling = 0.005;
+constexpr double kSampleShare = 0.9;
+
+/// Two hulls are not worth trying as one if that has this many times their volume.
+constexpr double kLoosestMerge = 1.3;
 
 /// Where a hull stands off the solid.
 struct Standoff {
@@ -28,7 +34,9 @@ struct Standoff {
 class Halver {
 public:
     Halver(const Solid& solid, const HalvingDef& def)
-        : solid_(solid), def_(def), spacing_(std::max(def.tolerance, kFinestSampling * solid.bounds.diagonal())) {}
+        : solid_(solid),
+          def_(def),
+          spacing_(std::max(kPatchRadius * def.tolerance, kFinestSampling * solid.bounds.diagonal())) {}
 
     std::vector<Polytope> run(const Chunk& chunk) {
         if (!admit(chunk)) return {};
@@ -73,21 +81,22 @@ private:
         patches.reserve(4 * hull.faces.size());
         for (const Polytope::Face& face : hull.faces) patches.push_back(hull.corners(face));
         std::optional<Standoff> worst;
-        double bar = def_.tolerance;
+        double bar = kSampleShare * def_.tolerance;
         // The large patches come first, so that the bar rises early.
         for (std::size_t at = 0; at < patches.size(); ++at) {
             const Corners corners = patches[at];
             const DVec3 middle = centroid(corners);
             const double radius = std::sqrt(farthest_corner_squared(corners, middle));
             // The hull's own vertices lie on the chunk.
-            if (at < hull.faces.size() && radius <= bar) continue;
+            if (at < hull.faces.size() && radius <= 1.5 * bar) continue;
             if (!solid_.tree.is_within(middle, bar) && !solid_.contains(middle)) {
                 const SurfacePoint nearest = solid_.tree.closest_point(middle).value_or(SurfacePoint{});
                 worst = {middle, nearest.position};
                 if (!wants_worst) break;
                 bar = 1.1 * nearest.distance;
             }
-            if (radius > std::max(spacing_, bar)) std::ranges::copy(bisect(corners), std::back_inserter(patches));
+            if (radius > std::max(spacing_, kPatchRadius * bar))
+                std::ranges::copy(bisect(corners), std::back_inserter(patches));
         }
         return worst;
     }
@@ -130,7 +139,8 @@ private:
                 std::vector<DVec3> points = hulls_[a].vertices;
                 points.insert(points.end(), hulls_[b].vertices.begin(), hulls_[b].vertices.end());
                 std::optional<Polytope> joint = wrapped(points, def_.max_vertices);
-                if (!joint || find_standoff(*joint, /*wants_worst=*/false)) continue;
+                if (!joint || joint->volume() > kLoosestMerge * (hulls_[a].volume() + hulls_[b].volume())) continue;
+                if (find_standoff(*joint, /*wants_worst=*/false)) continue;
                 hulls_[a] = std::move(*joint);
                 hulls_.erase(hulls_.begin() + static_cast<std::ptrdiff_t>(b));
             }

@@ -11,7 +11,7 @@ struct HalvingDef {
     double tolerance = 0;
 
     std::size_t max_hulls = 8;
-    std::size_t max_vertices = 96;
+    std::size_t max_vertices = 64;
 };
 
 /// Covers a chunk of the solid with hulls, by cutting through the deepest hollow until none is left. On dense, round

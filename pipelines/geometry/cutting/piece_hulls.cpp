@@ -3,6 +3,7 @@
 #include "pipelines/geometry/cutting/crack.h"
 #include "pipelines/geometry/cutting/halving.h"
 #include "pipelines/geometry/decomposition/decompose.h"
+#include "pipelines/geometry/fit/finish_shapes.h"
 #include "pipelines/geometry/fit/polytope.h"
 
 #include <algorithm>
@@ -155,8 +156,8 @@ constexpr double kLeastLeft = 0.2;
 /// Hulls are worked on with this many times the vertices that they end with.
 constexpr std::size_t kSpareVertices = 2;
 
-/// A piece with more facets of the art than this is dense, as one of a scan or a sculpt is.
-constexpr std::ptrdiff_t kDenseFacets = 1500;
+/// A solid with more triangles than this is dense, as a scan or a sculpt is.
+constexpr std::size_t kDenseTriangles = 10'000;
 
 struct PieceHull {
     Polytope hull;
@@ -201,10 +202,9 @@ public:
 private:
     /// Empty when the piece is not dense, or needs the full search after all.
     [[nodiscard]] std::vector<PieceHull> fit_if_dense(const TreePiece& piece, std::span<const Wall> walls) const {
-        const auto is_art = [](const Chunk::Facet& facet) { return !facet.origin.is_cut(); };
-        if (def_.max_hulls == 1 || std::ranges::count_if(piece.chunk.facets, is_art) <= kDenseFacets) return {};
+        if (def_.max_hulls == 1 || solid_.surface.triangles.size() <= kDenseTriangles) return {};
         const HalvingDef def{tolerance_, static_cast<std::size_t>(def_.max_hulls) * (piece.is_leaf ? 1 : 2),
-                             (kSpareVertices + 1) * def_.max_vertices};
+                             kSpareVertices * def_.max_vertices};
         std::vector<PieceHull> hulls;
         for (Polytope& hull : cover_by_halving(piece.chunk, solid_, def)) {
             const std::optional<SurfacePoint> art = solid_.tree.closest_point(hull.bounds.center());
@@ -212,7 +212,14 @@ private:
         }
         if (hulls.size() == 1) hulls[0].tag = main_tag(piece.chunk);
         trim(hulls, walls);
-        if (!std::ranges::all_of(hulls, [&](const PieceHull& part) { return is_thick(part.hull); })) hulls.clear();
+        for (PieceHull& part : hulls) {
+            const Slab slab = thinnest_slab(part.hull, thinnest_);
+            if (slab.width >= thinnest_) continue;
+            const DVec3 lift = slab.normal * ((thinnest_ - slab.width) / 2);
+            std::vector<DVec3> points;
+            for (const DVec3& vertex : part.hull.vertices) points.insert(points.end(), {vertex - lift, vertex + lift});
+            part.hull = hull_of(points).value_or(part.hull);
+        }
         return hulls;
     }
 

@@ -288,6 +288,12 @@ private:
     }
 
     void split_facet(const Origin& origin, std::span<const Edge> outline) {
+        // Most facets of dense art are out of the crack's reach.
+        const double side = places_[outline[0].from].z < 0 ? -1 : 1;
+        if (std::ranges::all_of(outline, [&](const Edge& edge) { return side * places_[edge.from].z > reach_; })) {
+            (side < 0 ? halves_.below : halves_.above).add(origin, outline);
+            return;
+        }
         seam_.clear();
         crossings_.clear();
         facet_.clear();
