@@ -1,6 +1,7 @@
 #include "pipelines/geometry/cutting/halving.h"
 
 #include "physcore/math/trig.h"
+#include "pipelines/geometry/cutting/hull_clipping.h"
 #include "pipelines/geometry/cutting/islands.h"
 #include "pipelines/geometry/cutting/split.h"
 
@@ -23,12 +24,20 @@ constexpr double kFinestSampling = 0.005;
 constexpr double kSampleShare = 0.9;
 
 /// Two hulls are not worth trying as one if that has this many times their volume.
-constexpr double kLoosestMerge = 1.3;
+constexpr double kLoosestMerge = 1.5;
+
+/// Shares of the tolerance: how far the art may stick out of a shaved hull, and the gap that shaving aims for.
+constexpr double kMostShaved = 0.7;
+constexpr double kShavedTo = 0.7;
+constexpr int kMostShavings = 5;
 
 /// Where a hull stands off the solid.
 struct Standoff {
     DVec3 mouth;
     DVec3 bottom;
+
+    /// The normal of the hull at the mouth.
+    DVec3 outward;
 };
 
 class Halver {
@@ -46,26 +55,52 @@ public:
             if (!admit(next)) return {};
         }
         merge();
-        if (hulls_.size() > def_.max_hulls) return {};
-        return std::move(hulls_);
+        if (covers_.size() > def_.max_hulls) return {};
+        std::vector<Polytope> hulls(covers_.size());
+        std::ranges::transform(covers_, hulls.begin(), &Covered::shaved);
+        std::ranges::stable_sort(hulls, {}, [](const Polytope& hull) { return -hull.volume(); });
+        return hulls;
     }
 
 private:
+    struct Covered {
+        /// The hull of some of the chunk, and what is left of it within the tolerance.
+        Polytope whole;
+        Polytope shaved;
+    };
+
     /// Keeps its hull, or queues its halves. False when it is time to give up.
     bool admit(const Chunk& chunk) {
         const std::optional<Polytope> hull = wrapped(chunk.positions, def_.max_vertices);
         if (!hull) return true;
-        const std::optional<Standoff> worst = find_standoff(*hull, /*wants_worst=*/true);
-        if (!worst) {
-            hulls_.push_back(*hull);
+        const std::optional<Standoff> worst = find_standoff(*hull);
+        if (std::optional<Polytope> shaved = shave(*hull, worst)) {
+            covers_.push_back({*hull, std::move(*shaved)});
             return true;
         }
         // Merging undoes some cuts.
-        if (++cuts_ >= 2 * def_.max_hulls) return false;
+        if (!worst || ++cuts_ >= 3 * def_.max_hulls) return false;
         Halves halves = split_flat(chunk, make_crack(worst->bottom, best_normal(chunk, *hull, *worst)), kNoIndex);
         for (Chunk* half : {&halves.below, &halves.above})
             std::ranges::move(split_into_islands(std::move(*half), 0), std::back_inserter(open_));
-        return hulls_.size() + open_.size() <= 3 * def_.max_hulls;
+        return covers_.size() + open_.size() <= 3 * def_.max_hulls;
+    }
+
+    /// Moves in the faces that stand off a little too far, which lets a little of the art stick out. Nothing when that
+    /// is not enough.
+    [[nodiscard]] std::optional<Polytope> shave(const Polytope& whole, std::optional<Standoff> worst) const {
+        std::optional<Polytope> hull = whole;
+        const double most = kMostShaved * def_.tolerance;
+        for (int round = 0; worst; ++round) {
+            const double depth = distance(worst->mouth, worst->bottom) - kShavedTo * def_.tolerance;
+            if (round == kMostShavings || depth > most) return std::nullopt;
+            hull = clipped(*hull, {worst->outward, dot(worst->outward, worst->mouth) - depth});
+            if (!hull ||
+                !std::ranges::all_of(whole.vertices, [&](DVec3 vertex) { return hull->is_within(vertex, most); }))
+                return std::nullopt;
+            worst = find_standoff(*hull);
+        }
+        return hull;
     }
 
     std::optional<Polytope> wrapped(std::span<const DVec3> points, std::size_t max_vertices) {
@@ -76,27 +111,26 @@ private:
     }
 
     /// Nothing when all of the hull is in the solid or within the tolerance of it.
-    [[nodiscard]] std::optional<Standoff> find_standoff(const Polytope& hull, bool wants_worst) const {
-        std::vector<Corners> patches;
+    [[nodiscard]] std::optional<Standoff> find_standoff(const Polytope& hull) const {
+        std::vector<std::pair<Corners, DVec3>> patches;
         patches.reserve(4 * hull.faces.size());
-        for (const Polytope::Face& face : hull.faces) patches.push_back(hull.corners(face));
+        for (const Polytope::Face& face : hull.faces) patches.emplace_back(hull.corners(face), face.normal);
         std::optional<Standoff> worst;
         double bar = kSampleShare * def_.tolerance;
         // The large patches come first, so that the bar rises early.
         for (std::size_t at = 0; at < patches.size(); ++at) {
-            const Corners corners = patches[at];
+            const auto [corners, outward] = patches[at];
             const DVec3 middle = centroid(corners);
             const double radius = std::sqrt(farthest_corner_squared(corners, middle));
             // The hull's own vertices lie on the chunk.
             if (at < hull.faces.size() && radius <= 1.5 * bar) continue;
             if (!solid_.tree.is_within(middle, bar) && !solid_.contains(middle)) {
                 const SurfacePoint nearest = solid_.tree.closest_point(middle).value_or(SurfacePoint{});
-                worst = {middle, nearest.position};
-                if (!wants_worst) break;
+                worst = {middle, nearest.position, outward};
                 bar = 1.1 * nearest.distance;
             }
-            if (radius > std::max(spacing_, kPatchRadius * bar))
-                std::ranges::copy(bisect(corners), std::back_inserter(patches));
+            if (radius <= std::max(spacing_, kPatchRadius * bar)) continue;
+            for (const Corners& half : bisect(corners)) patches.emplace_back(half, outward);
         }
         return worst;
     }
@@ -133,19 +167,20 @@ private:
     }
 
     void merge() {
-        for (std::size_t a = 0; a < hulls_.size(); ++a) {
-            for (std::size_t b = hulls_.size(); --b > a;) {
-                if (!hulls_[a].bounds.grown(def_.tolerance).overlaps(hulls_[b].bounds)) continue;
-                std::vector<DVec3> points = hulls_[a].vertices;
-                points.insert(points.end(), hulls_[b].vertices.begin(), hulls_[b].vertices.end());
+        for (std::size_t a = 0; a < covers_.size(); ++a) {
+            for (std::size_t b = covers_.size(); --b > a;) {
+                const Polytope &one = covers_[a].whole, &other = covers_[b].whole;
+                if (!one.bounds.grown(def_.tolerance).overlaps(other.bounds)) continue;
+                std::vector<DVec3> points = one.vertices;
+                points.insert(points.end(), other.vertices.begin(), other.vertices.end());
                 std::optional<Polytope> joint = wrapped(points, def_.max_vertices);
-                if (!joint || joint->volume() > kLoosestMerge * (hulls_[a].volume() + hulls_[b].volume())) continue;
-                if (find_standoff(*joint, /*wants_worst=*/false)) continue;
-                hulls_[a] = std::move(*joint);
-                hulls_.erase(hulls_.begin() + static_cast<std::ptrdiff_t>(b));
+                if (!joint || joint->volume() > kLoosestMerge * (one.volume() + other.volume())) continue;
+                std::optional<Polytope> shaved = shave(*joint, find_standoff(*joint));
+                if (!shaved) continue;
+                covers_[a] = {std::move(*joint), std::move(*shaved)};
+                covers_.erase(covers_.begin() + static_cast<std::ptrdiff_t>(b));
             }
         }
-        std::ranges::stable_sort(hulls_, {}, [](const Polytope& hull) { return -hull.volume(); });
     }
 
     const Solid& solid_;
@@ -153,7 +188,7 @@ private:
     double spacing_;
     physcore::ConvexHullBuilder builder_;
     std::vector<Chunk> open_;
-    std::vector<Polytope> hulls_;
+    std::vector<Covered> covers_;
     std::size_t cuts_ = 0;
 };
 

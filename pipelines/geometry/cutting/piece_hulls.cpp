@@ -2,6 +2,7 @@
 
 #include "pipelines/geometry/cutting/crack.h"
 #include "pipelines/geometry/cutting/halving.h"
+#include "pipelines/geometry/cutting/hull_clipping.h"
 #include "pipelines/geometry/decomposition/decompose.h"
 #include "pipelines/geometry/fit/finish_shapes.h"
 #include "pipelines/geometry/fit/polytope.h"
@@ -19,16 +20,6 @@ DVec3 middle_of(std::span<const DVec3> points) {
     DVec3 sum;
     for (const DVec3& point : points) sum += point;
     return sum / static_cast<double>(points.size());
-}
-
-template <class Visit>
-void for_each_edge(const Polytope& hull, Visit visit) {
-    for (const Polytope::Face& face : hull.faces) {
-        for (int i = 0; i < 3; ++i) {
-            const std::uint32_t from = face.corners[i], to = face.corners[(i + 1) % 3];
-            if (from < to) visit(hull.vertices[from], hull.vertices[to]);
-        }
-    }
 }
 
 bool has_parting_face(const Polytope& a, const Polytope& b, double depth) {
@@ -51,32 +42,6 @@ void add_edges_inside(const Polytope& a, const Polytope& b, double margin, std::
         }
         if (enter <= leave) points.insert(points.end(), {lerp(start, end, enter), lerp(start, end, leave)});
     });
-}
-
-/// Nothing when the points span no volume. With a limit it keeps the most prominent, so it never reaches farther.
-std::optional<Polytope> hull_of(std::span<const DVec3> points, std::size_t max_vertices = SIZE_MAX) {
-    physcore::ConvexHullBuilder builder;
-    if (!builder.wrap(points)) return std::nullopt;
-    Polytope hull;
-    hull.assign(builder, points);
-    if (hull.vertices.size() <= max_vertices) return hull;
-    const std::vector<DVec3> corners = hull.vertices;
-    if (!builder.approximate(corners, max_vertices, 0)) return std::nullopt;
-    hull.assign(builder, corners);
-    return hull;
-}
-
-/// Nothing when no volume is left.
-std::optional<Polytope> clipped(const Polytope& hull, const DPlane& kept) {
-    std::vector<DVec3> points;
-    std::ranges::copy_if(hull.vertices, std::back_inserter(points),
-                         [&](DVec3 vertex) { return kept.height(vertex) <= 0; });
-    if (points.size() == hull.vertices.size()) return hull;
-    for_each_edge(hull, [&](DVec3 start, DVec3 end) {
-        const double from = kept.height(start), to = kept.height(end);
-        if ((from > 0) != (to > 0)) points.push_back(lerp(start, end, from / (from - to)));
-    });
-    return hull_of(points);
 }
 
 /// How far the hull reaches out of the half-space; negative when it stays inside.

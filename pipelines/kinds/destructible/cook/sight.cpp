@@ -13,7 +13,7 @@ using formats::PieceFace;
 constexpr double kRayStep = 2e-5;
 constexpr double kFlickerGap = 2e-4;
 
-/// From each of a face's four points.
+/// From each of a face's seven points.
 constexpr int kRaysPerPoint = 12;
 
 /// A ray that has passed this many surfaces that do not stop it is taken to get out.
@@ -155,8 +155,13 @@ bool Sight::escapes(DVec3 origin, DVec3 direction) const {
 bool Sight::is_seen(const Corners& corners) const {
     const DVec3 normal = unit_normal(corners), middle = centroid(corners);
     physcore::Random random(1);
-    for (const DVec3 point :
-         {middle, lerp(middle, corners[0], 0.7), lerp(middle, corners[1], 0.7), lerp(middle, corners[2], 0.7)}) {
+    std::array<DVec3, 7> points{middle};
+    for (int i = 0; i < 3; ++i) {
+        // A face may show by no more than a strip along its edge.
+        points[1 + i] = lerp(middle, corners[i], 0.97);
+        points[4 + i] = lerp(middle, lerp(corners[i], corners[(i + 1) % 3], 0.5), 0.9);
+    }
+    for (const DVec3 point : points) {
         for (int ray = 0; ray < kRaysPerPoint; ++ray) {
             if (escapes(point + normal * step_, ray == 0 ? normal : random.direction())) return true;
         }
