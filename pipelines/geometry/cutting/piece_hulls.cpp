@@ -276,6 +276,23 @@ bool is_part_of(const PieceTree& tree, int piece, int whole) {
     return piece == whole;
 }
 
+/// Gives a piece with children the hulls of its leaves, if those are few enough and some leaf is concave. A search of
+/// its own would be slow on dense art, and end with about as many.
+void inherit_hulls(const PieceTree& tree, std::size_t most, std::vector<std::vector<PieceHull>>& hulls) {
+    std::vector<std::vector<std::size_t>> leaves(hulls.size());
+    for (std::size_t leaf = 0; leaf < hulls.size(); ++leaf) {
+        if (!tree.pieces[leaf].is_leaf) continue;
+        for (int above = tree.pieces[leaf].parent; above > 0; above = tree.pieces[above].parent)
+            leaves[above].push_back(leaf);
+    }
+    for (std::size_t piece = 1; piece < hulls.size(); ++piece) {
+        std::size_t count = 0;
+        for (const std::size_t leaf : leaves[piece]) count += hulls[leaf].size();
+        if (count > most || count <= leaves[piece].size()) continue;
+        for (const std::size_t leaf : leaves[piece]) std::ranges::copy(hulls[leaf], std::back_inserter(hulls[piece]));
+    }
+}
+
 /// Walls part most hulls. This parts the rest: those of islands in one cell, and of merged slivers. Clipping only
 /// shrinks, so one pass is enough.
 void part_overlapping(const PieceTree& tree, std::vector<std::vector<PieceHull>>& hulls, const DAabb& bounds) {
@@ -327,8 +344,15 @@ physcore::Result<std::vector<std::vector<ConvexShape>>> fit_piece_hulls(const So
     const HullFitter fitter(solid, tree, def);
     const std::size_t first = tree.pieces[0].is_leaf ? 0 : 1;
     std::vector<std::vector<PieceHull>> hulls(tree.pieces.size());
-    physcore::run_tasks(executor, hulls.size() - first,
-                        [&](std::size_t task) { hulls[first + task] = fitter.fit(tree.pieces[first + task]); });
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (tree.pieces[piece].is_leaf) hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
+    if (solid.surface.triangles.size() > kDenseTriangles)
+        inherit_hulls(tree, 2 * static_cast<std::size_t>(def.max_hulls), hulls);
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (piece > 0 && !tree.pieces[piece].is_leaf && hulls[piece].empty())
+            hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
     part_overlapping(tree, hulls, solid.bounds);
 
     std::vector<std::vector<ConvexShape>> shapes(hulls.size());
