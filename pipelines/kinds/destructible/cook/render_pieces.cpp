@@ -219,13 +219,26 @@ private:
         drawn[vertex] = side * dot(point - foot, area_vector(corners)) > 0 ? foot : foot + (point - foot) * 2.0;
     }
 
-    /// The largest body stays, so that a nail shows in its plank.
+    /// As a hoop round a barrel is, whose filling is only a guess.
+    [[nodiscard]] bool is_mostly_caps(std::uint32_t body) const {
+        const SolidPart& part = solid_.parts[body];
+        double surplus = 0;
+        for (std::uint32_t t = part.end_triangle; t-- > part.first_triangle && surplus >= 0;) {
+            const double area = length(area_vector(corners_of(solid_.surface.positions, solid_.surface.triangles[t])));
+            surplus += t >= part.first_cap ? area : -area;
+        }
+        return surplus > 0;
+    }
+
+    /// Smaller bodies lie over larger ones, so that a nail shows in its plank; but a barrel lies over its hoops.
     [[nodiscard]] std::map<std::uint32_t, int> choose_layers(const std::map<std::uint32_t, DAabb>& added) const {
         std::vector<std::pair<std::uint32_t, DAabb>> bodies(added.begin(), added.end());
         std::erase_if(bodies, [&](const auto& entry) {
             return solid_.parts[entry.first].kind == PartKind::kSheet || sources_.sight.is_outline(entry.first);
         });
-        std::ranges::stable_sort(bodies, {}, [&](const auto& entry) { return -solid_.parts[entry.first].volume; });
+        std::ranges::stable_sort(bodies, {}, [&](const auto& entry) {
+            return std::pair(!is_mostly_caps(entry.first), -solid_.parts[entry.first].volume);
+        });
         // Chips differ even where the paint is the same.
         const auto is_rough = [](const cutting::Crack& crack) { return crack.roughness.amplitude > 0; };
         const bool is_chipped =
