@@ -153,7 +153,7 @@ void TriangleTree::visit_nearest_first(const double& limit, Measure measure, Vis
     }
 }
 
-std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reach) const {
+[[gnu::flatten]] std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reach) const {
     std::optional<SurfacePoint> best;
     double limit = reach * reach;
     visit_nearest_first(
@@ -170,12 +170,13 @@ std::optional<SurfacePoint> TriangleTree::closest_point(DVec3 point, double reac
     return best;
 }
 
-bool TriangleTree::is_within(DVec3 point, double reach) const {
+[[gnu::flatten]] bool TriangleTree::is_within(DVec3 point, double reach) const {
     double limit = reach * reach;
     visit_nearest_first(
         limit, [&](const DAabb& box) { return squared_gap(box, point); },
         [&](const Item& item) {
-            if (limit >= 0 && length_squared(closest_on_triangle(point, item.corners) - point) <= limit) limit = -1;
+            if (squared_gap(box_of(item.corners), point) > limit) return;
+            if (length_squared(closest_on_triangle(point, item.corners) - point) <= limit) limit = -1;
         });
     return limit < 0;
 }
@@ -194,8 +195,8 @@ std::optional<SurfacePoint> TriangleTree::cast_ray(DVec3 origin, DVec3 direction
     return best;
 }
 
-void TriangleTree::for_each_in_box(const DAabb& box,
-                                   physcore::FunctionRef<void(std::uint32_t, const Corners&)> visit) const {
+[[gnu::flatten]] void TriangleTree::for_each_in_box(
+    const DAabb& box, physcore::FunctionRef<void(std::uint32_t, const Corners&)> visit) const {
     if (nodes_.empty()) return;
     std::uint32_t stack[kStackSize];
     int size = 0;
@@ -213,8 +214,9 @@ void TriangleTree::for_each_in_box(const DAabb& box,
     }
 }
 
-bool TriangleTree::visit_leaf_pairs(const Node& a, const Node& b, double margin,
-                                    physcore::FunctionRef<bool(std::uint32_t, std::uint32_t)> visit) const {
+[[gnu::flatten]] bool TriangleTree::visit_leaf_pairs(
+    const Node& a, const Node& b, double margin,
+    physcore::FunctionRef<bool(std::uint32_t, std::uint32_t)> visit) const {
     std::array<DAabb, kLeafSize> boxes;
     for (std::uint32_t j = 0; j < b.count; ++j) boxes[j] = box_of(items_[b.first + j].corners);
     for (std::uint32_t i = 0; i < a.count; ++i) {

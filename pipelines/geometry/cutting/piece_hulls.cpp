@@ -1,7 +1,10 @@
 #include "pipelines/geometry/cutting/piece_hulls.h"
 
 #include "pipelines/geometry/cutting/crack.h"
+#include "pipelines/geometry/cutting/halving.h"
+#include "pipelines/geometry/cutting/hull_clipping.h"
 #include "pipelines/geometry/decomposition/decompose.h"
+#include "pipelines/geometry/fit/finish_shapes.h"
 #include "pipelines/geometry/fit/polytope.h"
 
 #include <algorithm>
@@ -17,16 +20,6 @@ DVec3 middle_of(std::span<const DVec3> points) {
     DVec3 sum;
     for (const DVec3& point : points) sum += point;
     return sum / static_cast<double>(points.size());
-}
-
-template <class Visit>
-void for_each_edge(const Polytope& hull, Visit visit) {
-    for (const Polytope::Face& face : hull.faces) {
-        for (int i = 0; i < 3; ++i) {
-            const std::uint32_t from = face.corners[i], to = face.corners[(i + 1) % 3];
-            if (from < to) visit(hull.vertices[from], hull.vertices[to]);
-        }
-    }
 }
 
 bool has_parting_face(const Polytope& a, const Polytope& b, double depth) {
@@ -49,32 +42,6 @@ void add_edges_inside(const Polytope& a, const Polytope& b, double margin, std::
         }
         if (enter <= leave) points.insert(points.end(), {lerp(start, end, enter), lerp(start, end, leave)});
     });
-}
-
-/// Nothing when the points span no volume. With a limit it keeps the most prominent, so it never reaches farther.
-std::optional<Polytope> hull_of(std::span<const DVec3> points, std::size_t max_vertices = SIZE_MAX) {
-    physcore::ConvexHullBuilder builder;
-    if (!builder.wrap(points)) return std::nullopt;
-    Polytope hull;
-    hull.assign(builder, points);
-    if (hull.vertices.size() <= max_vertices) return hull;
-    const std::vector<DVec3> corners = hull.vertices;
-    if (!builder.approximate(corners, max_vertices, 0)) return std::nullopt;
-    hull.assign(builder, corners);
-    return hull;
-}
-
-/// Nothing when no volume is left.
-std::optional<Polytope> clipped(const Polytope& hull, const DPlane& kept) {
-    std::vector<DVec3> points;
-    std::ranges::copy_if(hull.vertices, std::back_inserter(points),
-                         [&](DVec3 vertex) { return kept.height(vertex) <= 0; });
-    if (points.size() == hull.vertices.size()) return hull;
-    for_each_edge(hull, [&](DVec3 start, DVec3 end) {
-        const double from = kept.height(start), to = kept.height(end);
-        if ((from > 0) != (to > 0)) points.push_back(lerp(start, end, from / (from - to)));
-    });
-    return hull_of(points);
 }
 
 /// How far the hull reaches out of the half-space; negative when it stays inside.
@@ -154,6 +121,9 @@ constexpr double kLeastLeft = 0.2;
 /// Hulls are worked on with this many times the vertices that they end with.
 constexpr std::size_t kSpareVertices = 2;
 
+/// A solid with more triangles than this is dense, as a scan or a sculpt is.
+constexpr std::size_t kDenseTriangles = 10'000;
+
 struct PieceHull {
     Polytope hull;
     std::uint32_t tag = 0;
@@ -176,7 +146,8 @@ public:
 
     [[nodiscard]] std::vector<PieceHull> fit(const TreePiece& piece) const {
         const std::vector<Wall> walls = walls_of(piece.chunk);
-        std::vector<PieceHull> hulls;
+        std::vector<PieceHull> hulls = fit_if_dense(piece, walls);
+        if (!hulls.empty()) return hulls;
         if (std::optional<Polytope> whole = hull_of(piece.chunk.positions)) {
             hulls.push_back({std::move(*whole), main_tag(piece.chunk)});
             trim(hulls, walls);
@@ -194,6 +165,35 @@ public:
     }
 
 private:
+    /// Empty when the piece is not dense, or needs the full search after all.
+    [[nodiscard]] std::vector<PieceHull> fit_if_dense(const TreePiece& piece, std::span<const Wall> walls) const {
+        if (def_.max_hulls == 1 || solid_.surface.triangles.size() <= kDenseTriangles) return {};
+        const HalvingDef def{tolerance_, static_cast<std::size_t>(def_.max_hulls) * (piece.is_leaf ? 1 : 2),
+                             kSpareVertices * def_.max_vertices};
+        std::vector<PieceHull> hulls;
+        for (Polytope& hull : cover_by_halving(piece.chunk, solid_, def)) {
+            const std::optional<SurfacePoint> art = solid_.tree.closest_point(hull.bounds.center());
+            hulls.push_back({std::move(hull), solid_.surface.tags[art ? art->triangle : 0]});
+        }
+        if (hulls.size() == 1) hulls[0].tag = main_tag(piece.chunk);
+        trim(hulls, walls);
+        for (PieceHull& part : hulls) {
+            const Slab slab = thinnest_slab(part.hull, thinnest_);
+            if (slab.width >= thinnest_) continue;
+            const DVec3 lift = slab.normal * ((thinnest_ - slab.width) / 2);
+            std::vector<DVec3> points;
+            for (const DVec3& vertex : part.hull.vertices) points.insert(points.end(), {vertex - lift, vertex + lift});
+            part.hull = hull_of(points).value_or(part.hull);
+        }
+        return hulls;
+    }
+
+    [[nodiscard]] bool is_thick(const Polytope& hull) const {
+        return std::ranges::all_of(hull.faces, [&](const Polytope::Face& face) {
+            return overshoot(hull, opposite(DPlane{face.normal, face.offset})) >= thinnest_;
+        });
+    }
+
     [[nodiscard]] std::vector<Wall> walls_of(const Chunk& chunk) const {
         std::set<std::pair<std::uint32_t, FacetKind>> sides;
         for (const Chunk::Facet& facet : chunk.facets) {
@@ -257,10 +257,7 @@ private:
     }
 
     [[nodiscard]] bool fits(const Polytope& hull, const Chunk& chunk) const {
-        const auto is_thick = [&](const Polytope::Face& face) {
-            return overshoot(hull, opposite(DPlane{face.normal, face.offset})) >= thinnest_;
-        };
-        if (!std::ranges::all_of(hull.faces, is_thick)) return false;
+        if (!is_thick(hull)) return false;
         if (def_.max_hulls == 1 || (solid_.parts.size() == 1 && hull.volume() <= kSnugVolume * volume_of(chunk)))
             return true;
         return std::ranges::all_of(hull.faces,
@@ -277,6 +274,23 @@ private:
 bool is_part_of(const PieceTree& tree, int piece, int whole) {
     while (piece > whole) piece = tree.pieces[piece].parent;
     return piece == whole;
+}
+
+/// Gives a piece with children the hulls of its leaves, if those are few enough and some leaf is concave. A search of
+/// its own would be slow on dense art, and end with about as many.
+void inherit_hulls(const PieceTree& tree, std::size_t most, std::vector<std::vector<PieceHull>>& hulls) {
+    std::vector<std::vector<std::size_t>> leaves(hulls.size());
+    for (std::size_t leaf = 0; leaf < hulls.size(); ++leaf) {
+        if (!tree.pieces[leaf].is_leaf) continue;
+        for (int above = tree.pieces[leaf].parent; above > 0; above = tree.pieces[above].parent)
+            leaves[above].push_back(leaf);
+    }
+    for (std::size_t piece = 1; piece < hulls.size(); ++piece) {
+        std::size_t count = 0;
+        for (const std::size_t leaf : leaves[piece]) count += hulls[leaf].size();
+        if (count > most || count <= leaves[piece].size()) continue;
+        for (const std::size_t leaf : leaves[piece]) std::ranges::copy(hulls[leaf], std::back_inserter(hulls[piece]));
+    }
 }
 
 /// Walls part most hulls. This parts the rest: those of islands in one cell, and of merged slivers. Clipping only
@@ -330,8 +344,15 @@ physcore::Result<std::vector<std::vector<ConvexShape>>> fit_piece_hulls(const So
     const HullFitter fitter(solid, tree, def);
     const std::size_t first = tree.pieces[0].is_leaf ? 0 : 1;
     std::vector<std::vector<PieceHull>> hulls(tree.pieces.size());
-    physcore::run_tasks(executor, hulls.size() - first,
-                        [&](std::size_t task) { hulls[first + task] = fitter.fit(tree.pieces[first + task]); });
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (tree.pieces[piece].is_leaf) hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
+    if (solid.surface.triangles.size() > kDenseTriangles)
+        inherit_hulls(tree, 2 * static_cast<std::size_t>(def.max_hulls), hulls);
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (piece > 0 && !tree.pieces[piece].is_leaf && hulls[piece].empty())
+            hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
     part_overlapping(tree, hulls, solid.bounds);
 
     std::vector<std::vector<ConvexShape>> shapes(hulls.size());
