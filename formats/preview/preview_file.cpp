@@ -37,7 +37,7 @@ auto fields(Is<Scene> auto& v) {
 }
 auto fields(Is<Part> auto& v) {
     return std::tie(v.name, v.paint, v.category, v.pose, v.positions, v.triangles, v.lines, v.normals, v.uvs, v.values,
-                    v.materials, v.track, v.explode);
+                    v.materials, v.track, v.explode, v.colors);
 }
 auto fields(Is<ValueScale> auto& v) { return std::tie(v.label, v.unit, v.low, v.high); }
 auto fields(Is<Layer> auto& v) {

@@ -51,6 +51,9 @@ struct Part {
 
     /// How far the explode slider moves it at its end. Metres.
     physcore::Vec3 explode;
+
+    /// For the art's paint: empty, or red, green, blue and alpha for each position.
+    std::vector<std::array<float, 4>> colors;
 };
 
 /// The range of a heat map.

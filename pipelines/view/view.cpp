@@ -178,6 +178,7 @@ ViewPart reduce_part(const Part& part, std::size_t cap, const Names& deformation
         ViewVertex vertex{part.positions[index]};
         if (index < part.normals.size()) vertex.normal = part.normals[index];
         if (index < part.uvs.size()) vertex.uv = part.uvs[index];
+        if (index < part.colors.size()) vertex.color = part.colors[index];
         if (index < part.values.size()) vertex.value = part.values[index];
         if (result.deforms) vertex.source = index;
         return vertex;

@@ -43,6 +43,8 @@ void append_mesh(Part& part, const formats::CookedFracture& fracture, std::uint3
     part.positions.insert(part.positions.end(), mesh.positions.begin(), mesh.positions.end());
     part.normals.insert(part.normals.end(), mesh.normals.begin(), mesh.normals.end());
     part.uvs.insert(part.uvs.end(), mesh.uvs.begin(), mesh.uvs.end());
+    part.colors.insert(part.colors.end(), mesh.colors.begin(), mesh.colors.end());
+    if (part.colors.size() != part.positions.size()) part.colors.clear();
     if (part.normals.size() != part.positions.size()) part.normals.clear();
     if (part.uvs.size() != part.positions.size()) part.uvs.clear();
     for (const auto& [a, b, c] : mesh.triangles) part.triangles.push_back({first + a, first + b, first + c});
