@@ -45,7 +45,10 @@ void choose_colliders(CookContext& work, const NodeGroup& group, Findings& findi
         note(fmt::format("Its hand-made collision was not used, because collision.mode is {}.",
                          chosen_word(work.settings, "collision.mode")));
     }
-    if (const int bodies = authored_body(work.scene, work.colliders).body_count; bodies > 1 && !is_place) {
+    // So does what follows bones, where each may have a body.
+    const bool follows_bones = work.kind.traits.must_move && work.kind.traits.stated_motion == StatedMotion::kIgnored;
+    if (const int bodies = authored_body(work.scene, work.colliders).body_count;
+        bodies > 1 && !is_place && !follows_bones) {
         note(fmt::format("Its {} bodies were cooked as one. Set split to nodes to keep top-level ones apart.", bodies));
     }
 }

@@ -101,8 +101,8 @@ Rules rules() {
     using enum formats::Severity;
     static const Rule kRules[] = {
         {"ragdoll.no-skin", kError, "A character has no rig",
-         "None of its meshes is skinned or attached to a bone, so there is nothing to make a ragdoll of. It is only a "
-         "warning for a figure of rigid parts, which is cooked as one body.",
+         "None of its meshes is skinned, attached to a bone or a rigid limb, so there is nothing to make a ragdoll of. "
+         "It is only a warning for a figure that is animated as a whole, which is cooked as one body.",
          "Export it with its armature and skin weights. If it is not meant to be a character, set kind to prop."},
         {"ragdoll.not-dropped", kWarning, "The ragdoll was not tested",
          "It could not be made to fall, so nothing is proved about its joints.",

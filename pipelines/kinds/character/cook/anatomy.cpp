@@ -1,8 +1,11 @@
 #include "pipelines/kinds/character/cook/anatomy.h"
 
+#include "pipelines/geometry/linear_algebra.h"
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <set>
 
 namespace pipelines::character {
 namespace {
@@ -21,6 +24,9 @@ constexpr double kSamePlace = 1e-3;
 
 constexpr double kNowhere = std::numeric_limits<double>::infinity();
 
+/// How points spread along their three main axes, widest first. Zero when they are too few to tell.
+DVec3 deviations_of(const std::vector<DVec3>& skin) { return skin.size() < 8 ? DVec3{} : spread_of(skin).deviations; }
+
 /// Cuts the rig's tree where the skin does not bear it out, and joins the pieces again where the skin does.
 class Rejoiner {
 public:
@@ -31,10 +37,15 @@ public:
         cut();
         join_at_hubs();
         std::vector<double> shares(bones_.size());
+        // A wing or a skirt may have more skin than the trunk, but it has less bulk.
+        std::vector<double> bulks(bones_.size());
         for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
-            if (piece_[bone] >= 0) shares[piece_[bone]] += static_cast<double>(bones_[bone].skin.size());
+            if (piece_[bone] < 0) continue;
+            const auto count = static_cast<double>(bones_[bone].skin.size());
+            shares[piece_[bone]] += count;
+            bulks[piece_[bone]] += count * (deviations_of(bones_[bone].skin).z + kSamePlace * rig_.size);
         }
-        const auto top = static_cast<int>(std::ranges::max_element(shares) - shares.begin());
+        const auto top = static_cast<int>(std::ranges::max_element(bulks) - bulks.begin());
         adopt(top, -1);
         while (join_by_skin() || join_by_distance(top, shares)) {
         }
@@ -205,11 +216,14 @@ void measure_branches(const Rig& rig, Anatomy& anatomy) {
         const DVec3 origin = rig.position(*at);
         DVec3 sum = std::accumulate(bone.skin.begin(), bone.skin.end(), DVec3{}) / total;
         bone.share = static_cast<double>(bone.skin.size()) / total;
+        const DVec3 deviations = deviations_of(bone.skin);
+        double roundness = bone.share * (deviations.y > 0 ? deviations.z / deviations.y : 1);
         bone.tip = origin;
         for (const int index : bone.children) {
             const AnatomyBone& child = anatomy[index];
             sum += child.centroid * child.share;
             bone.share += child.share;
+            roundness += child.roundness * child.share;
             const double reach = child.reach + distance(origin, rig.position(index));
             if (child.share == 0 || reach <= bone.reach) continue;
             bone.reach = reach;
@@ -222,6 +236,7 @@ void measure_branches(const Rig& rig, Anatomy& anatomy) {
             bone.tip = point;
         }
         bone.centroid = bone.share > 0 ? sum / bone.share : origin;
+        if (bone.share > 0) bone.roundness = roundness / bone.share;
     }
 }
 
@@ -257,6 +272,35 @@ std::vector<DVec3> Anatomy::skin_within(int top) const {
         if (is_within(bone, top)) points.insert(points.end(), bones[bone].skin.begin(), bones[bone].skin.end());
     }
     return points;
+}
+
+bool is_strand(const Rig& rig, const Anatomy& anatomy, int top) {
+    if (!anatomy[top].is_flat() || anatomy[top].parent < 0) return false;
+    // Its first bone borders on whatever it hangs from, so only those below it count.
+    std::set<int> neighbours;
+    for (const auto& [pair, area] : rig.shared_skin) {
+        for (auto [own, other] : {pair, std::pair{pair.second, pair.first}}) {
+            if (own == top || !anatomy.is_within(own, top) || anatomy.is_within(other, top)) continue;
+            if (!anatomy[other].present || anatomy.is_within(top, other)) continue;
+            while (!anatomy.is_within(top, anatomy[other].parent)) other = anatomy[other].parent;
+            if (anatomy[other].is_flat() && anatomy[other].reach > anatomy[top].reach / 2) neighbours.insert(other);
+        }
+    }
+    return neighbours.size() >= 2;
+}
+
+std::vector<int> limb_path(const Anatomy& anatomy, int root) {
+    std::vector<int> path = anatomy.main_path(root);
+    // Twist bones also lie several to a parent, but have nothing below them.
+    const auto has_digits = [&](int bone) {
+        const auto is_digit = [&](int child) {
+            return !anatomy[child].children.empty() && anatomy[child].reach > 0.3 * anatomy[bone].reach;
+        };
+        return anatomy[bone].reach < 0.6 * anatomy[root].reach &&
+               std::ranges::count_if(anatomy[bone].children, is_digit) >= 3;
+    };
+    if (const auto palm = std::ranges::find_if(path, has_digits); palm != path.end()) path.erase(palm + 1, path.end());
+    return path;
 }
 
 Anatomy find_anatomy(const Rig& rig) {

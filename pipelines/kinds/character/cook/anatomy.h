@@ -3,7 +3,6 @@
 #include "pipelines/kinds/character/cook/rig.h"
 
 #include <array>
-#include <optional>
 #include <vector>
 
 namespace pipelines::character {
@@ -23,10 +22,16 @@ struct AnatomyBone {
     double share = 0;
     DVec3 centroid;
 
+    /// Its skin's thickness over its width, bone by bone: 0 for a sheet, and 1 for a round limb.
+    double roundness = 1;
+
     /// The longest way from it, along bones, to the skin; the child that this goes through, or -1; and where it ends.
     double reach = 0;
     int main_child = -1;
     DVec3 tip;
+
+    /// As cloth, cards of hair, fins and wings are.
+    [[nodiscard]] bool is_flat() const { return roundness < 0.33; }
 };
 
 /// The bones as the skin joins them. That is the rig's own tree, except where a bone hangs from something far from it,
@@ -49,6 +54,12 @@ struct Anatomy {
 
 [[nodiscard]] Anatomy find_anatomy(const Rig& rig);
 
+/// Whether a branch is one strand of a sheet, which its skin joins to other strands on both sides, as in a skirt.
+[[nodiscard]] bool is_strand(const Rig& rig, const Anatomy& anatomy, int top);
+
+/// The main path of a limb, as far as the bone from which its fingers or toes spread.
+[[nodiscard]] std::vector<int> limb_path(const Anatomy& anatomy, int root);
+
 /// From a point to the nearest of about one in `stride` of some points. Infinite when there are none.
 [[nodiscard]] double distance_to(DVec3 point, const std::vector<DVec3>& points, std::size_t stride = 1);
 
@@ -70,6 +81,8 @@ struct LimbPair {
 /// The bones at the hip, knee and ankle, or at the shoulder, elbow and wrist.
 struct LimbJoints {
     int upper = 0;
+
+    /// The same as `upper` in a limb of one piece.
     int lower = 0;
 
     /// -1 when the rig has no hand or foot.
@@ -79,8 +92,8 @@ struct LimbJoints {
     DVec3 end_point;
 };
 
-/// Picks them by proportion from among collar, twist and finger bones. Nothing when a limb has only one bone.
-[[nodiscard]] std::optional<std::array<LimbJoints, 2>> find_limb_joints(const Rig& rig, const Anatomy& anatomy,
-                                                                        const LimbPair& pair, bool legs);
+/// Picks them by proportion from among collar, twist and finger bones.
+[[nodiscard]] std::array<LimbJoints, 2> find_limb_joints(const Rig& rig, const Anatomy& anatomy, const LimbPair& pair,
+                                                         bool legs);
 
 }  // namespace pipelines::character

@@ -19,16 +19,15 @@ physcore::Result<> cook_unrigged(CookContext& work) {
         build_solid(work.art.mesh, {.sheet_thickness = work.settings.mass.thickness_m.value_or(0)});
     if (!solid) return refuse_character(work, "import.unreadable", solid.error());
     work.solid = std::move(*solid);
-    // Nobody forgot the skin of a figure that is animated part by part, and one body is what most games give it.
+    // Nobody forgot the skin of a figure that is animated as a whole, and one body is what most games give it.
     constexpr std::size_t kLeastParts = 5;
-    const bool is_of_parts = (!work.scene.clips.empty() || work.art.surfaces.size() >= kLeastParts) &&
-                             work.identity.basis != KindBasis::kSetting;
+    const bool is_meant = (!work.scene.clips.empty() || work.art.surfaces.size() >= kLeastParts) &&
+                          work.identity.basis != KindBasis::kSetting;
     work.report.add_check(
-        "ragdoll.cook",
-        {raise({.rule = "ragdoll.no-skin",
-                .message = "No mesh of it is skinned or attached to a bone, so it was cooked as one body.",
-                .setting = R"({"kind":"prop"})"},
-               is_of_parts ? formats::Severity::kWarning : formats::Severity::kError)});
+        "ragdoll.cook", {raise({.rule = "ragdoll.no-skin",
+                                .message = "It has no skin, and no rigid limbs to joint, so it was cooked as one body.",
+                                .setting = R"({"kind":"prop"})"},
+                               is_meant ? formats::Severity::kWarning : formats::Severity::kError)});
     return cook_mass(work).and_then([&] { return cook_collision(work); });
 }
 
@@ -83,9 +82,11 @@ std::vector<int> boneless_meshes(const CookContext& work, const formats::CookedR
 }  // namespace
 
 physcore::Result<> cook_character(CookContext& work) {
-    if (!has_rig(work.scene, work.group.nodes)) return cook_unrigged(work);
+    if (!has_rig(work.scene, work.group.nodes) && !is_figure_of_parts(work.scene, work.group.nodes))
+        return cook_unrigged(work);
     formats::CookedAsset& asset = work.asset;
     RagdollCookDef def{asset.source.pivot + asset.origin, asset.source.pivot};
+    def.handmade = work.handmade.shapes;
     for (const int node : work.group.nodes) {
         if (work.scene.nodes[node].mesh >= 0 &&
             work.source_settings.for_node_alone(node).role == formats::Role::kSolid) {
@@ -107,12 +108,12 @@ physcore::Result<> cook_character(CookContext& work) {
     }
     asset.mass = whole_mass(ragdoll, poses, cook->volume, asset.origin);
     work.report.mass_reason = work.settings.mass.kg ? "mass.kg gives it." : "Its bodies are weighed by their volume.";
-    if (std::exchange(asset.handmade, false)) {
-        cook->findings.push_back(
-            raise({.rule = "import.ignored",
-                   .message = "Its hand-made collision was not used: a ragdoll's shapes are fitted to the skin.",
-                   .fix = "Give the shapes in ragdoll.bones, or set kind to prop."}));
+    if (cook->handmade_bodies > 0) {
+        std::ranges::move(describe_handmade(work), std::back_inserter(cook->findings));
+        work.report.metrics.push_back({"handmade_bodies", std::int64_t{cook->handmade_bodies}});
     }
+    // Exports write the ragdoll's bodies, whoever made their shapes, and not the source's collision as it stands.
+    asset.handmade = false;
     work.report.metrics.insert(work.report.metrics.end(), {{"bones", std::int64_t{std::ssize(ragdoll.bones)}},
                                                            {"bodies", std::int64_t{std::ssize(ragdoll.bodies)}},
                                                            {"humanoid", std::int64_t{cook->ragdoll.humanoid}},

@@ -192,21 +192,27 @@ void note_held_items(const formats::Scene& scene, const Rig& rig, RagdollCook& c
 
 physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::span<const int> nodes,
                                            const formats::Settings& settings, const RagdollCookDef& def) {
-    const physcore::Result<Rig> made = make_rig(scene, nodes, def);
+    physcore::Result<Rig> made = make_rig(scene, nodes, def);
     if (!made) return fail(made.error());
+    flesh_out_hidden_limbs(*made, settings);
     const Rig& rig = *made;
-    const physcore::Result<Plan> plan = plan_bodies(rig, find_anatomy(rig), settings);
+    const Anatomy anatomy = find_anatomy(rig);
+    const HandmadeRagdoll handmade = find_handmade_bodies(scene, rig, anatomy, def.handmade);
+    const physcore::Result<Plan> plan = plan_bodies(rig, anatomy, handmade, settings);
     if (!plan) return fail(plan.error());
 
     RagdollCook cook{rig.ragdoll, main_skins(rig, *plan)};
-    for (const PlannedBody& body : plan->bodies) cook.parts.emplace_back(part_word(body.part));
+    for (const PlannedBody& body : plan->bodies) {
+        cook.parts.emplace_back(part_word(body.part));
+        cook.handmade_bodies += int{body.handmade.has_value()};
+    }
     cook.ragdoll.humanoid = plan->bearing.has_value();
     cook.ragdoll.materials.resize(plan->bodies.size());
     physcore::RagdollDef& ragdoll = cook.ragdoll.def;
     ragdoll.drag = static_cast<float>(settings.ragdoll.drag);
-    const physcore::Result<> done = fit_shapes(*plan, rig.size, def.round_only, def.pivot - def.origin, ragdoll)
+    const physcore::Result<> done = fit_shapes(rig, *plan, def.round_only, def.pivot - def.origin, ragdoll)
                                         .map([&] { map_bones(rig, *plan, ragdoll); })
-                                        .and_then([&] { return share_mass(*plan, settings, ragdoll); })
+                                        .and_then([&] { return share_mass(rig, *plan, settings, ragdoll); })
                                         .map([&](double volume) { cook.volume = volume; })
                                         .and_then([&] { return set_joints(rig, *plan, settings, ragdoll); })
                                         .and_then([&] { return check_ragdoll(ragdoll); });
@@ -215,6 +221,7 @@ physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::spa
     cook.findings = filter_pairs(*plan, rig.size, ragdoll);
     check_coverage(rig, *plan, cook);
     note_held_items(scene, rig, cook);
+    cook.findings.insert(cook.findings.end(), handmade.findings.begin(), handmade.findings.end());
     for (formats::Finding& finding : cook.findings) {
         if (finding.position) *finding.position += def.origin - def.pivot;
     }

@@ -5,6 +5,7 @@
 #include "formats/report/report.h"
 #include "formats/report/visuals.h"
 #include "formats/settings/settings.h"
+#include "pipelines/geometry/fit/convex_shape.h"
 
 #include <span>
 #include <string>
@@ -24,6 +25,9 @@ struct RagdollCookDef {
 
     /// Nodes whose meshes are part of the body, however much they look like a weapon.
     std::vector<int> worn_nodes;
+
+    /// The source's own collision, in the saved pose and the model's frame. Each tag is in `Scene::colliders`.
+    std::span<const ConvexShape> handmade;
 };
 
 /// The node and the material, or -1, of most of a body's skin.
@@ -45,13 +49,20 @@ struct RagdollCook {
 
     /// The share of the skin that lies in or near a shape.
     double coverage = 0;
+
+    /// How many bodies have the source's own shape.
+    int handmade_bodies = 0;
     std::vector<formats::Finding> findings;
 };
 
 /// Whether any solid mesh among the nodes has an area, and follows a bone. `nodes` is sorted.
 [[nodiscard]] bool has_rig(const formats::Scene& scene, std::span<const int> nodes);
 
-/// Makes a ragdoll for the solid meshes among the nodes. Fails when they have no rig, or the settings do not suit it.
+/// Whether solid meshes that have no rig are the rigid parts of a figure, and not its body and its clothes.
+[[nodiscard]] bool is_figure_of_parts(const formats::Scene& scene, std::span<const int> nodes);
+
+/// Makes a ragdoll for the solid meshes among the nodes. Without a rig, each is taken for a rigid part. Fails when they
+/// have no area, or the settings do not suit them.
 [[nodiscard]] physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::span<const int> nodes,
                                                          const formats::Settings& settings,
                                                          const RagdollCookDef& def = {});

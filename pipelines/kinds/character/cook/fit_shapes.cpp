@@ -139,11 +139,30 @@ std::string_view usual_shape(BodyPart part) {
     return part == kPelvis || part == kSpine || part == kTrunk || part == kFoot ? "hull" : "capsule";
 }
 
-bool covers_enough(const PlannedBody& planned, const RagdollBody& body, double size) {
+bool covers_enough(const PlannedBody& planned, const RagdollBody& body, const Rig& rig) {
     const auto covered = std::ranges::count_if(
-        planned.skin, [&](DVec3 point) { return distance_outside(body, point) < kCoverReach * size; });
-    const double wanted = planned.part == BodyPart::kLimb ? kRoundCover : kHumanRoundCover;
+        planned.skin, [&](DVec3 point) { return distance_outside(body, point) < kCoverReach * rig.size; });
+    const double wanted = planned.part == BodyPart::kLimb || rig.is_of_parts ? kRoundCover : kHumanRoundCover;
     return static_cast<double>(covered) >= wanted * static_cast<double>(planned.skin.size());
+}
+
+/// A rigid part that is a block along its node's axes keeps that shape.
+std::optional<RagdollBody> as_box(const PlannedBody& planned, const RagdollBone& bone, double size) {
+    // Of the box's least half extent, and of the skin. A cylinder has half of its side that near to its box.
+    constexpr double kNearFace = 0.05;
+    constexpr double kOnFaces = 0.85;
+    if (planned.skin.empty()) return {};
+    const DQuat axes = to_double(bone.bind.rotation);
+    DAabb bounds;
+    for (const DVec3 point : planned.skin) bounds.add(unrotate(axes, point));
+    const DVec3 half = bounds.size() / 2.0;
+    const auto on_faces = std::ranges::count_if(planned.skin, [&](DVec3 point) {
+        return min_component(half - abs(unrotate(axes, point) - bounds.center())) <= kNearFace * min_component(half);
+    });
+    if (static_cast<double>(on_faces) < kOnFaces * static_cast<double>(planned.skin.size())) return {};
+    const Result<Shape> shape = make_shape(Box{to_float(max(half, DVec3{1, 1, 1} * (kLeastRadius * size)))});
+    if (!shape) return {};
+    return RagdollBody{planned.bone, planned.parent, to_float(DTransform{rotate(axes, bounds.center()), axes}), *shape};
 }
 
 }  // namespace
@@ -163,7 +182,8 @@ double distance_outside(const RagdollBody& body, DVec3 point) {
     return outside;
 }
 
-Result<> fit_shapes(const Plan& plan, double size, bool round_only, DVec3 pivot, RagdollDef& def) {
+Result<> fit_shapes(const Rig& rig, const Plan& plan, bool round_only, DVec3 pivot, RagdollDef& def) {
+    const double size = rig.size;
     for (const PlannedBody& planned : plan.bodies) {
         const formats::BoneRule& rule = planned.rule;
         const RagdollBone& bone = def.bones[planned.bone];
@@ -171,17 +191,28 @@ Result<> fit_shapes(const Plan& plan, double size, bool round_only, DVec3 pivot,
         if (sized && rule.shape == "hull") {
             return fail(fmt::format("ragdoll.bones: \"{}\" is a hull, which has no radius or length", bone.name));
         }
+        if (!rule.shape && !sized) {
+            std::optional<RagdollBody> given;
+            if (rig.is_of_parts && !round_only) given = as_box(planned, bone, size);
+            if (planned.handmade)
+                given = {planned.bone, planned.parent, planned.handmade->bind, planned.handmade->shape};
+            if (given) {
+                if (rule.center) given->bind.position = to_float(*rule.center + pivot);
+                def.bodies.push_back(*given);
+                continue;
+            }
+        }
         std::string type = rule.shape.value_or(std::string(usual_shape(planned.part)));
         if ((type == "hull" && sized) || (round_only && type != "sphere")) type = "capsule";
 
-        const SkinBox box = box_around(planned, to_double(bone.bind.position));
+        const SkinBox box = box_around(planned, rig.position(planned.bone));
         SkinBox fitted = box;
         if (type == "capsule") center_on_slices(fitted);
         RagdollBody body{planned.bone, planned.parent, to_float(fitted.frame)};
         Result<Shape> shape = fit_shape(type, fitted, rule, kLeastRadius * size);
         if (shape && type != "hull" && !rule.shape && !sized && !round_only) {
             body.shape = *shape;
-            if (!covers_enough(planned, body, size)) {
+            if (!covers_enough(planned, body, rig)) {
                 shape = fit_shape("hull", box, rule, kLeastRadius * size);
                 body.bind = to_float(box.frame);
             }

@@ -35,6 +35,12 @@ constexpr double kUprightScore = 0.2;
 constexpr double kGainForEnd = 1.3;
 constexpr double kLossForName = 3;
 
+/// So is one of a single piece, which may be an ear or a shoulder pad, and a flat one, which may be a coat's tail.
+constexpr double kLossForShape = 3;
+
+/// The sine of the steepest that an arm of one piece rises. What rises more is an ear or a horn.
+constexpr double kHighestStiffArm = 0.5;
+
 // The parts of a person.
 
 /// Of the way from the hips to the shoulders: where one spine body is best placed, and where two are.
@@ -89,16 +95,14 @@ struct TwinLimbs {
     DVec3 sideways;
 };
 
-std::optional<TwinLimbs> as_limbs(const Rig& rig, const Anatomy& anatomy, const LimbPair& pair, bool legs) {
-    const auto joints = find_limb_joints(rig, anatomy, pair, legs);
-    if (!joints) return {};
-    const DVec3 first = rig.position((*joints)[0].upper);
-    const DVec3 second = rig.position((*joints)[1].upper);
+TwinLimbs as_limbs(const Rig& rig, const Anatomy& anatomy, const LimbPair& pair, bool legs) {
+    const std::array<LimbJoints, 2> joints = find_limb_joints(rig, anatomy, pair, legs);
+    const DVec3 first = rig.position(joints[0].upper);
+    const DVec3 second = rig.position(joints[1].upper);
     // Decides only where both limbs start at one point.
     constexpr double kLowerJointsShare = 0.01;
-    const DVec3 lower_apart = rig.position((*joints)[0].lower) - rig.position((*joints)[1].lower);
-    return TwinLimbs{pair, *joints, (first + second) / 2.0,
-                     normalize(first - second + lower_apart * kLowerJointsShare)};
+    const DVec3 lower_apart = rig.position(joints[0].lower) - rig.position(joints[1].lower);
+    return TwinLimbs{pair, joints, (first + second) / 2.0, normalize(first - second + lower_apart * kLowerJointsShare)};
 }
 
 bool is_in_limbs(const Anatomy& anatomy, int bone, const LimbPair& pair) {
@@ -123,6 +127,9 @@ double score_as_person(const Rig& rig, const Anatomy& anatomy, const TwinLimbs& 
     }
     const double square = std::abs(dot(legs.sideways, arms.sideways));
     if (!insist && (in_line < (up.y > kUpright ? kInLineUpright : kInLine) || square < kLeastSquare)) return 0;
+    const LimbJoints& arm = arms.joints[0];
+    if (arm.lower == arm.upper && dot(normalize(arm.end_point - rig.position(arm.upper)), up) > kHighestStiffArm)
+        return 0;
 
     // Wings are longer than legs, and have no hands.
     const double ratio = arms.pair.length / (kArmsOverLegs * legs.pair.length);
@@ -130,6 +137,8 @@ double score_as_person(const Rig& rig, const Anatomy& anatomy, const TwinLimbs& 
                    legs.pair.length * std::min(ratio, 1 / ratio);
     for (const LimbJoints* limb : {&legs.joints[0], &arms.joints[0]}) {
         if (limb->end >= 0) score *= kGainForEnd;
+        if (limb->lower == limb->upper) score /= kLossForShape;
+        if (anatomy[limb->upper].is_flat()) score /= kLossForShape;
         if (suggests(rig.name(limb->upper), Hint::kWing) || suggests(rig.name(limb->upper), Hint::kDrape))
             score /= kLossForName;
     }
@@ -148,7 +157,7 @@ bool has_other_legs(const Rig& rig, const Anatomy& anatomy, const std::vector<Li
     const double ground = dot(anatomy[legs.pair.roots[0]].tip - legs.middle, down);
     return std::ranges::any_of(pairs, [&](const LimbPair& pair) {
         const int root = pair.roots[0];
-        return are_apart(anatomy, pair, legs.pair) && are_apart(anatomy, pair, arms.pair) &&
+        return are_apart(anatomy, pair, legs.pair) && are_apart(anatomy, pair, arms.pair) && !anatomy[root].is_flat() &&
                dot(anatomy[root].tip - legs.middle, down) > kLeastReach * ground &&
                dot(rig.position(root) - legs.middle, down) > -kMostAboveHips * ground &&
                length(across(rig.position(root) - legs.middle, down)) > kLeastAway * ground;
@@ -169,6 +178,31 @@ bool is_crawler(const Anatomy& anatomy, const std::vector<LimbPair>& pairs, cons
                           pair.likeness > kLeastTwinLikeness &&
                           std::abs(pair.length / legs.pair.length - 1) < kMostLengthDifference;
                });
+}
+
+/// A bird may stand as upright as a person. No one sign is enough, since sleeves are flat, an ape's arms are long, and
+/// a rucksack makes a trunk deep.
+bool is_bird(const Rig& rig, const Anatomy& anatomy, const TwinLimbs& legs, const TwinLimbs& arms) {
+    constexpr double kLongWings = 1.8;
+    constexpr double kDeepTrunk = 1.25;
+    constexpr double kThinLegs = 0.04;
+    const DVec3 ahead = normalize(cross(legs.sideways, arms.middle - legs.middle));
+    std::vector<DVec3> trunk;
+    for (const int bone : anatomy.order) {
+        if (is_in_limbs(anatomy, bone, legs.pair) || is_in_limbs(anatomy, bone, arms.pair)) continue;
+        if (!anatomy[bone].is_flat()) trunk.insert(trunk.end(), anatomy[bone].skin.begin(), anatomy[bone].skin.end());
+    }
+    const auto spread_along = [&](DVec3 way) {
+        double squares = 0;
+        for (const DVec3 point : trunk) squares += dot(point - legs.middle, way) * dot(point - legs.middle, way);
+        return std::sqrt(squares);
+    };
+    const AnatomyBone& leg = anatomy[legs.joints[0].upper];
+    const AnatomyBone& arm = anatomy[arms.joints[0].upper];
+    const int signs = (arm.is_flat() && !leg.is_flat() ? 2 : 0) + int{arm.reach > kLongWings * leg.reach} +
+                      int{spread_along(ahead) > kDeepTrunk * spread_along(legs.sideways)} + int{leg.share < kThinLegs} +
+                      int{suggests(rig.name(arms.joints[0].upper), Hint::kWing)};
+    return signs >= 3;
 }
 
 /// Above zero when a leg says that the character faces along `ahead`.
@@ -301,7 +335,7 @@ void add_limbs(const TwinLimbs& limbs, std::array<BodyPart, 3> parts, Humanoid& 
     int side = dot(limbs.sideways, person.bearing.left) > 0 ? 1 : -1;
     for (const LimbJoints& limb : limbs.joints) {
         person.bodies.push_back({limb.upper, parts[0], side});
-        person.bodies.push_back({limb.lower, parts[1], side});
+        if (limb.lower != limb.upper) person.bodies.push_back({limb.lower, parts[1], side});
         if (limb.end >= 0) person.bodies.push_back({limb.end, parts[2], side});
         side = -side;
     }
@@ -315,8 +349,8 @@ std::optional<Humanoid> find_humanoid(const Rig& rig, const Anatomy& anatomy, co
     std::vector<TwinLimbs> as_legs;
     std::vector<TwinLimbs> as_arms;
     for (const LimbPair& pair : pairs) {
-        if (const auto limbs = as_limbs(rig, anatomy, pair, true)) as_legs.push_back(*limbs);
-        if (const auto limbs = as_limbs(rig, anatomy, pair, false)) as_arms.push_back(*limbs);
+        as_legs.push_back(as_limbs(rig, anatomy, pair, true));
+        as_arms.push_back(as_limbs(rig, anatomy, pair, false));
     }
     const TwinLimbs* legs = nullptr;
     const TwinLimbs* arms = nullptr;
@@ -331,11 +365,18 @@ std::optional<Humanoid> find_humanoid(const Rig& rig, const Anatomy& anatomy, co
         }
     }
     if (legs == nullptr) return {};
-    if (!insist && (has_other_legs(rig, anatomy, pairs, *legs, *arms) || is_crawler(anatomy, pairs, *legs, *arms)))
+    if (!insist && (has_other_legs(rig, anatomy, pairs, *legs, *arms) || is_crawler(anatomy, pairs, *legs, *arms) ||
+                    is_bird(rig, anatomy, *legs, *arms)))
         return {};
 
     Humanoid person{find_bearing(rig, anatomy, *legs, *arms, settings)};
     person.bodies.push_back({anatomy.common_ancestor(legs->pair.hub, arms->pair.hub), BodyPart::kPelvis});
+    // The legs of a figure of parts may hang beside its trunk, from a node that holds nothing else.
+    if (const AnatomyBone& hub = anatomy[person.bodies[0].bone]; rig.is_of_parts && hub.skin.empty()) {
+        const auto trunk =
+            std::ranges::find_if(hub.children, [&](int bone) { return anatomy.is_within(arms->pair.hub, bone); });
+        if (trunk != hub.children.end() && hub.children.size() == 3) person.bodies[0].bone = *trunk;
+    }
     add_spine(rig, anatomy, *legs, *arms, person);
     add_head(rig, anatomy, *legs, *arms, person);
     add_limbs(*legs, {BodyPart::kThigh, BodyPart::kShin, BodyPart::kFoot}, person);

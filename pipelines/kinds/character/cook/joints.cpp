@@ -108,16 +108,20 @@ JointDesign design_human_joint(const JointSite& site) {
         return side > 0 ? DegreeRange{low, high} : DegreeRange{-high, -low};
     };
     const auto count_of = [&](BodyPart part) { return std::ranges::count(site.plan.bodies, part, &PlannedBody::part); };
+    // A limb passes through the trunk that it is joined to, and one of a single piece has no lower half to stop it.
+    const bool is_stiff = site.body.children.empty();
     switch (site.body.part) {
         case BodyPart::kThigh:
-            return from_neutral(make_cone(-up, forward, {-30, 120}, mirrored(-55, 32), {-40, 40}), -up, along);
+            return from_neutral(make_cone(-up, forward, {-30, is_stiff ? 90.0 : 120.0}, mirrored(-55, 32), {-40, 40}),
+                                -up, along);
         case BodyPart::kShin:
             return fold(site, -forward, 0.8);
         case BodyPart::kFoot:
             return make_cone(site.parent.direction, forward, {-50, 30}, {-25, 25}, {-25, 25});
         case BodyPart::kUpperArm:
-            return from_neutral(make_cone(left * side, forward, {-70, 120}, mirrored(-85, 125), {-80, 80}), left * side,
-                                along);
+            return from_neutral(
+                make_cone(left * side, forward, {-70, 120}, mirrored(-85, is_stiff ? 95 : 125), {-80, 80}), left * side,
+                along);
         case BodyPart::kForearm:
             return fold(site, forward, -0.2);
         case BodyPart::kHand:
@@ -131,7 +135,8 @@ JointDesign design_human_joint(const JointSite& site) {
         }
         default: {
             // The spine's joints share its range.
-            const double share = count_of(BodyPart::kSpine) > 1 ? 0.55 : 0.9;
+            const double share =
+                std::min(0.9, 1.1 / static_cast<double>(std::max<std::ptrdiff_t>(count_of(BodyPart::kSpine), 1)));
             return make_cone(up, forward, {-35 * share, 70 * share}, {-38 * share, 38 * share},
                              {-45 * share, 45 * share});
         }

@@ -75,7 +75,7 @@ double misfit(double value, Expected expected) {
 class LimbScorer {
 public:
     LimbScorer(const Rig& rig, const Anatomy& anatomy, int root, int twin_root, const LimbProportions& expected)
-        : path(anatomy.main_path(root)), rig_(rig), anatomy_(anatomy), expected_(expected) {
+        : path(limb_path(anatomy, root)), rig_(rig), anatomy_(anatomy), expected_(expected) {
         path.resize(std::min(path.size(), kMostLimbBones));
         const std::vector<int> twin = anatomy.main_path(twin_root);
         for (std::size_t link = 0; link < path.size(); ++link) {
@@ -136,9 +136,10 @@ private:
     std::vector<double> offsets_;
 };
 
-std::optional<LimbJoints> best_joints(const Rig& rig, const Anatomy& anatomy, const LimbScorer& scorer) {
+LimbJoints best_joints(const Rig& rig, const Anatomy& anatomy, const LimbScorer& scorer) {
     const std::vector<int>& path = scorer.path;
-    std::optional<LimbJoints> best;
+    // In one piece, unless a bone will do for the knee or the elbow.
+    LimbJoints best{path[0], path[0], -1, anatomy[path[0]].centroid * 2.0 - rig.position(path[0])};
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t upper = 0; upper < path.size(); ++upper) {
         for (std::size_t lower = upper + 1; lower < path.size(); ++lower) {
@@ -166,7 +167,9 @@ std::vector<LimbPair> find_limb_pairs(const Rig& rig, const Anatomy& anatomy) {
         };
         const auto span_of = [&](int root) { return distance(rig.position(hub), anatomy[root].centroid); };
         std::vector<int> roots = anatomy[hub].children;
-        std::erase_if(roots, [&](int root) { return anatomy[root].reach < kShortestLimb * rig.size; });
+        std::erase_if(roots, [&](int root) {
+            return anatomy[root].reach < kShortestLimb * rig.size || is_strand(rig, anatomy, root);
+        });
         for (const int a : roots) {
             for (const int b : roots) {
                 if (a >= b) continue;
@@ -178,21 +181,19 @@ std::vector<LimbPair> find_limb_pairs(const Rig& rig, const Anatomy& anatomy) {
         }
     }
     std::ranges::stable_sort(pairs, std::greater{}, [&](const LimbPair& pair) {
-        return pair.likeness * pair.length * anatomy[pair.roots[0]].share;
+        const AnatomyBone& root = anatomy[pair.roots[0]];
+        return pair.likeness * pair.length * root.share * root.roundness;
     });
     pairs.resize(std::min(pairs.size(), kMostPairs));
     return pairs;
 }
 
-std::optional<std::array<LimbJoints, 2>> find_limb_joints(const Rig& rig, const Anatomy& anatomy, const LimbPair& pair,
-                                                          bool legs) {
+std::array<LimbJoints, 2> find_limb_joints(const Rig& rig, const Anatomy& anatomy, const LimbPair& pair, bool legs) {
     std::array<LimbJoints, 2> joints;
     for (int side = 0; side < 2; ++side) {
         const LimbScorer scorer(rig, anatomy, pair.roots[side], pair.roots[1 - side],
                                 legs ? kLegProportions : kArmProportions);
-        const std::optional<LimbJoints> found = best_joints(rig, anatomy, scorer);
-        if (!found) return {};
-        joints[side] = *found;
+        joints[side] = best_joints(rig, anatomy, scorer);
     }
     return joints;
 }

@@ -15,12 +15,13 @@ namespace {
 using formats::BoneRule;
 using physcore::fail;
 
-/// What the rules say of one bone.
+/// What the settings and the source say of one bone.
 struct BoneWishes {
     formats::BoneRule rule;
 
     /// The bones whose bodies it passes through.
     std::vector<int> ignored;
+    std::optional<HandmadeBody> handmade;
 };
 
 std::string near_names(const Rig& rig, const std::string& glob) {
@@ -89,72 +90,68 @@ physcore::Result<std::vector<BoneWishes>> match_bone_rules(const Rig& rig, const
 
 constexpr std::size_t kMostHumanoidBodies = 20;
 
-/// Of the character's size: the least reach of a tail or wing, and how far from the rest most of it must lie.
-constexpr double kShortestAppendage = 0.18;
-constexpr double kHugging = 0.08;
-
 /// A body with less of the skin than this is not worth having.
 constexpr double kNegligibleSkin = 0.002;
 
-/// What becomes of a branch that a humanoid's own parts leave over.
-enum class Branch : std::uint8_t { kFolded, kAppendage, kDrape };
-
-/// Hair, capes and skirts hang close to the body, and tails and wings stand away from it.
-Branch classify_branch(const Rig& rig, const Anatomy& anatomy, int top, const std::vector<DVec3>& core) {
-    if (anatomy[top].reach < kShortestAppendage * rig.size) return Branch::kFolded;
-    if (suggests(rig.name(top), Hint::kDrape)) return Branch::kDrape;
-    const std::vector<DVec3> skin = anatomy.skin_within(top);
-    int away = 0;
-    int tried = 0;
-    for (std::size_t index = 0; index < skin.size(); index += 1 + skin.size() / 64, ++tried) {
-        if (distance_to(skin[index], core, 4) > kHugging * rig.size) ++away;
-    }
-    if (2 * away > tried) return Branch::kAppendage;
-    return anatomy.main_path(top).size() > 2 ? Branch::kDrape : Branch::kFolded;
-}
-
-/// For each bone. A branch is whatever leaves the ways from the top to the bodies and to their tips.
-std::vector<Branch> classify_branches(const Rig& rig, const Anatomy& anatomy, const std::vector<PlannedBody>& bodies) {
-    std::vector<char> in_core(rig.bone_count());
-    for (const PlannedBody& body : bodies) {
-        const bool is_end = body.side != 0 && body.part != BodyPart::kThigh && body.part != BodyPart::kUpperArm;
-        const int last = is_end ? anatomy.main_path(body.bone).back() : body.bone;
-        for (int bone = last; bone >= 0; bone = anatomy[bone].parent) in_core[bone] = 1;
-    }
-    std::vector<DVec3> core;
-    for (const SkinSample& sample : rig.samples) {
-        if (in_core[sample.bone] != 0) core.push_back(sample.position);
-    }
-    std::vector<Branch> branches(rig.bone_count());
-    for (const int bone : anatomy.order) {
-        if (in_core[bone] == 0 && in_core[anatomy[bone].parent] != 0)
-            branches[bone] = classify_branch(rig, anatomy, bone, core);
-    }
-    for (const int bone : anatomy.order) {
-        if (in_core[bone] != 0) continue;
-        const int parent = anatomy[bone].parent;
-        // Left and right must fare alike, though one falls just short of the test.
-        const auto is_free_twin = [&](int other) {
-            return branches[other] == Branch::kAppendage &&
-                   std::abs(anatomy[other].reach - anatomy[bone].reach) < 0.03 * anatomy[bone].reach;
-        };
-        if (in_core[parent] == 0) {
-            branches[bone] = branches[parent];
-        } else if (std::ranges::any_of(anatomy[parent].children, is_free_twin)) {
-            branches[bone] = Branch::kAppendage;
-        }
-    }
-    return branches;
-}
-
 /// Each tail and wing gets a body at its root before any gets a second, if there is room for them all.
-void add_appendages(const Anatomy& anatomy, const std::vector<Branch>& branches, std::size_t most, Plan& plan) {
+void add_appendages(const Rig& rig, const Anatomy& anatomy, const std::vector<Branch>& branches, std::size_t most,
+                    Plan& plan) {
     std::vector<PlannedBody> roots;
     for (const int bone : anatomy.order) {
         if (branches[bone] == Branch::kAppendage && branches[anatomy[bone].parent] != Branch::kAppendage)
             roots.push_back({bone});
     }
     if (plan.bodies.size() + roots.size() <= most) plan.bodies.insert(plan.bodies.end(), roots.begin(), roots.end());
+    std::vector<char> allowed(rig.bone_count());
+    for (const int bone : anatomy.order) allowed[bone] = static_cast<char>(branches[bone] == Branch::kAppendage);
+    std::vector<int> chosen;
+    chosen.reserve(plan.bodies.size());
+    for (const PlannedBody& body : plan.bodies) chosen.push_back(body.bone);
+    split_into_bodies(rig, anatomy, allowed, most, chosen);
+    while (plan.bodies.size() < chosen.size()) plan.bodies.push_back({chosen[plan.bodies.size()]});
+}
+
+/// What a bone that the artist gave a shape is to a humanoid.
+PlannedBody as_human_part(const Anatomy& anatomy, const Humanoid& person, int bone) {
+    if (const auto known = std::ranges::find(person.bodies, bone, &PlannedBody::bone); known != person.bodies.end())
+        return *known;
+    const auto leads_to = [&](BodyPart part) {
+        return std::ranges::count_if(person.bodies, [&](const PlannedBody& body) {
+            return body.part == part && anatomy.is_within(body.bone, bone);
+        });
+    };
+    if (leads_to(BodyPart::kUpperArm) > 1) return {bone, BodyPart::kSpine};
+    return {bone, leads_to(BodyPart::kHead) > 0 ? BodyPart::kNeck : BodyPart::kLimb};
+}
+
+/// The artist's shapes get bodies, unless the settings refuse them. If they are a whole ragdoll, nothing else does.
+void take_handmade(const Anatomy& anatomy, const HandmadeRagdoll& handmade, const std::optional<Humanoid>& person,
+                   const formats::Settings& settings, std::vector<BoneWishes>& wishes, Plan& plan) {
+    if (handmade.is_whole) plan.bodies.clear();
+    for (const int bone : anatomy.order) {
+        const auto body = std::ranges::find(handmade.bodies, bone, &HandmadeBody::bone);
+        if (body == handmade.bodies.end()) continue;
+        wishes[bone].handmade = *body;
+        if (!wishes[bone].rule.mass_kg && !settings.mass.kg) wishes[bone].rule.mass_kg = body->mass_kg;
+        if (std::ranges::count(plan.bodies, bone, &PlannedBody::bone) == 0)
+            plan.bodies.push_back(person ? as_human_part(anatomy, *person, bone) : PlannedBody{bone});
+    }
+    if (!handmade.is_whole) return;
+    // Where no one body lies above the others, the one nearest the top that carries most is the root.
+    const auto root = std::ranges::max_element(
+        plan.bodies, {}, [&](const PlannedBody& body) { return std::pair{body.side == 0, anatomy[body.bone].share}; });
+    std::iter_swap(plan.bodies.begin(), root);
+    if (person) plan.bodies[0].part = BodyPart::kPelvis;
+}
+
+/// A budget that the user states wins over the artist's shapes too. The bodies that carry least go first.
+void trim_handmade(const Anatomy& anatomy, std::size_t most, const std::vector<BoneWishes>& wishes, Plan& plan) {
+    while (plan.bodies.size() > most) {
+        plan.bodies.erase(
+            std::ranges::min_element(plan.bodies.begin() + 1, plan.bodies.end(), {}, [&](const PlannedBody& body) {
+                return std::pair{wishes[body.bone].handmade.has_value(), anatomy[body.bone].share};
+            }));
+    }
 }
 
 /// Gives the bodies their order, parents and skin, and each bone its owner. The first body stays first, unless
@@ -204,7 +201,7 @@ int find_needless_body(const Rig& rig, const Plan& plan, const std::vector<BoneW
     };
     for (int index = 1; index < std::ssize(plan.bodies); ++index) {
         const PlannedBody& body = plan.bodies[index];
-        if (wishes[body.bone].rule.body) continue;
+        if (wishes[body.bone].rule.body || wishes[body.bone].handmade) continue;
         const bool ends_limb = body.part == BodyPart::kHand || body.part == BodyPart::kFoot;
         if (is_bare(body) && (body.side == 0 || ends_limb)) return body.bone;
         if (body.part == BodyPart::kSpine && body.parent == 0 && is_bare(plan.bodies[0])) return body.bone;
@@ -254,6 +251,7 @@ void finish_bodies(const Rig& rig, const std::vector<BoneWishes>& wishes, Plan& 
     for (auto body = plan.bodies.rbegin(); body != plan.bodies.rend(); ++body) {
         body->rule = wishes[body->bone].rule;
         body->ignored = wishes[body->bone].ignored;
+        body->handmade = wishes[body->bone].handmade;
         const DVec3 origin = rig.position(body->bone);
         DVec3 toward = std::accumulate(body->skin.begin(), body->skin.end(), DVec3{},
                                        [&](DVec3 sum, DVec3 point) { return sum + (point - origin); });
@@ -278,33 +276,31 @@ std::string_view part_word(BodyPart part) {
     return kWords[static_cast<int>(part)];
 }
 
-physcore::Result<Plan> plan_bodies(const Rig& rig, const Anatomy& anatomy, const formats::Settings& settings) {
-    const physcore::Result<std::vector<BoneWishes>> wishes = match_bone_rules(rig, settings.ragdoll.bones);
+physcore::Result<Plan> plan_bodies(const Rig& rig, const Anatomy& anatomy, const HandmadeRagdoll& handmade,
+                                   const formats::Settings& settings) {
+    physcore::Result<std::vector<BoneWishes>> wishes = match_bone_rules(rig, settings.ragdoll.bones);
     if (!wishes) return fail(wishes.error());
     std::optional<Humanoid> person;
     if (settings.ragdoll.type != formats::RagdollType::kCreature) person = find_humanoid(rig, anatomy, settings);
-    if (!person && settings.ragdoll.type == formats::RagdollType::kHumanoid) {
-        return fail("ragdoll.type is humanoid, but the rig does not have two legs and two arms of two bones or more");
-    }
+    if (!person && settings.ragdoll.type == formats::RagdollType::kHumanoid)
+        return fail("ragdoll.type is humanoid, but the rig does not have two legs and two arms");
 
-    Plan plan{.bodies = {{anatomy.order[0]}}};
-    auto most = static_cast<std::size_t>(settings.ragdoll.max_bodies);
-    std::vector<Branch> branches(rig.bone_count(), Branch::kAppendage);
+    std::optional<std::size_t> most;
+    if (settings.stated.contains("ragdoll.max_bodies")) most = settings.ragdoll.max_bodies;
+    Plan plan;
+    std::vector<Branch> branches;
     if (person) {
+        branches = classify_branches(rig, anatomy, *person);
         plan = {person->bearing, person->bodies};
-        if (!settings.stated.contains("ragdoll.max_bodies")) most = kMostHumanoidBodies;
-        branches = classify_branches(rig, anatomy, plan.bodies);
-        trim_humanoid(plan.bodies, most);
-        add_appendages(anatomy, branches, most, plan);
+        trim_humanoid(plan.bodies, most.value_or(kMostHumanoidBodies));
+        add_appendages(rig, anatomy, branches, most.value_or(kMostHumanoidBodies), plan);
+    } else {
+        Creature creature = plan_creature(rig, anatomy, most);
+        branches = std::move(creature.branches);
+        for (const int bone : creature.bones) plan.bodies.push_back({bone});
     }
-    std::vector<char> allowed(rig.bone_count());
-    for (const int bone : anatomy.order) allowed[bone] = static_cast<char>(branches[bone] == Branch::kAppendage);
-    std::vector<int> chosen;
-    chosen.reserve(plan.bodies.size());
-    for (const PlannedBody& body : plan.bodies) chosen.push_back(body.bone);
-    split_into_bodies(rig, anatomy, allowed, most, chosen);
-    while (plan.bodies.size() < chosen.size()) plan.bodies.push_back({chosen[plan.bodies.size()]});
-
+    take_handmade(anatomy, handmade, person, settings, *wishes, plan);
+    if (most) trim_handmade(anatomy, *most, *wishes, plan);
     if (auto obeyed = obey_wishes(rig, anatomy, *wishes, plan); !obeyed) return fail(obeyed.error());
     link_bodies(rig, anatomy, branches, plan);
     for (int bare; (bare = find_needless_body(rig, plan, *wishes)) >= 0;) {

@@ -28,6 +28,28 @@ enum class BodyPart : std::uint8_t {
 
 [[nodiscard]] std::string_view part_word(BodyPart part);
 
+/// What the source's own collision says of one bone's body.
+struct HandmadeBody {
+    int bone = 0;
+    physcore::Shape shape;
+
+    /// Of the shape, in the bind pose.
+    physcore::Transform bind;
+    std::optional<double> mass_kg;
+};
+
+struct HandmadeRagdoll {
+    std::vector<HandmadeBody> bodies;
+
+    /// Whether they are a whole ragdoll, so that no other bone is to have a body.
+    bool is_whole = false;
+    std::vector<formats::Finding> findings;
+};
+
+/// Gives each shape to the bone that it is named for, or hangs from, or else whose skin it covers.
+[[nodiscard]] HandmadeRagdoll find_handmade_bodies(const formats::Scene& scene, const Rig& rig, const Anatomy& anatomy,
+                                                   std::span<const ConvexShape> shapes);
+
 struct PlannedBody {
     int bone = 0;
     BodyPart part = BodyPart::kLimb;
@@ -45,6 +67,7 @@ struct PlannedBody {
     /// All that the settings say of it, and the bones whose bodies they have it pass through.
     formats::BoneRule rule;
     std::vector<int> ignored;
+    std::optional<HandmadeBody> handmade;
 };
 
 /// A humanoid's axes in its bind pose.
@@ -65,6 +88,34 @@ struct Humanoid {
 [[nodiscard]] std::optional<Humanoid> find_humanoid(const Rig& rig, const Anatomy& anatomy,
                                                     const formats::Settings& settings);
 
+/// Gives a stand-in skin to the bones of limbs whose own was hidden or deleted, as it is under a long dress.
+void flesh_out_hidden_limbs(Rig& rig, const formats::Settings& settings);
+
+/// What becomes of a bone that is no part of a trunk or a limb.
+enum class Branch : std::uint8_t {
+    kFolded,     ///< Its skin is part of the body above it.
+    kAppendage,  ///< A tail or a wing, which may have bodies.
+    kDrape,      ///< Hair, clothing or a feeler. It has no body, and no shape covers it.
+};
+
+/// For each bone of a humanoid.
+[[nodiscard]] std::vector<Branch> classify_branches(const Rig& rig, const Anatomy& anatomy, const Humanoid& person);
+
+/// Whether a branch is a sheet that hangs, or one strand of a wider one.
+[[nodiscard]] bool is_hanging_sheet(const Rig& rig, const Anatomy& anatomy, int top, DVec3 up);
+
+struct Creature {
+    /// The bones of its bodies, the top one first.
+    std::vector<int> bones;
+
+    /// For each bone.
+    std::vector<Branch> branches;
+};
+
+/// Finds the trunk, the limbs, the neck and the tail of what is no humanoid, and gives them as few bodies as will do.
+/// `most` is set when the user has a budget.
+[[nodiscard]] Creature plan_creature(const Rig& rig, const Anatomy& anatomy, std::optional<std::size_t> most);
+
 struct Plan {
     std::optional<Bearing> bearing;
 
@@ -77,7 +128,7 @@ struct Plan {
 
 /// Chooses the bodies. Fails when the settings name no bone, or ask for what the rig cannot give.
 [[nodiscard]] physcore::Result<Plan> plan_bodies(const Rig& rig, const Anatomy& anatomy,
-                                                 const formats::Settings& settings);
+                                                 const HandmadeRagdoll& handmade, const formats::Settings& settings);
 
 /// Adds to `chosen` the bones that best split what is left into bodies, up to `most` in all. Only bones that are
 /// `allowed` are tried.
@@ -90,11 +141,11 @@ void split_into_bodies(const Rig& rig, const Anatomy& anatomy, const std::vector
 inline constexpr double kCoverReach = 0.02;
 
 /// Makes the bodies, each with its shape and bind pose. Settings give positions from `pivot`, in the model's frame.
-[[nodiscard]] physcore::Result<> fit_shapes(const Plan& plan, double size, bool round_only, DVec3 pivot,
+[[nodiscard]] physcore::Result<> fit_shapes(const Rig& rig, const Plan& plan, bool round_only, DVec3 pivot,
                                             physcore::RagdollDef& def);
 
 /// Returns the volume.
-[[nodiscard]] physcore::Result<double> share_mass(const Plan& plan, const formats::Settings& settings,
+[[nodiscard]] physcore::Result<double> share_mass(const Rig& rig, const Plan& plan, const formats::Settings& settings,
                                                   physcore::RagdollDef& def);
 
 [[nodiscard]] physcore::Result<> set_joints(const Rig& rig, const Plan& plan, const formats::Settings& settings,

@@ -92,8 +92,15 @@ std::vector<int> find_held_items(const formats::Scene& scene, const Rig& rig) {
     std::vector<int> held;
     for (const auto& [node, mesh] : meshes) {
         if (mesh.bone < 0) continue;
+        // Each limb of a figure of parts is a long mesh on one bone too, but the other side has its like.
+        const auto is_twin = [&](const auto& other) {
+            const auto count = static_cast<double>(mesh.points.size());
+            return other.first != node &&
+                   std::abs(static_cast<double>(other.second.points.size()) - count) < 0.05 * count;
+        };
         if (suggests(scene.nodes[node].name, Hint::kWeapon) || suggests(rig.name(mesh.bone), Hint::kWeapon) ||
-            is_weapon(rig, mesh, counts[mesh.bone] > mesh.points.size())) {
+            (!(rig.is_of_parts && std::ranges::any_of(meshes, is_twin)) &&
+             is_weapon(rig, mesh, counts[mesh.bone] > mesh.points.size()))) {
             held.push_back(node);
         }
     }
@@ -106,7 +113,23 @@ constexpr int kSampleCount = 16'000;
 /// A weight below this moves a vertex too little to see.
 constexpr double kLeastWeight = 0.01;
 
-bool is_solid_mesh(const formats::SceneNode& node) { return node.mesh >= 0 && node.role == formats::NodeRole::kSolid; }
+/// A skin need not list the bones that move none of it, such as those of legs under a dress. They are rows of three or
+/// more empty nodes below a bone; sockets and end markers are shorter.
+void add_unlisted_limbs(const Scene& scene, std::vector<char>& is_bone) {
+    std::vector<int> row(scene.nodes.size());
+    for (std::size_t node = row.size(); node-- > 0;) {
+        if (scene.nodes[node].mesh >= 0) continue;
+        ++row[node];
+        if (const int parent = scene.nodes[node].parent; parent >= 0 && scene.nodes[parent].mesh < 0)
+            row[parent] = std::max(row[parent], row[node]);
+    }
+    std::vector<char> added(row.size());
+    for (std::size_t node = 0; node < row.size(); ++node) {
+        const int parent = scene.nodes[node].parent;
+        if (is_bone[node] != 0 || parent < 0 || is_bone[parent] == 0) continue;
+        if (row[node] >= (added[parent] != 0 ? 1 : 3)) is_bone[node] = added[node] = 1;
+    }
+}
 
 /// The joints of the skins in use, or failing that of any skin, and the nodes between them.
 std::vector<char> find_bone_nodes(const Scene& scene, std::span<const int> nodes) {
@@ -129,13 +152,13 @@ std::vector<char> find_bone_nodes(const Scene& scene, std::span<const int> nodes
         const int parent = scene.nodes[node].parent;
         if (is_bone[node] != 0 && parent >= 0 && below_bone[parent] != 0) is_bone[parent] = 1;
     }
+    add_unlisted_limbs(scene, is_bone);
     return is_bone;
 }
 
 /// Returns, for each node, the nearest bone at or above it, or -1.
-std::vector<int> add_bones(const Scene& scene, std::span<const int> nodes, const formats::ScenePose& bind, DVec3 origin,
-                           formats::CookedRagdoll& ragdoll) {
-    const std::vector<char> is_bone = find_bone_nodes(scene, nodes);
+std::vector<int> add_bones(const Scene& scene, const std::vector<char>& is_bone, const formats::ScenePose& bind,
+                           DVec3 origin, formats::CookedRagdoll& ragdoll) {
     std::vector<int> bone_of(scene.nodes.size(), -1);
     for (std::uint32_t index = 0; index < scene.nodes.size(); ++index) {
         const formats::SceneNode& node = scene.nodes[index];
@@ -179,6 +202,7 @@ public:
         for (const BoundMesh& mesh : meshes) total += mesh.area;
         const double spacing = total / kSampleCount;
         if (!std::isnormal(spacing)) return;
+        rig_.sample_area = spacing;
         double owed = 0.5;
         for (const BoundMesh& mesh : meshes) {
             for (std::size_t triangle = 0; triangle < mesh.placed.triangles.size(); ++triangle) {
@@ -256,9 +280,11 @@ private:
 }  // namespace
 
 physcore::Result<Rig> make_rig(const Scene& scene, std::span<const int> nodes, const RagdollCookDef& def) {
-    Rig rig;
+    Rig rig{.is_of_parts = !has_rig(scene, nodes)};
     const formats::ScenePose bind = formats::bind_pose(scene);
-    const std::vector<int> bone_of = add_bones(scene, nodes, bind, def.origin, rig.ragdoll);
+    const std::vector<char> is_bone = rig.is_of_parts ? find_part_bones(scene, nodes) : find_bone_nodes(scene, nodes);
+    const std::vector<int> bone_of = add_bones(scene, is_bone, bind, def.origin, rig.ragdoll);
+    for (const physcore::RagdollBone& bone : rig.ragdoll.def.bones) rig.pivots.push_back(to_double(bone.bind.position));
     if (rig.bone_count() > physcore::kMaxRagdollBones) {
         return physcore::fail("the rig has " + std::to_string(rig.bone_count()) + " bones, and the most is " +
                               std::to_string(physcore::kMaxRagdollBones));
@@ -282,16 +308,13 @@ physcore::Result<Rig> make_rig(const Scene& scene, std::span<const int> nodes, c
         sampler.sample(meshes);
     }
     if (rig.size == 0) return physcore::fail("no surface of it follows a bone");
+    if (rig.is_of_parts) place_part_pivots(scene, rig);
     for (const auto& [clip, seconds] : clip_moments(scene, rig.ragdoll.bones)) {
         rig.clip_poses.push_back(
             bone_pose(rig.ragdoll, formats::sample_clip(scene, scene.clips[clip], seconds), def.origin));
     }
     return rig;
 }
-
-}  // namespace pipelines::character
-
-namespace pipelines::character {
 
 bool has_rig(const formats::Scene& scene, std::span<const int> nodes) {
     const std::vector<char> is_bone = find_bone_nodes(scene, nodes);

@@ -32,6 +32,15 @@ struct Rig {
     formats::CookedRagdoll ragdoll;
     std::vector<SkinSample> samples;
 
+    /// What each sample stands for. Square metres.
+    double sample_area = 0;
+
+    /// For each bone, where its joint is. That is its origin, but for a rigid part whose origin is at no joint.
+    std::vector<DVec3> pivots;
+
+    /// Whether it has no skin, and its bones are the nodes of rigid parts.
+    bool is_of_parts = false;
+
     /// For each bone: whether it moves any of the skin at all.
     std::vector<char> weighted;
 
@@ -50,7 +59,7 @@ struct Rig {
     [[nodiscard]] int bone_count() const { return static_cast<int>(ragdoll.def.bones.size()); }
     [[nodiscard]] const std::string& name(int bone) const { return ragdoll.def.bones[bone].name; }
     [[nodiscard]] int parent(int bone) const { return ragdoll.def.bones[bone].parent; }
-    [[nodiscard]] DVec3 position(int bone) const { return to_double(ragdoll.def.bones[bone].bind.position); }
+    [[nodiscard]] DVec3 position(int bone) const { return pivots[bone]; }
 
     /// How a bone has turned from the bind pose.
     [[nodiscard]] DQuat turn(std::span<const physcore::Transform> pose, int bone) const {
@@ -61,6 +70,16 @@ struct Rig {
 /// Fails when no skin follows a bone, or there are too many bones.
 [[nodiscard]] physcore::Result<Rig> make_rig(const formats::Scene& scene, std::span<const int> nodes,
                                              const RagdollCookDef& def);
+
+[[nodiscard]] inline bool is_solid_mesh(const formats::SceneNode& node) {
+    return node.mesh >= 0 && node.role == formats::NodeRole::kSolid;
+}
+
+/// For each node of a figure of rigid parts, whether it serves as a bone.
+[[nodiscard]] std::vector<char> find_part_bones(const formats::Scene& scene, std::span<const int> nodes);
+
+/// Moves the pivot of each rigid part that the file does not joint to the end where it meets another.
+void place_part_pivots(const formats::Scene& scene, Rig& rig);
 
 /// The part of `v` that is square to the unit vector `axis`.
 [[nodiscard]] inline DVec3 across(DVec3 v, DVec3 axis) { return v - axis * dot(v, axis); }

@@ -28,8 +28,14 @@ constexpr double kLeverMoment = 0.8;
 /// Mass over the cube of size, in kg/m3: 130 kg at 1.8 m. A solid cartoon that tall would weigh as much as a car.
 constexpr double kHeaviestBuild = 22;
 
+/// The same for any other creature. It is a bear's: 480 kg at 2.2 m.
+constexpr double kHeaviestBeast = 45;
+
 /// Of the whole mass. A person's is 8%.
 constexpr double kMostHead = 0.15;
+
+/// A person's is 11 to 12% (de Leva 1996).
+constexpr double kLeastPelvis = 0.12;
 
 /// The share of a body's volume that is its own, when what several shapes hold is split among them.
 double unshared_fraction(const RagdollDef& def, const RagdollBody& body) {
@@ -57,14 +63,22 @@ double unshared_fraction(const RagdollDef& def, const RagdollBody& body) {
     return own / inside;
 }
 
+/// Volume alone gives a cartoon a head that holds it upside down, and light hips to a rig whose thighs and waist have
+/// most of the skin there.
+void balance_humanoid(const Plan& plan, std::vector<double>& masses) {
+    const auto head = std::ranges::find(plan.bodies, BodyPart::kHead, &PlannedBody::part) - plan.bodies.begin();
+    double whole = std::accumulate(masses.begin(), masses.end(), 0.0);
+    if (head > 0 && head < std::ssize(masses)) {
+        whole -= masses[head];
+        masses[head] = std::min(masses[head], whole * kMostHead / (1 - kMostHead));
+        whole += masses[head];
+    }
+    masses[0] = std::max(masses[0], kLeastPelvis * whole);
+}
+
 /// Raises the lighter of each joined pair, and takes that from all. Masses that the settings give are left alone.
 void bound_ratios(const Plan& plan, double ratio, double free_total, std::vector<double>& masses) {
     const auto is_free = [&](std::size_t body) { return !plan.bodies[body].rule.mass_kg; };
-    // A cartoon's head would hold it upside down.
-    const double whole = std::accumulate(masses.begin(), masses.end(), 0.0);
-    for (std::size_t body = 1; body < masses.size(); ++body) {
-        if (plan.bodies[body].part == BodyPart::kHead) masses[body] = std::min(masses[body], kMostHead * whole);
-    }
     // Contacts are as stiff as the lighter body is heavy, and a hand must bear the trunk that lies on it.
     double heaviest = 0;
     for (std::size_t body = 0; body < masses.size(); ++body)
@@ -89,10 +103,10 @@ void bound_ratios(const Plan& plan, double ratio, double free_total, std::vector
 }
 
 /// From a body's centre of mass to its farthest joint.
-double longest_lever(const Plan& plan, const RagdollDef& def, std::size_t index) {
+double longest_lever(const Rig& rig, const Plan& plan, const RagdollDef& def, std::size_t index) {
     const RagdollBody& body = def.bodies[index];
     const auto lever_to = [&](int bone) {
-        return distance(def.bones[bone].bind.position, body.bind * body.mass.center);
+        return distance(to_float(rig.position(bone)), body.bind * body.mass.center);
     };
     float longest = index > 0 ? lever_to(body.bone) : 0;
     for (const int child : plan.bodies[index].children) longest = std::max(longest, lever_to(def.bodies[child].bone));
@@ -109,7 +123,8 @@ physcore::Mat3 steadied(const physcore::DMat3& inertia, double least) {
 
 }  // namespace
 
-physcore::Result<double> share_mass(const Plan& plan, const formats::Settings& settings, RagdollDef& def) {
+physcore::Result<double> share_mass(const Rig& rig, const Plan& plan, const formats::Settings& settings,
+                                    RagdollDef& def) {
     const double density = settings.stated.contains("mass.density") ? settings.mass.density : settings.ragdoll.density;
     std::vector<double> masses;
     double volume = 0;
@@ -124,9 +139,10 @@ physcore::Result<double> share_mass(const Plan& plan, const formats::Settings& s
         volume += masses.back() / density;
         (stated ? stated_total : free_total) += stated.value_or(masses.back());
     }
-    if (plan.bearing && !settings.stated.contains("mass.density") && !settings.stated.contains("ragdoll.density")) {
+    if (!settings.stated.contains("mass.density") && !settings.stated.contains("ragdoll.density")) {
         const double size = ragdoll_size(def);
-        free_total *= std::min(1.0, kHeaviestBuild * size * size * size / (density * volume));
+        const double build = plan.bearing ? kHeaviestBuild : kHeaviestBeast;
+        free_total *= std::min(1.0, build * size * size * size / (density * volume));
     }
     if (settings.mass.kg && free_total > 0) {
         free_total = *settings.mass.kg - stated_total;
@@ -137,10 +153,11 @@ physcore::Result<double> share_mass(const Plan& plan, const formats::Settings& s
                             stated_total));
         }
     }
+    if (plan.bearing) balance_humanoid(plan, masses);
     bound_ratios(plan, settings.ragdoll.max_mass_ratio, free_total, masses);
     for (std::size_t index = 0; index < masses.size(); ++index) {
         physcore::MassProperties& mass = def.bodies[index].mass;
-        const double lever = longest_lever(plan, def, index);
+        const double lever = longest_lever(rig, plan, def, index);
         mass.inertia = steadied(to_double(mass.inertia) * (masses[index] / mass.mass),
                                 kLeverMoment * masses[index] * lever * lever);
         mass.mass = static_cast<float>(masses[index]);
