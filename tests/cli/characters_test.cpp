@@ -2,8 +2,10 @@
 
 #include "formats/cooked/phys_file.h"
 #include "formats/cooked/ragdoll.h"
+#include "formats/import/import.h"
+#include "formats/import/pose.h"
 #include "formats/text/json.h"
-#include "testdata/models/character.h"
+#include "testdata/models/figures.h"
 #include "tests/cli/life_size.h"
 #include "tests/cli/studio.h"
 
@@ -59,6 +61,73 @@ TEST_F(Characters, AMeshWithoutARigIsAnError) {
     const AssetReport asset = run_one(model_of(block()), "--set kind=character", 1);
     EXPECT_EQ(alarms(asset), "ragdoll.no-skin");
     EXPECT_EQ(check_status(asset, "ragdoll.drop"), formats::Status::kSkipped);
+}
+
+TEST_F(Characters, ABodyAndItsClothesWithoutARigAreNoFigureOfParts) {
+    Character statue = testdata::traveller();
+    statue.bones.clear();
+    statue.clips.clear();
+    for (testdata::CharacterPart& part : statue.parts) part = {part.node};
+    EXPECT_EQ(alarms(run_rig(statue, R"({"kind": "character"})", 1)), "ragdoll.no-skin");
+}
+
+TEST_F(Characters, AFigureOfRigidPartsFallsAndKeepsItsNodesInExports) {
+    const AssetReport asset = run_rig(testdata::blocky(), R"({"export.targets": "gltf,unity"})");
+    EXPECT_EQ(alarms(asset), "");
+    EXPECT_EQ(metric<std::int64_t>(asset, "bodies"), 11);
+    EXPECT_EQ(check_status(asset, "ragdoll.handover"), formats::Status::kPass);
+    // A clip that turns the thigh must still take the shin with it.
+    const formats::Scene scene =
+        formats::import_scene((folder_.path() / "out" / asset.exports.at(0).files.at(0)).string()).value();
+    const auto shin = std::ranges::find(scene.nodes, "shin.L_box", &formats::SceneNode::name) - scene.nodes.begin();
+    const physcore::DVec3 knee = sample_clip(scene, scene.clips.at(0), 0.5).at(shin).translation;
+    EXPECT_NEAR(knee.z, 0.4 * physcore::trig::sin(physcore::trig::radians(20.0)), 1e-4);
+}
+
+/// Proxies for a trunk, a head, and arms and legs in one piece each: some under their bones, some named for them, and
+/// one that only lies on its skin.
+Character with_proxies(Character person, double head_radius) {
+    using testdata::box;
+    const auto add = [&](const std::string& name, testdata::Mesh mesh, int bone = -1) {
+        person.parts.push_back({.node = {name, std::move(mesh)}, .bone = bone});
+    };
+    add("UBX_a", box({0.34, 0.7, 0.24}, {0, 1.17, 0}), person.bone("hips"));
+    add("USP_head_01", moved(testdata::sphere(head_radius), {0, 1.645, 0.01}));
+    add("UBX_upper_arm_L", box({0.72, 0.1, 0.1}, {0.55, 1.43, 0}));
+    add("sleeve-convcolonly", box({0.72, 0.1, 0.1}, {-0.55, 1.43, 0}), person.bone("upper_arm.R"));
+    add("UBX_thigh.L", box({0.15, 0.9, 0.16}, {0.095, 0.45, 0}));
+    add("UBX_b", box({0.15, 0.9, 0.16}, {-0.095, 0.45, 0}));
+    return person;
+}
+
+TEST_F(Characters, AHandMadeRagdollIsKeptAndChecked) {
+    const AssetReport asset = run_rig(with_proxies(still(), 0.12));
+    EXPECT_EQ(alarms(asset), "");
+    EXPECT_EQ(metric<std::int64_t>(asset, "handmade_bodies"), 6);
+    const physcore::RagdollDef def = formats::read_phys(text_of("out/" + asset.cooked)).value().ragdoll->def;
+    std::map<std::string, physcore::RagdollBody> bodies;
+    for (const physcore::RagdollBody& body : def.bodies) bodies[def.bones[body.bone].name] = body;
+    ASSERT_EQ(bodies.size(), 6U);
+    EXPECT_NEAR(bodies.at("head").shape.inner_radius(), 0.12, 1e-3);
+    EXPECT_NEAR(bodies.at("upper_arm.L").shape.inner_radius(), 0.05, 1e-4);
+    EXPECT_NEAR(bodies.at("upper_arm.R").bind.position.x, -0.55, 1e-4);
+    EXPECT_NEAR(bodies.at("thigh.R").bind.position.y, 0.45, 1e-4);
+
+    const AssetReport pinhead = run_rig(with_proxies(still(), 0.02), "{}", 0, kKinematic);
+    ASSERT_EQ(alarms(pinhead), "ragdoll.coverage");
+    EXPECT_EQ(find(pinhead, "ragdoll.coverage")->node, "head");
+}
+
+TEST_F(Characters, OneHandMadeShapeJoinsTheFittedOnesAndAWalkingBoxDoesNot) {
+    Character person = still();
+    person.parts.push_back({.node = {"UBX_head", testdata::box({0.22, 0.24, 0.22}, {0, 1.65, 0})}});
+    person.parts.push_back({.node = {"UBX_person", testdata::box({0.6, 1.8, 0.6}, {0, 0.9, 0})}});
+    const AssetReport asset = run_rig(person, "{}", 0, kKinematic);
+    EXPECT_EQ(alarms(asset), "");
+    EXPECT_EQ(metric<std::int64_t>(asset, "bodies"), 16);
+    EXPECT_EQ(metric<std::int64_t>(asset, "handmade_bodies"), 1);
+    ASSERT_TRUE(find(asset, "import.ignored"));
+    EXPECT_EQ(find(asset, "import.ignored")->node, "UBX_person");
 }
 
 TEST_F(Characters, AShapeFarSmallerThanItsSkinIsNamed) {
@@ -201,7 +270,7 @@ TEST_F(CorpusCharacters, AllGetRagdollsThatHoldTogetherAndComeToRest) {
         const bool beast = asset.source == "fox.glb" || asset.source == "horse.fbx" || asset.source == "spider.fbx";
         EXPECT_EQ(metric<std::int64_t>(asset, "humanoid"), beast ? 0 : 1);
         EXPECT_GE(metric<std::int64_t>(asset, "bodies"), 11);
-        EXPECT_LE(metric<std::int64_t>(asset, "bodies"), beast ? 32 : 20);
+        EXPECT_LE(metric<std::int64_t>(asset, "bodies"), beast ? 24 : 20);
     }
 }
 

@@ -51,6 +51,7 @@ public:
     std::vector<int> add() {
         add_new_material();
         std::vector<int> claims = art_claims(*target_.assembly, art_.scene);
+        if (target_.moves_bones && target_.assembly->art_body < 0) keep_animated_parts_in_place(claims);
         for (std::size_t node = 0; node < claims.size(); ++node) {
             if (claims[node] >= 0 && is_bone_[node] && !target_.moves_bones) left_bones_ = true;
             if (!source_.nodes[node] || !art_.included[node] || (is_bone_[node] && !target_.moves_bones))
@@ -69,6 +70,24 @@ public:
     }
 
 private:
+    /// A rigid part that clips move through a node above it is a bone in all but name. One whose parent has the same
+    /// body is carried already.
+    void keep_animated_parts_in_place(std::vector<int>& claims) {
+        std::vector<bool> is_moved(claims.size());
+        for (const SceneClip& clip : art_.scene.clips) {
+            for (const ClipChannel& channel : clip.channels) is_moved[channel.node] = true;
+        }
+        const std::vector<int> given = claims;
+        for (std::size_t node = 0; node < claims.size(); ++node) {
+            const int parent = art_.scene.nodes[node].parent;
+            if (parent < 0 || !is_moved[parent]) continue;
+            is_moved[node] = true;
+            if (is_bone_[node] || given[node] < 0) continue;
+            is_bone_[node] = true;
+            if (given[parent] == given[node]) claims[node] = -1;
+        }
+    }
+
     /// A glTF source keeps its own table of materials, to which the scene may have added one.
     void add_new_material() {
         if (items_of(glb_.json, "materials").size() < art_.scene.materials.size()) {

@@ -2,6 +2,7 @@
 
 #include "testdata/models/character.h"
 #include "testdata/models/cloths.h"
+#include "testdata/models/figures.h"
 #include "testdata/models/vehicles.h"
 
 #include <filesystem>
@@ -46,6 +47,7 @@ int main(int count, char** arguments) {
         std::ofstream(path, std::ios::binary) << bytes;
     };
     write("characters/awkward.glb", to_glb(awkward_person()));
+    write("characters/blocky.glb", to_glb(blocky()));
     write("characters/caped.glb", to_glb(caped_person()));
     write("characters/robed.glb", to_glb(robed_person()));
     write("characters/traveller.glb", to_glb(traveller()));

@@ -85,6 +85,9 @@ public:
     RagdollTrial(const formats::CookedAsset& asset, double rate, const std::string& id, const std::string& title,
                  const physcore::AnimatedPose& pose = {});
 
+    /// Has the replay move the skin too, which only one that is shown needs. Call it before the first tick.
+    void record_bones();
+
     /// Of the ragdoll's shapes as they are now.
     [[nodiscard]] double lowest_point() const;
     [[nodiscard]] physcore::DVec3 center_of_mass() const;
@@ -136,6 +139,8 @@ private:
     /// The pairs of bodies that collide.
     std::vector<std::array<int, 2>> pairs_;
     std::vector<physcore::BodyState> states_;
+
+    /// Empty unless they are recorded.
     std::vector<physcore::Transform> bones_;
     std::deque<std::vector<physcore::BodyState>> recent_;
     FallMeasures now_;

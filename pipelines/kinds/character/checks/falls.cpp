@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace pipelines::character {
 
@@ -148,23 +149,42 @@ private:
     ScenarioResult& result_;
 };
 
-/// Findings and metrics for a scenario's falls, with the replays of the first `shown` and of any that a finding names.
-ScenarioResult judge_falls(const formats::CookedAsset& asset, std::vector<FallOutcome> falls, std::size_t shown) {
+/// Makes one of a scenario's falls, by its number and whether its replay is to move the skin.
+using MakeFall = std::function<Result<FallOutcome>(std::size_t, bool)>;
+
+/// Findings and metrics for a scenario's falls, with the replays of the first two and of any that a finding names.
+Result<ScenarioResult> judge_falls(const formats::CookedAsset& asset, std::size_t count, const MakeFall& make_fall) {
+    constexpr std::size_t kShown = 2;
+    std::vector<FallOutcome> falls;
+    for (std::size_t index = 0; index < count; ++index) {
+        Result<FallOutcome> fall = make_fall(index, index < kShown);
+        if (!fall) return fail(fall.error());
+        falls.push_back(std::move(*fall));
+    }
     ScenarioResult result;
     FallJudge judge(asset, falls, result);
     judge.judge_gaps();
     judge.judge_limits();
     judge.judge_overlaps();
     judge.judge_rest();
-    for (std::size_t index = 0; index < falls.size(); ++index) {
-        if (index < shown || !falls[index].replay.markers.empty())
-            result.replays.push_back(std::move(falls[index].replay));
+    for (std::size_t index = 0; index < count; ++index) {
+        formats::Replay& replay = falls[index].replay;
+        if (index >= kShown && replay.markers.empty()) continue;
+        if (index >= kShown) {
+            // A fall is the same each time, so the bones of the few that are named can wait until then.
+            Result<FallOutcome> again = make_fall(index, true);
+            if (!again) return fail(again.error());
+            replay.tracks = std::move(again->replay.tracks);
+        }
+        result.replays.push_back(std::move(replay));
     }
     return result;
 }
 
-Result<FallOutcome> fall_as_planned(const formats::CookedAsset& asset, const ValidateDef& def, const FallPlan& plan) {
+Result<FallOutcome> fall_as_planned(const formats::CookedAsset& asset, const ValidateDef& def, const FallPlan& plan,
+                                    bool shown) {
     RagdollTrial trial(asset, def.settings.sim.hz, plan.id, plan.title, {plan.placement});
+    if (shown) trial.record_bones();
     for (const auto& [size, center] : plan.boxes) trial.add_box(size, {center}, kFallSurface);
     if (plan.velocity != DVec3{}) trial.launch(plan.velocity, plan.spin);
     if (plan.ball) trial.add_projectile(*plan.ball);
@@ -221,7 +241,7 @@ double handover_error(const formats::CookedAsset& asset, const RagdollTrial& tri
 }
 
 Result<FallOutcome> fall_from_clip(const formats::CookedAsset& asset, const ValidateDef& def, int index,
-                                   const std::string& id, double& error) {
+                                   const std::string& id, bool shown, double& error) {
     constexpr double kLeadInSeconds = 0.5;
     const formats::SceneClip& clip = def.preview.scene.clips[index];
     const double tick = 1 / def.settings.sim.hz;
@@ -232,6 +252,7 @@ Result<FallOutcome> fall_from_clip(const formats::CookedAsset& asset, const Vali
     const int lead_in = static_cast<int>(std::min(kLeadInSeconds, clip.duration / 2) / tick);
     const std::string name = clip.name.empty() ? fmt::format("clip {}", index) : '"' + clip.name + '"';
     RagdollTrial trial(asset, def.settings.sim.hz, id, "Let go in " + name, {{}, pose_at(lead_in)});
+    if (shown) trial.record_bones();
     for (int early = lead_in - 1; early >= 0; --early) trial.animate(pose_at(early));
     const std::vector<Transform> before = pose_at(1);
     const std::vector<Transform> now = pose_at(0);
@@ -242,53 +263,47 @@ Result<FallOutcome> fall_from_clip(const formats::CookedAsset& asset, const Vali
     return trial.fall(kTumbleSeconds);
 }
 
-Result<ScenarioResult> judge_one(const formats::CookedAsset& asset, Result<FallOutcome> outcome) {
-    return std::move(outcome).map([&](FallOutcome fall) { return judge_falls(asset, {std::move(fall)}, 1); });
+Result<ScenarioResult> judge_one(const formats::CookedAsset& asset, const ValidateDef& def, const FallPlan& plan) {
+    return judge_falls(asset, 1, [&](std::size_t, bool shown) { return fall_as_planned(asset, def, plan, shown); });
 }
 
 }  // namespace
 
 Result<ScenarioResult> drop_ragdoll(const formats::CookedAsset& asset, const ValidateDef& def) {
     if (!asset.ragdoll) return ScenarioResult{kNoRagdoll};
-    std::vector<FallOutcome> falls;
+    const std::vector<FallPlan> plans = FallPlanner(asset).drops();
     double longest = 0;
-    for (const FallPlan& plan : FallPlanner(asset).drops()) {
-        Result<FallOutcome> outcome = fall_as_planned(asset, def, plan);
-        if (!outcome) return fail(outcome.error());
-        longest = std::max(longest, outcome->rest_seconds.value_or(outcome->allowed_seconds));
-        falls.push_back(std::move(*outcome));
-    }
-    const bool rested =
-        std::ranges::all_of(falls, [](const FallOutcome& fall) { return fall.rest_seconds.has_value(); });
-    ScenarioResult result = judge_falls(asset, std::move(falls), 2);
-    if (rested) result.metrics.push_back({"settle_s", longest});
+    bool rested = true;
+    Result<ScenarioResult> result = judge_falls(asset, plans.size(), [&](std::size_t index, bool shown) {
+        Result<FallOutcome> fall = fall_as_planned(asset, def, plans[index], shown);
+        rested = rested && fall && fall->rest_seconds;
+        if (fall) longest = std::max(longest, fall->rest_seconds.value_or(0));
+        return fall;
+    });
+    if (result && rested) result->metrics.push_back({"settle_s", longest});
     return result;
 }
 
 Result<ScenarioResult> tumble_ragdoll(const formats::CookedAsset& asset, const ValidateDef& def) {
     if (!asset.ragdoll) return ScenarioResult{kNoRagdoll};
-    return judge_one(asset, fall_as_planned(asset, def, FallPlanner(asset).stairs()));
+    return judge_one(asset, def, FallPlanner(asset).stairs());
 }
 
 Result<ScenarioResult> hit_ragdoll(const formats::CookedAsset& asset, const ValidateDef& def) {
     if (!asset.ragdoll) return ScenarioResult{kNoRagdoll};
-    return judge_one(asset, fall_as_planned(asset, def, FallPlanner(asset).hit()));
+    return judge_one(asset, def, FallPlanner(asset).hit());
 }
 
 Result<ScenarioResult> hand_over_ragdoll(const formats::CookedAsset& asset, const ValidateDef& def) {
     constexpr std::size_t kMostClips = 4;
     if (!asset.ragdoll) return ScenarioResult{kNoRagdoll};
-    std::vector<FallOutcome> falls;
+    const std::vector<MiddleOfClip> clips = choose_clips(asset, def, kMostClips);
+    if (clips.empty()) return ScenarioResult{kNoClips};
     double error = 0;
-    for (const MiddleOfClip& middle : choose_clips(asset, def, kMostClips)) {
-        Result<FallOutcome> fall =
-            fall_from_clip(asset, def, middle.clip, fmt::format("handover-{}", falls.size() + 1), error);
-        if (!fall) return fail(fall.error());
-        falls.push_back(std::move(*fall));
-    }
-    if (falls.empty()) return ScenarioResult{kNoClips};
-    ScenarioResult result = judge_falls(asset, std::move(falls), 2);
-    result.metrics.push_back({"handover_error_m_s", error});
+    Result<ScenarioResult> result = judge_falls(asset, clips.size(), [&](std::size_t index, bool shown) {
+        return fall_from_clip(asset, def, clips[index].clip, fmt::format("handover-{}", index + 1), shown, error);
+    });
+    if (result) result->metrics.push_back({"handover_error_m_s", error});
     return result;
 }
 

@@ -29,6 +29,21 @@ double farthest_move(const DTransform& from, const DTransform& to, double radius
            radius * length(dynamics::rotation_vector(to.rotation * conjugate(from.rotation)));
 }
 
+/// What a replay holds of a pose in the model's frame: the move from its place at rest, in the asset's.
+class MovedFromRest {
+public:
+    MovedFromRest(DVec3 origin, const Transform& rest)
+        : origin_(origin), undo_(inverse(DTransform{origin} * to_double(rest))) {}
+
+    DTransform operator()(const DTransform& now) const {
+        return DTransform{origin_ + now.position, now.rotation} * undo_;
+    }
+
+private:
+    DVec3 origin_;
+    DTransform undo_;
+};
+
 }  // namespace
 
 RagdollTrial::RagdollTrial(const formats::CookedAsset& asset, double rate, const std::string& id,
@@ -36,8 +51,7 @@ RagdollTrial::RagdollTrial(const formats::CookedAsset& asset, double rate, const
     : TestRig({.id = id, .title = title, .hertz = static_cast<float>(rate), .origin = asset.origin}),
       asset_(asset),
       model_(asset.ragdoll->def),
-      size_(ragdoll_size(model_)),
-      bones_(model_.bones.size()) {
+      size_(ragdoll_size(model_)) {
     Result<Ragdoll> made = Ragdoll::create(world(), model_, pose);
     if (!require(made)) return;
     ragdoll_ = std::move(*made);
@@ -52,21 +66,27 @@ RagdollTrial::RagdollTrial(const formats::CookedAsset& asset, double rate, const
     start_recording();
 }
 
-void RagdollTrial::start_recording() {
-    const formats::CookedRagdoll& cooked = *asset_.ragdoll;
-    const DTransform to_asset{asset_.origin};
-    const auto from_rest = [to_asset](const DTransform& now, const Transform& rest) {
-        return to_asset * now * inverse(to_asset * to_double(rest));
-    };
-    for (int body = 0; body < std::ssize(states_); ++body) {
-        recorder().track(body_track(body),
-                         [=, this] { return from_rest(states_[body].pose, asset_.shapes[body].transform); });
-    }
+void RagdollTrial::record_bones() {
+    if (!ragdoll_) return;
+    bones_.resize(model_.bones.size());
+    (void)ragdoll_->read_pose(world(), {}, bones_);
     for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
+        const formats::CookedBone& cooked = asset_.ragdoll->bones[bone];
         recorder()
             .track("bone " + std::to_string(bone),
-                   [=, this, rest = cooked.bones[bone].saved] { return from_rest(to_double(bones_[bone]), rest); })
-            .nodes = {static_cast<int>(cooked.bones[bone].node)};
+                   [this, bone, moved = MovedFromRest(asset_.origin, cooked.saved)] {
+                       return moved(to_double(bones_[bone]));
+                   })
+            .nodes = {static_cast<int>(cooked.node)};
+    }
+}
+
+void RagdollTrial::start_recording() {
+    for (int body = 0; body < std::ssize(states_); ++body) {
+        recorder().track(body_track(body),
+                         [this, body, moved = MovedFromRest(asset_.origin, asset_.shapes[body].transform)] {
+                             return moved(states_[body].pose);
+                         });
     }
     recorder().measure("Joint gap", "m", [this] { return now_.gap.value; }, "Gap and overlap");
     recorder().measure("Self-overlap", "m", [this] { return now_.overlap.value; }, "Gap and overlap");
@@ -86,7 +106,7 @@ void RagdollTrial::drop_needless_tracks(formats::Replay& shown) const {
         const DVec3 at = asset_.origin + to_double(bones[0].bind.position);
         return farthest_move(a * DTransform{at}, b * DTransform{at}, size_) < 1e-4 * size_;
     };
-    for (std::size_t bone = bones.size(); bone-- > 0;) {
+    for (std::size_t bone = bones_.size(); bone-- > 0;) {
         const int parent = bones[bone].parent;
         if (followed[bone] < 0 || (parent >= 0 && followed[parent] >= 0 &&
                                    std::ranges::equal(track_of(bone).poses, track_of(parent).poses, is_same))) {
@@ -158,7 +178,7 @@ void RagdollTrial::hand_over(std::span<const Transform> before, std::span<const 
 void RagdollTrial::observe() {
     states_.clear();
     for (const BodyId body : ragdoll_->bodies()) states_.push_back(state_of(body));
-    (void)ragdoll_->read_pose(world(), {}, bones_);
+    if (!bones_.empty()) (void)ragdoll_->read_pose(world(), {}, bones_);
     now_ = {};
     for (int index = 0; index < std::ssize(states_); ++index) {
         // Not the cooked joint: the ragdoll fits its own to the pose in which it is let go.

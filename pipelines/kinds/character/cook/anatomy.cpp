@@ -30,7 +30,7 @@ DVec3 deviations_of(const std::vector<DVec3>& skin) { return skin.size() < 8 ? D
 /// Cuts the rig's tree where the skin does not bear it out, and joins the pieces again where the skin does.
 class Rejoiner {
 public:
-    Rejoiner(const Rig& rig, Anatomy& anatomy) : rig_(rig), bones_(anatomy.bones), piece_(rig.bone_count(), -1) {}
+    Rejoiner(Rig& rig, Anatomy& anatomy) : rig_(rig), bones_(anatomy.bones), piece_(rig.bone_count(), -1) {}
 
     /// Returns the top bone.
     int run() {
@@ -38,14 +38,23 @@ public:
         join_at_hubs();
         std::vector<double> shares(bones_.size());
         // A wing or a skirt may have more skin than the trunk, but it has less bulk.
-        std::vector<double> bulks(bones_.size());
+        bulks_.resize(bones_.size());
         for (std::size_t bone = 0; bone < bones_.size(); ++bone) {
             if (piece_[bone] < 0) continue;
             const auto count = static_cast<double>(bones_[bone].skin.size());
             shares[piece_[bone]] += count;
-            bulks[piece_[bone]] += count * (deviations_of(bones_[bone].skin).z + kSamePlace * rig_.size);
+            bulks_[piece_[bone]] += count * (deviations_of(bones_[bone].skin).z + kSamePlace * rig_.size);
         }
-        const auto top = static_cast<int>(std::ranges::max_element(bulks) - bulks.begin());
+        const int top = rig_.is_of_parts ? piece_[most_central()]
+                                         : static_cast<int>(std::ranges::max_element(bulks_) - bulks_.begin());
+        double count = 0;
+        for (int bone = 0; bone < rig_.bone_count(); ++bone) {
+            if (piece_[bone] != top || bones_[bone].skin.empty()) continue;
+            // Of bones, which mirror each other exactly where samples do not.
+            middle_ += rig_.position(bone);
+            ++count;
+        }
+        middle_ = middle_ / std::max(count, 1.0);
         adopt(top, -1);
         while (join_by_skin() || join_by_distance(top, shares)) {
         }
@@ -53,6 +62,17 @@ public:
     }
 
 private:
+    /// The bulkiest of a figure's loose parts may be its head.
+    [[nodiscard]] int most_central() const {
+        DVec3 middle;
+        for (const SkinSample& sample : rig_.samples)
+            middle += sample.position / static_cast<double>(rig_.samples.size());
+        const auto away = [&](const AnatomyBone& bone) {
+            return bone.skin.empty() ? kNowhere : distance(spread_of(bone.skin).center, middle);
+        };
+        return static_cast<int>(std::ranges::min_element(bones_, {}, away) - bones_.begin());
+    }
+
     [[nodiscard]] bool is_below(int bone, int top) const {
         while (bone > top) bone = rig_.parent(bone);
         return bone == top;
@@ -161,21 +181,66 @@ private:
         }
         const auto away = [&](int bone) { return distance_to(rig_.position(bone), bones_[holder].skin); };
         if (away(top) < 2 * std::max(away(row.back()), kDetachedBy * rig_.size)) return;
-        for (std::size_t link = 0; link < row.size(); ++link)
-            bones_[row[link]].parent = link + 1 < row.size() ? row[link + 1] : holder;
+        for (std::size_t link = 0; link + 1 < row.size(); ++link) {
+            bones_[row[link]].parent = row[link + 1];
+            rig_.pivots[row[link]] = rig_.position(row[link + 1]);
+        }
+        AnatomyBone& base = bones_[row.back()];
+        base.parent = holder;
+        if (!base.skin.empty()) rig_.pivots[row.back()] = spread_of(base.skin).center * 2.0 - rig_.position(row.back());
     }
 
+    /// Left and right pieces are alike in bulk and as far from the middle. One never hangs from the other.
+    [[nodiscard]] bool are_twins(int a, int b) const {
+        return a != b && std::abs(bulks_[a] - bulks_[b]) < 0.25 * bulks_[a] &&
+               std::abs(from_middle(a) - from_middle(b)) < kSamePlace * rig_.size;
+    }
+
+    [[nodiscard]] double from_middle(int top) const { return distance(rig_.position(top), middle_); }
+
+    /// The bulkiest piece goes first, so that a wing joins the trunk and not one of its own feathers. But it waits for
+    /// one between it and the trunk that it shares far more skin with, as a head does for its neck.
     bool join_by_skin() {
+        struct Hold {
+            int holder = -1;
+            double area = 0;
+
+            /// The most that it shares with a nearer piece that has not joined yet.
+            double awaited = 0;
+        };
         std::map<std::pair<int, int>, double> contacts;
         for (const auto& [pair, area] : rig_.shared_skin) {
-            const auto [a, b] = pair;
-            if (bones_[a].present == bones_[b].present) continue;
-            const int holder = bones_[a].present ? a : b;
-            if (!bones_[holder].skin.empty()) contacts[{piece_[a + b - holder], holder}] += area;
+            for (const auto& [own, other] : {pair, std::pair{pair.second, pair.first}}) {
+                if (!bones_[own].present && piece_[own] != piece_[other] && !bones_[other].skin.empty())
+                    contacts[{piece_[own], other}] += area;
+            }
         }
-        if (contacts.empty()) return false;
-        const auto best = std::ranges::max_element(contacts, {}, [](const auto& entry) { return entry.second; });
-        const auto [top, holder] = best->first;
+        std::map<int, Hold> holds;
+        for (const auto& [pair, shared] : contacts) {
+            const auto [top, other] = pair;
+            const double area = are_twins(top, piece_[other]) ? shared * 1e-9 : shared;
+            Hold& hold = holds[top];
+            if (bones_[other].present && area > hold.area) hold = {other, area, hold.awaited};
+            if (!bones_[other].present && from_middle(piece_[other]) < from_middle(top))
+                hold.awaited = std::max(hold.awaited, area);
+        }
+        std::erase_if(holds, [](const auto& entry) { return entry.second.holder < 0; });
+        if (holds.empty()) return false;
+        const auto next = std::ranges::max_element(holds, {}, [&](const auto& entry) {
+            return std::pair{3 * entry.second.area > entry.second.awaited, bulks_[entry.first]};
+        });
+        const int top = next->first;
+        int holder = next->second.holder;
+        // Twins hang from one bone, if that lies between them.
+        for (const auto& [twin, its_holder] : joined_) {
+            const auto away = [&, from = its_holder](int bone) {
+                return distance(rig_.position(bone), rig_.position(from));
+            };
+            if (are_twins(top, twin) && contacts.contains({top, its_holder}) && piece_[its_holder] == piece_[holder] &&
+                std::abs(away(top) - away(twin)) < kSamePlace * rig_.size)
+                holder = its_holder;
+        }
+        joined_.emplace_back(top, holder);
         adopt(top, hub_or_holder(top, holder));
         turn_round_if_backward(top, holder);
         return true;
@@ -203,9 +268,16 @@ private:
         return least < kNowhere;
     }
 
-    const Rig& rig_;
+    Rig& rig_;
     std::vector<AnatomyBone>& bones_;
     std::vector<int> piece_;
+
+    /// For the top of each piece, its skin times that skin's thickness; and the middle of the piece that has most.
+    std::vector<double> bulks_;
+    DVec3 middle_;
+
+    /// The top of each piece that its skin has joined, and the bone that it hangs from.
+    std::vector<std::pair<int, int>> joined_;
 };
 
 void measure_branches(const Rig& rig, Anatomy& anatomy) {
@@ -303,7 +375,7 @@ std::vector<int> limb_path(const Anatomy& anatomy, int root) {
     return path;
 }
 
-Anatomy find_anatomy(const Rig& rig) {
+Anatomy find_anatomy(Rig& rig) {
     Anatomy anatomy;
     anatomy.bones.resize(rig.bone_count());
     for (const SkinSample& sample : rig.samples) anatomy.bones[sample.bone].skin.push_back(sample.position);

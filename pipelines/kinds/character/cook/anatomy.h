@@ -52,7 +52,8 @@ struct Anatomy {
     [[nodiscard]] std::vector<DVec3> skin_within(int top) const;
 };
 
-[[nodiscard]] Anatomy find_anatomy(const Rig& rig);
+/// Where a row of bones runs backward, toward the body, this moves the rig's pivots to the bones' inner ends.
+[[nodiscard]] Anatomy find_anatomy(Rig& rig);
 
 /// Whether a branch is one strand of a sheet, which its skin joins to other strands on both sides, as in a skirt.
 [[nodiscard]] bool is_strand(const Rig& rig, const Anatomy& anatomy, int top);

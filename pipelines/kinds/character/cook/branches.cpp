@@ -118,10 +118,21 @@ private:
 }  // namespace
 
 bool is_hanging_sheet(const Rig& rig, const Anatomy& anatomy, int top, DVec3 up) {
-    const auto is_part_of_sheet = [&](int bone) { return is_strand(rig, anatomy, bone); };
-    return anatomy[top].is_flat() &&
-           (hangs(rig, anatomy, top, up) || is_part_of_sheet(top) ||
-            (anatomy[top].skin.empty() && std::ranges::any_of(anatomy[top].children, is_part_of_sheet)));
+    if (!anatomy[top].is_flat()) return false;
+    const auto is_inner = [&](int bone) { return is_strand(rig, anatomy, bone); };
+    // The strand beside a slit has only one neighbour.
+    const auto is_inner_neighbour = [&](int other) {
+        const auto joins_them = [&](const auto& entry) {
+            const auto [a, b] = entry.first;
+            return (anatomy.is_within(a, top) && anatomy.is_within(b, other)) ||
+                   (anatomy.is_within(b, top) && anatomy.is_within(a, other));
+        };
+        return other != top && anatomy[other].is_flat() && std::ranges::any_of(rig.shared_skin, joins_them) &&
+               is_inner(other);
+    };
+    return hangs(rig, anatomy, top, up) || is_inner(top) ||
+           (anatomy[top].skin.empty() && std::ranges::any_of(anatomy[top].children, is_inner)) ||
+           std::ranges::any_of(anatomy[anatomy[top].parent].children, is_inner_neighbour);
 }
 
 std::vector<Branch> classify_branches(const Rig& rig, const Anatomy& anatomy, const Humanoid& person) {

@@ -195,8 +195,8 @@ physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::spa
     physcore::Result<Rig> made = make_rig(scene, nodes, def);
     if (!made) return fail(made.error());
     flesh_out_hidden_limbs(*made, settings);
+    const Anatomy anatomy = find_anatomy(*made);
     const Rig& rig = *made;
-    const Anatomy anatomy = find_anatomy(rig);
     const HandmadeRagdoll handmade = find_handmade_bodies(scene, rig, anatomy, def.handmade);
     const physcore::Result<Plan> plan = plan_bodies(rig, anatomy, handmade, settings);
     if (!plan) return fail(plan.error());

@@ -24,7 +24,7 @@ constexpr double kShortestLimbPiece = 0.035;
 constexpr double kCostOfHalving = 0.1;
 
 /// For a joint that is bent, as bound or by a clip, by 45 degrees or more.
-constexpr double kGainForBend = 0.05;
+constexpr double kGainForBend = 0.02;
 
 /// A further body must lower the cost by this much.
 constexpr double kWorthABody = 0.045;
@@ -33,6 +33,11 @@ class LimbCutter {
 public:
     LimbCutter(const Rig& rig, const Anatomy& anatomy, std::vector<int> path) : rig_(rig), path_(std::move(path)) {
         constexpr std::size_t kMostBones = 24;
+        // Of bones at one place, the first is the joint.
+        const auto is_same_joint = [&](int a, int b) {
+            return distance(rig.position(a), rig.position(b)) < 1e-3 * rig.size;
+        };
+        path_.erase(std::ranges::unique(path_, is_same_joint).begin(), path_.end());
         path_.resize(std::min(path_.size(), kMostBones));
         for (const int bone : path_) points_.push_back(rig.position(bone));
         points_.push_back(anatomy[path_.back()].tip);
@@ -77,7 +82,14 @@ private:
     [[nodiscard]] double joint_cost(const Anatomy& anatomy, std::size_t link) const {
         const int bone = path_[link];
         // An IK foot turns any way against its leg, so it is better carried than jointed.
-        if (anatomy[bone].parent != rig_.parent(bone) && anatomy[bone].reach < 0.3 * along_.back()) return kNever;
+        if (anatomy[bone].parent != rig_.parent(bone) &&
+            (anatomy[bone].reach < 0.3 * along_.back() || anatomy[bone].children.empty()))
+            return kNever;
+        // Nor is one toe or one feather of several a part of the limb.
+        const auto is_like_it = [&](int other) { return anatomy[other].reach > 0.7 * anatomy[bone].reach; };
+        if (std::ranges::count_if(anatomy[anatomy[bone].parent].children, is_like_it) > 1 &&
+            anatomy[bone].children.size() < 2 && anatomy[bone].reach < 0.5 * along_.back())
+            return kNever;
         const DVec3 before = points_[link] - points_[link - 1];
         const DVec3 after = points_[link + 1] - points_[link];
         // Chords of unit directions, which are near enough to radians.
@@ -139,8 +151,24 @@ class BodyBudget {
 public:
     BodyBudget(const Rig& rig, const Anatomy& anatomy, const CreatureParts& parts, std::optional<std::size_t> most)
         : rig_(rig), anatomy_(anatomy), parts_(parts), is_stated_(most), left_(most.value_or(kMostCreatureBodies) - 1) {
-        for (const auto& [first, second] : parts.limbs)
-            limbs_.push_back({{LimbCutter(rig, anatomy, first).choices(), LimbCutter(rig, anatomy, second).choices()}});
+        for (const auto& [first, second] : parts.limbs) {
+            LimbGrant& limb = limbs_.emplace_back();
+            limb.choices[0] = limb.choices[1] = LimbCutter(rig, anatomy, first).choices();
+            // Where a choice is close, both sides must still make the same.
+            bool is_mirrored = true;
+            for (std::vector<int>& choice : limb.choices[1]) {
+                for (int& bone : choice) {
+                    const auto link = std::ranges::find(first, bone) - first.begin();
+                    const auto along = [&](const std::vector<int>& path) {
+                        return distance(rig.position(path[0]), rig.position(path[link]));
+                    };
+                    is_mirrored = is_mirrored && link < std::ssize(second) &&
+                                  std::abs(along(first) - along(second)) < 0.01 * rig.size;
+                    if (is_mirrored) bone = second[link];
+                }
+            }
+            if (!is_mirrored) limb.choices[1] = LimbCutter(rig, anatomy, second).choices();
+        }
         for (const Run& bones : parts.runs) {
             RunGrant& run = runs_.emplace_back(RunGrant{bones, {0}});
             for (std::size_t link = 1; link < bones.size(); ++link)
@@ -153,7 +181,8 @@ public:
     /// In the order in which an artist would miss them.
     std::vector<int> spend() {
         // Six legs and more are thin, and two bodies do for each.
-        const bool has_many_limbs = limbs_.size() > 2;
+        const auto is_round = [&](const auto& pair) { return !anatomy_[pair[0][0]].is_flat(); };
+        const bool has_many_limbs = std::ranges::count_if(parts_.limbs, is_round) > 2;
         const std::size_t trunk = trunk_pieces();
         if (!runs_.empty() && runs_[0].count == 0 && take(1)) runs_[0].count = 1;
         grow_trunk(trunk - std::min<std::size_t>(trunk, 2));
@@ -162,11 +191,15 @@ public:
             if (run.count == 0 && take(1)) run.count = 1;
         }
         grow_trunk(std::min<std::size_t>(trunk, 2));
+        // An insect's wing has no elbow.
+        for (std::size_t pair = 0; pair < limbs_.size(); ++pair) {
+            if (has_many_limbs && !is_round(parts_.limbs[pair])) limbs_[pair].choices[0].resize(1);
+        }
         grow_limbs(2);
         for (RunGrant& run : runs_) {
             if (run.next_piece() >= kShortestNeck * rig_.size && take(1)) run.count = 2;
         }
-        if (!has_many_limbs || is_stated_ || limbs_.size() == 3) grow_limbs(3, has_many_limbs && !is_stated_ ? 0.3 : 0);
+        if (!has_many_limbs || is_stated_) grow_limbs(3);
         grow_trunk(has_many_limbs || is_stated_ ? trunk : std::min<std::size_t>(trunk, 3));
         while (!runs_.empty()) {
             RunGrant& longest = *std::ranges::max_element(runs_, {}, &RunGrant::next_piece);
@@ -199,12 +232,11 @@ private:
         while (trunk_ < count && take(1)) ++trunk_;
     }
 
-    /// Only limbs that reach at least this share of the character's size.
-    void grow_limbs(std::size_t count, double least_reach = 0) {
+    void grow_limbs(std::size_t count) {
         for (LimbGrant& limb : limbs_) {
             const bool can =
                 limb.count + 1 == count && std::min(limb.choices[0].size(), limb.choices[1].size()) >= count;
-            if (can && anatomy_[limb.choices[0][0][0]].reach >= least_reach * rig_.size && take(2)) limb.count = count;
+            if (can && take(2)) limb.count = count;
         }
     }
 

@@ -22,6 +22,9 @@ constexpr double kShortestOtherLimb = 0.14;
 constexpr double kShortestRun = 0.09;
 constexpr double kShortestEnd = 0.075;
 
+/// Bones that start this near to each other turn about one joint.
+constexpr double kSameJoint = 0.03;
+
 /// A run goes on while a child has this share of its skin, which a jaw has not.
 constexpr double kRunGoesOn = 0.35;
 
@@ -173,12 +176,14 @@ private:
 
     void find_limbs(const Mirror& mirror) {
         const std::vector<std::array<int, 2>> twins = find_twins(mirror);
+        std::vector<std::array<int, 2>> on_trunk = twins;
+        std::erase_if(on_trunk, [&](const std::array<int, 2>& pair) { return is_on_head(pair[0], twins); });
         double half_width = 0;
         for (const int bone : anatomy_.order) {
             const auto holds = [&](const std::array<int, 2>& pair) {
                 return anatomy_.is_within(pair[0], bone) && pair[0] != bone;
             };
-            if (std::ranges::none_of(twins, holds)) continue;
+            if (std::ranges::none_of(on_trunk, holds)) continue;
             for (const DVec3 point : anatomy_[bone].skin)
                 half_width = std::max(half_width, std::abs(mirror.side(point)));
         }
@@ -190,8 +195,10 @@ private:
                 parts_.drapes.insert(parts_.drapes.end(), {first, second});
                 continue;
             }
-            // Bones for the flanks, the breast or the cheeks stay within the body.
-            if (!is_leg && anatomy_[first].children.empty() &&
+            // Bones for the flanks, the breast or the shoulder blades stay within the body.
+            const bool is_short =
+                anatomy_[first].children.empty() || anatomy_[first].reach < 2 * kShortestOtherLimb * rig_.size;
+            if (!is_leg && is_short && anatomy_.main_path(first).size() < 4 &&
                 std::abs(mirror.side(anatomy_[first].centroid)) < half_width)
                 continue;
             parts_.limbs.push_back(
@@ -248,6 +255,12 @@ private:
     }
 
     void add_run(int top) {
+        const auto are_together = [&](int a, int b) {
+            return a >= 0 && b >= 0 && distance(rig_.position(a), rig_.position(b)) < kSameJoint * rig_.size;
+        };
+        // A tail may hang from a bone that only shapes the rump.
+        if (are_together(top, anatomy_[top].parent) && are_together(top, anatomy_[top].main_child))
+            top = anatomy_[top].main_child;
         Run run;
         for (int bone = top; bone >= 0; bone = next_in_run(bone)) {
             run.push_back(bone);
@@ -255,8 +268,14 @@ private:
         }
         parts_.runs.push_back(run);
         for (const int bone : run) {
-            for (const int child : anatomy_[bone].children)
-                consider(child, bone == anatomy_.order[0] ? 1 : bone == run.back() ? 3 : 2);
+            for (const int child : anatomy_[bone].children) {
+                if (bone == anatomy_.order[0]) {
+                    consider(child, 1);
+                } else if (!are_together(bone, child)) {
+                    // A trunk or a tongue may grow from a head, and a second tail from the first.
+                    consider(child, bone == run.back() ? 3 : 2);
+                }
+            }
         }
     }
 

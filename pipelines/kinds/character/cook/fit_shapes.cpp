@@ -139,6 +139,16 @@ std::string_view usual_shape(BodyPart part) {
     return part == kPelvis || part == kSpine || part == kTrunk || part == kFoot ? "hull" : "capsule";
 }
 
+/// A round shape would cover a wing or a stubby block too, but stand far off it.
+bool is_round(const PlannedBody& planned, const SkinBox& box, const Rig& rig) {
+    constexpr double kFlat = 0.3;
+    constexpr double kSlenderPart = 2.5;
+    const double width = std::max(box.half_extents.x, box.half_extents.z);
+    if (rig.is_of_parts && planned.part != BodyPart::kHead && box.half_extents.y < kSlenderPart * width) return false;
+    return planned.part != BodyPart::kLimb || width < 2 * kLeastRadius * rig.size ||
+           std::min(box.half_extents.x, box.half_extents.z) > kFlat * width;
+}
+
 bool covers_enough(const PlannedBody& planned, const RagdollBody& body, const Rig& rig) {
     const auto covered = std::ranges::count_if(
         planned.skin, [&](DVec3 point) { return distance_outside(body, point) < kCoverReach * rig.size; });
@@ -212,7 +222,7 @@ Result<> fit_shapes(const Rig& rig, const Plan& plan, bool round_only, DVec3 piv
         Result<Shape> shape = fit_shape(type, fitted, rule, kLeastRadius * size);
         if (shape && type != "hull" && !rule.shape && !sized && !round_only) {
             body.shape = *shape;
-            if (!covers_enough(planned, body, rig)) {
+            if (!is_round(planned, box, rig) || !covers_enough(planned, body, rig)) {
                 shape = fit_shape("hull", box, rule, kLeastRadius * size);
                 body.bind = to_float(box.frame);
             }

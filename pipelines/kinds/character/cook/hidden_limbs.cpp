@@ -15,10 +15,14 @@ constexpr double kBareShare = 0.001;
 constexpr double kShortestHiddenLimb = 0.15;
 constexpr double kFarthestFromSkin = 0.12;
 
-/// Of its length: a limb has two links of at least the first, and its ends are at least the second apart. The rows of
+/// Of its length: a limb has two links of at least the first, none of more than the second, and its
+/// ends are at least that far apart. The rows of
 /// bones that lead to IK targets and poles are shaped otherwise.
-constexpr double kLongLink = 0.15;
+constexpr double kLongLink = 0.08;
 constexpr double kStraightLimb = 0.7;
+
+/// Of its length. A wrist's or a collar's bone often has no skin, and hides nothing.
+constexpr double kLeastBare = 0.3;
 
 /// Of the character's size. A link that has another bone's skin this near to its line only copies that bone.
 constexpr double kCopyReach = 0.03;
@@ -55,11 +59,18 @@ public:
 
     /// The rows that are shaped as limbs, and have a long bone without skin.
     std::vector<BoneRow> find() {
-        std::vector<BoneRow> limbs;
+        std::vector<BoneRow> rows;
         for (int root = 0; root < rig_.bone_count(); ++root) {
             if (reach_[root] < kShortestHiddenLimb * rig_.size || !has_twin(root)) continue;
-            BoneRow row;
+            BoneRow& row = rows.emplace_back();
             for (int bone = root; bone >= 0; bone = next_[bone]) row.push_back(bone);
+        }
+        // Of rows that copy each other, the one that leads to a shoe is the limb.
+        std::ranges::stable_partition(rows, [&](const BoneRow& row) {
+            return !std::ranges::all_of(row, [&](int bone) { return is_bare(bone); });
+        });
+        std::vector<BoneRow> limbs;
+        for (BoneRow& row : rows) {
             if (!is_hidden_limb(row)) continue;
             // So that the control bones which lie along it are taken for copies.
             for (const int bone : row) {
@@ -79,8 +90,12 @@ private:
 
     [[nodiscard]] bool has_twin(int root) const {
         for (int other = 0; other < rig_.bone_count(); ++other) {
-            if (other != root && rig_.parent(other) == rig_.parent(root) &&
-                std::abs(reach_[other] / reach_[root] - 1) < 0.02 &&
+            if (std::abs(reach_[other] / reach_[root] - 1) > 0.02) continue;
+            // Each may hang from a helper of its own, which is then as far from it.
+            const auto link = [&](int bone) {
+                return rig_.parent(bone) < 0 ? 0 : distance(rig_.position(bone), rig_.position(rig_.parent(bone)));
+            };
+            if (std::abs(link(other) - link(root)) < 0.02 * reach_[root] &&
                 distance(rig_.position(next_[other]), rig_.position(next_[root])) > kCopyReach * rig_.size)
                 return true;
         }
@@ -106,15 +121,18 @@ private:
         const DVec3 start = rig_.position(row[0]);
         if (distance(start, rig_.position(row.back())) < kStraightLimb * reach_[row[0]]) return false;
         int long_links = 0;
-        int bare_links = 0;
+        double longest = 0;
+        double bare = 0;
         for (const int bone : row) {
             if (next_[bone] < 0 || reach_[bone] - reach_[next_[bone]] < kLongLink * reach_[row[0]]) continue;
             ++long_links;
+            longest = std::max(longest, reach_[bone] - reach_[next_[bone]]);
             if (!is_bare(bone)) continue;
             if (is_copy(bone)) return false;
-            ++bare_links;
+            bare += reach_[bone] - reach_[next_[bone]];
         }
-        return long_links >= 2 && bare_links > 0 && std::ranges::any_of(rig_.samples, [&](const SkinSample& sample) {
+        return long_links >= 2 && longest < kStraightLimb * reach_[row[0]] && bare > kLeastBare * reach_[row[0]] &&
+               std::ranges::any_of(rig_.samples, [&](const SkinSample& sample) {
                    return distance(sample.position, start) < kFarthestFromSkin * rig_.size;
                });
     }
@@ -167,7 +185,8 @@ void flesh_out_hidden_limbs(Rig& rig, const formats::Settings& settings) {
     // those that prove to be a humanoid's limbs, or to stand on the ground, are kept.
     Rig fleshed = rig;
     for (const BoneRow& row : rows) add_stand_in(row, fleshed);
-    const std::optional<Humanoid> person = find_humanoid(fleshed, find_anatomy(fleshed), settings);
+    const Anatomy anatomy = find_anatomy(fleshed);
+    const std::optional<Humanoid> person = find_humanoid(fleshed, anatomy, settings);
     const double ground =
         std::ranges::min(fleshed.samples, {}, [](const SkinSample& s) { return s.position.y; }).position.y;
     for (const BoneRow& row : rows) {

@@ -164,20 +164,23 @@ bool has_other_legs(const Rig& rig, const Anatomy& anatomy, const std::vector<Li
     });
 }
 
-/// An insect's hind legs trail in line with its body too, but it lies level, and has more pairs like them.
+/// An insect's hind legs or its feelers lie in line with its body too, but it is not upright, and has more limbs on its
+/// trunk.
 bool is_crawler(const Anatomy& anatomy, const std::vector<LimbPair>& pairs, const TwinLimbs& legs,
                 const TwinLimbs& arms) {
-    // Close twins, of nearly the legs' length, unlike most other paired branches.
+    // Close twins, of a limb's length and form, unlike most other paired branches.
     constexpr double kLeastTwinLikeness = 0.8;
-    constexpr double kMostLengthDifference = 0.15;
-    return normalize(arms.middle - legs.middle).y < kUpright &&
-           std::ranges::any_of(
-               pairs,
-               [&](const LimbPair& pair) {
-                   return are_apart(anatomy, pair, legs.pair) && are_apart(anatomy, pair, arms.pair) &&
-                          pair.likeness > kLeastTwinLikeness &&
-                          std::abs(pair.length / legs.pair.length - 1) < kMostLengthDifference;
-               });
+    constexpr double kLeastLength = 0.5;
+    const auto is_further_limb = [&](const LimbPair& pair) {
+        const AnatomyBone& root = anatomy[pair.roots[0]];
+        const bool is_on_trunk =
+            anatomy.is_within(legs.pair.hub, pair.hub) || anatomy.is_within(arms.pair.hub, pair.hub);
+        const double length = pair.length / legs.pair.length;
+        return are_apart(anatomy, pair, legs.pair) && are_apart(anatomy, pair, arms.pair) &&
+               pair.likeness > kLeastTwinLikeness && !root.is_flat() && !root.children.empty() &&
+               (is_on_trunk ? length > kLeastLength : std::abs(length - 1) < 0.15);
+    };
+    return normalize(arms.middle - legs.middle).y < kUpright && std::ranges::any_of(pairs, is_further_limb);
 }
 
 /// A bird may stand as upright as a person. No one sign is enough, since sleeves are flat, an ape's arms are long, and

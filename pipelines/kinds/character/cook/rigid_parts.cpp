@@ -134,6 +134,7 @@ void place_part_pivots(const formats::Scene& scene, Rig& rig) {
         /// The best of its ends so far, and its gap from a part that has its place.
         DVec3 end;
         double cost = std::numeric_limits<double>::infinity();
+        int holder = -1;
     };
     std::vector<Part> loose;
     for (int bone = 0; bone < rig.bone_count(); ++bone) {
@@ -147,6 +148,7 @@ void place_part_pivots(const formats::Scene& scene, Rig& rig) {
     auto next = std::ranges::min_element(
         loose, {}, [&](const Part& part) { return distance(spread_of(skins[part.bone]).center, middle); });
     next->end = spread_of(skins[next->bone]).center;
+    const double near = kEquallyNear * rig.size;
     while (next != loose.end()) {
         const Part placed = *next;
         loose.erase(next);
@@ -156,16 +158,22 @@ void place_part_pivots(const formats::Scene& scene, Rig& rig) {
         const bool is_at_joint = gap(origin, placed.bone) < kOnPart * rig.size &&
                                  distance(origin, placed.end) < 0.75 * distance(origin, center);
         if (animated[node] == 0 && scene.nodes[node].mesh >= 0 && !is_at_joint) rig.pivots[placed.bone] = placed.end;
+        // Parts share no skin, but this is how the anatomy learns of a joint that the hierarchy does not give.
+        int above = rig.parent(placed.bone);
+        while (above >= 0 && skins[above].empty()) above = rig.parent(above);
+        if (above < 0 && placed.holder >= 0) rig.shared_skin[std::minmax(placed.bone, placed.holder)] = rig.sample_area;
         for (Part& part : loose) {
             for (const DVec3 end : part.ends) {
-                const double near = kEquallyNear * rig.size;
                 const double cost = gap(end, placed.bone);
                 if (cost > part.cost - near && (cost > part.cost + near || end.y <= part.end.y)) continue;
                 part.end = end;
                 part.cost = cost;
+                part.holder = placed.bone;
             }
         }
-        next = std::ranges::min_element(loose, {}, &Part::cost);
+        const double least = loose.empty() ? 0 : std::ranges::min_element(loose, {}, &Part::cost)->cost;
+        next = std::ranges::max_element(
+            loose, {}, [&](const Part& part) { return std::pair{part.cost < least + near, part.end.y}; });
     }
 }
 

@@ -28,8 +28,8 @@ constexpr double kLeverMoment = 0.8;
 /// Mass over the cube of size, in kg/m3: 130 kg at 1.8 m. A solid cartoon that tall would weigh as much as a car.
 constexpr double kHeaviestBuild = 22;
 
-/// The same for any other creature. It is a bear's: 480 kg at 2.2 m.
-constexpr double kHeaviestBeast = 45;
+/// The same for any other creature. It is a brown bear's: 370 kg at 2.2 m.
+constexpr double kHeaviestBeast = 35;
 
 /// Of the whole mass. A person's is 8%.
 constexpr double kMostHead = 0.15;
