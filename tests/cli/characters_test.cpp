@@ -118,6 +118,17 @@ TEST_F(Characters, AHandMadeRagdollIsKeptAndChecked) {
     EXPECT_EQ(find(pinhead, "ragdoll.coverage")->node, "head");
 }
 
+TEST_F(Characters, TheShapesAndMassesOfAGltfRagdollAreKept) {
+    const AssetReport first = run_rig(still(), R"({"mass.kg": 33, "export.targets": "gltf"})", 0, kKinematic);
+    put("hero.glb", text_of("out/" + first.exports.at(0).files.at(0)));
+    put("hero.glb.physcook.json", "{}");
+    const AssetReport again = run(kKinematic).assets.at(0);
+    EXPECT_EQ(alarms(again), "");
+    EXPECT_EQ(metric<std::int64_t>(again, "handmade_bodies"), 16);
+    EXPECT_EQ(metric<std::int64_t>(again, "humanoid"), 1);
+    EXPECT_NEAR(metric(again, "mass_kg"), 33, 1e-3);
+}
+
 TEST_F(Characters, OneHandMadeShapeJoinsTheFittedOnesAndAWalkingBoxDoesNot) {
     Character person = still();
     person.parts.push_back({.node = {"UBX_head", testdata::box({0.22, 0.24, 0.22}, {0, 1.65, 0})}});

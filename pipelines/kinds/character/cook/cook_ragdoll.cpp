@@ -2,6 +2,7 @@
 
 #include "formats/text/quantity.h"
 #include "physcore/collision/queries.h"
+#include "physcore/ragdoll/skeleton_map.h"
 #include "pipelines/kinds/character/cook/plan.h"
 #include "pipelines/kinds/character/kind.h"
 #include "pipelines/kinds/character/ragdoll_facts.h"
@@ -69,6 +70,41 @@ bool are_near_slices(const Plan& plan, const physcore::RagdollDef& def, int a, i
         return false;
     const auto joint_of = [&](int body) { return def.bones[def.bodies[body].bone].bind.position; };
     return distance(joint_of(middle), joint_of(b)) < def.bodies[middle].shape.bounding_radius() / 2;
+}
+
+/// Clips may sweep a wing through the head, or a thigh through the flank. Let go then, the two would spring apart, so
+/// near bodies that do this never collide. A person's arms must still meet its chest, so its own parts are exempt.
+void filter_pairs_in_clips(const Rig& rig, const Plan& plan, physcore::RagdollDef& def) {
+    constexpr std::size_t kMostPoses = 200;
+    std::vector<std::array<int, 2>> pairs;
+    for (int b = 1; b < std::ssize(def.bodies); ++b) {
+        for (int a = 0; a < b; ++a) {
+            const int joints = joints_between(def, a, b);
+            if (std::max(plan.bodies[a].part, plan.bodies[b].part) >= BodyPart::kTrunk && joints > 1 &&
+                joints < kDistantJoints && std::ranges::count(def.ignored_pairs, std::array{a, b}) == 0)
+                pairs.push_back({a, b});
+        }
+    }
+    std::vector<physcore::Transform> poses(def.bodies.size());
+    const auto is_deep = [&](const std::array<int, 2>& pair) {
+        const physcore::Shape& first = def.bodies[pair[0]].shape;
+        const physcore::Shape& second = def.bodies[pair[1]].shape;
+        if (distance(poses[pair[0]].position, poses[pair[1]].position) >
+            first.bounding_radius() + second.bounding_radius())
+            return false;
+        bool deep = false;
+        physcore::collision::overlap(first, to_double(poses[pair[0]]), second, to_double(poses[pair[1]]),
+                                     [&](const physcore::collision::Hit& hit) {
+                                         deep = hit.depth > kCoverReach * rig.size;
+                                         return physcore::collision::Search::kStop;
+                                     });
+        if (deep) def.ignored_pairs.push_back(pair);
+        return deep;
+    };
+    const std::size_t stride = 1 + rig.clip_poses.size() / kMostPoses;
+    for (std::size_t moment = 0; moment < rig.clip_poses.size() && !pairs.empty(); moment += stride) {
+        if (bones_to_bodies(def, rig.clip_poses[moment], poses)) std::erase_if(pairs, is_deep);
+    }
 }
 
 /// Returns what is amiss with the pairs that it had to filter out.
@@ -219,6 +255,7 @@ physcore::Result<RagdollCook> cook_ragdoll(const formats::Scene& scene, std::spa
     if (!done) return fail(done.error());
 
     cook.findings = filter_pairs(*plan, rig.size, ragdoll);
+    filter_pairs_in_clips(rig, *plan, ragdoll);
     check_coverage(rig, *plan, cook);
     note_held_items(scene, rig, cook);
     cook.findings.insert(cook.findings.end(), handmade.findings.begin(), handmade.findings.end());

@@ -172,6 +172,17 @@ TEST(RagdollAnatomy, AnInsectHasLegsAndWingsButNoFeelersOrClaws) {
     EXPECT_LT(insect.body("head").shape.bounding_radius(), 0.2);
 }
 
+TEST(RagdollAnatomy, AWingThatAClipSweepsThroughTheHeadNeverMeetsIt) {
+    for (const double degrees : {20.0, 100.0}) {
+        Character insect = testdata::insect();
+        const physcore::DVec3 axis = normalize(cross(DVec3{0.44, 0.18, 0}, DVec3{0, -0.1, 0.28}));
+        insect.clips = {{"buzz", {{insect.bone("wing.L"), {{0}, {0.5, axis * degrees}, {1}}}}}};
+        const CookedRig rig(insect);
+        const std::array pair{rig.index("head"), rig.index("wing.L")};
+        EXPECT_EQ(std::ranges::count(rig.def().ignored_pairs, pair), degrees > 90 ? 1 : 0);
+    }
+}
+
 TEST(RagdollAnatomy, ABigHeadDoesNotOutweighTheHips) {
     Character chibi = posed_person();
     chibi.parts.push_back({.node = {"", moved(testdata::sphere(0.45), {0, 2, 0})}, .bone = chibi.bone("head")});
