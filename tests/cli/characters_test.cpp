@@ -122,7 +122,9 @@ TEST_F(Characters, TheShapesAndMassesOfAGltfRagdollAreKept) {
     const AssetReport first = run_rig(still(), R"({"mass.kg": 33, "export.targets": "gltf"})", 0, kKinematic);
     put("hero.glb", text_of("out/" + first.exports.at(0).files.at(0)));
     put("hero.glb.physcook.json", "{}");
-    const AssetReport again = run(kKinematic).assets.at(0);
+    // An export is cooked only when it is named.
+    ASSERT_EQ(physcook(std::string("run art/hero.glb -o again ") + kKinematic).status, 0);
+    const AssetReport again = report("again").assets.at(0);
     EXPECT_EQ(alarms(again), "");
     EXPECT_EQ(metric<std::int64_t>(again, "handmade_bodies"), 16);
     EXPECT_EQ(metric<std::int64_t>(again, "humanoid"), 1);
