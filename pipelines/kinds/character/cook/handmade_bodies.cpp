@@ -45,6 +45,13 @@ public:
     ShapeMatcher(const formats::Scene& scene, const Rig& rig, const Anatomy& anatomy)
         : scene_(scene), rig_(rig), anatomy_(anatomy), bone_of_(scene.nodes.size(), -1) {
         for (int bone = 0; bone < rig.bone_count(); ++bone) bone_of_[rig.ragdoll.bones[bone].node] = bone;
+        // A body that is no bone itself is for the first bone that it carries.
+        std::vector<int> first_below = bone_of_;
+        for (std::size_t node = bone_of_.size(); node-- > 0;) {
+            const int parent = scene.nodes[node].parent;
+            if (parent >= 0 && bone_of_[parent] < 0 && first_below[node] >= 0) first_below[parent] = first_below[node];
+        }
+        for (const formats::SceneBody& body : scene.bodies) bone_of_[body.node] = first_below[body.node];
         for (std::size_t node = 0; node < bone_of_.size(); ++node) {
             if (bone_of_[node] < 0 && scene.nodes[node].parent >= 0)
                 bone_of_[node] = bone_of_[scene.nodes[node].parent];

@@ -131,6 +131,21 @@ void add_unlisted_limbs(const Scene& scene, std::vector<char>& is_bone) {
     }
 }
 
+/// A file with a ragdoll of its own may put each body's node, at its centre of mass, between two bones, and below it
+/// one that undoes its offset. Neither is a joint.
+void pass_over_bodies(const Scene& scene, std::vector<char>& is_bone) {
+    std::vector<char> is_joint(scene.nodes.size());
+    for (const formats::SceneSkin& skin : scene.skins) {
+        for (const int joint : skin.joints) is_joint[joint] = 1;
+    }
+    for (const formats::SceneBody& body : scene.bodies) {
+        if (is_joint[body.node] != 0) continue;
+        is_bone[body.node] = 0;
+        for (const int child : scene.nodes[body.node].children)
+            is_bone[child] = static_cast<char>(is_bone[child] != 0 && is_joint[child] != 0);
+    }
+}
+
 /// The joints of the skins in use, or failing that of any skin, and the nodes between them.
 std::vector<char> find_bone_nodes(const Scene& scene, std::span<const int> nodes) {
     std::vector<char> used(scene.skins.size());
@@ -153,6 +168,7 @@ std::vector<char> find_bone_nodes(const Scene& scene, std::span<const int> nodes
         if (is_bone[node] != 0 && parent >= 0 && below_bone[parent] != 0) is_bone[parent] = 1;
     }
     add_unlisted_limbs(scene, is_bone);
+    pass_over_bodies(scene, is_bone);
     return is_bone;
 }
 

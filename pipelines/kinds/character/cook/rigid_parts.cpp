@@ -157,7 +157,11 @@ void place_part_pivots(const formats::Scene& scene, Rig& rig) {
         const DVec3 center = spread_of(skins[placed.bone]).center;
         const bool is_at_joint = gap(origin, placed.bone) < kOnPart * rig.size &&
                                  distance(origin, placed.end) < 0.75 * distance(origin, center);
-        if (animated[node] == 0 && scene.nodes[node].mesh >= 0 && !is_at_joint) rig.pivots[placed.bone] = placed.end;
+        // An empty node was put at a joint on purpose, unless it is a body's, which lies at its centre.
+        const bool may_be_anywhere =
+            scene.nodes[node].mesh >= 0 ||
+            std::ranges::count(scene.bodies, static_cast<int>(node), &formats::SceneBody::node) > 0;
+        if (animated[node] == 0 && may_be_anywhere && !is_at_joint) rig.pivots[placed.bone] = placed.end;
         // Parts share no skin, but this is how the anatomy learns of a joint that the hierarchy does not give.
         int above = rig.parent(placed.bone);
         while (above >= 0 && skins[above].empty()) above = rig.parent(above);
