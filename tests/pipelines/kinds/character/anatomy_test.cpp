@@ -10,7 +10,7 @@ namespace {
 
 using physcore::DVec3;
 using testdata::Character;
-using Names = std::set<std::string>;
+using BoneNames = std::set<std::string>;
 
 /// A character that is cooked with its bones renamed, and read by the generator's names.
 struct DisguisedRig {
@@ -32,8 +32,8 @@ struct DisguisedRig {
     }
 
     /// Of the bodies whose names hold this text.
-    [[nodiscard]] Names bodies(std::string_view text = "") const {
-        Names names;
+    [[nodiscard]] BoneNames bodies(std::string_view text = "") const {
+        BoneNames names;
         for (const physcore::RagdollBody& body : rig.def().bodies) {
             if (name_of(body).find(text) != std::string::npos) names.insert(name_of(body));
         }
@@ -56,7 +56,7 @@ struct DisguisedRig {
     }
 };
 
-Names on_both_sides(std::initializer_list<std::string> sided, Names names = {}) {
+BoneNames on_both_sides(std::initializer_list<std::string> sided, BoneNames names = {}) {
     for (const std::string& name : sided) names.insert({name + ".L", name + ".R"});
     return names;
 }
@@ -96,8 +96,8 @@ TEST(RagdollAnatomy, ATailUnderACoatStillGetsBodies) {
     Character fox = posed_person({.tail = true});
     add_drape(fox, "hips", 8, {0.18, 0.98}, {0.35, 0.4});
     const DisguisedRig cooked(fox, "骨");
-    EXPECT_EQ(cooked.bodies("tail"), (Names{"tail1", "tail2"}));
-    EXPECT_EQ(cooked.bodies("drape"), Names{});
+    EXPECT_EQ(cooked.bodies("tail"), (BoneNames{"tail1", "tail2"}));
+    EXPECT_EQ(cooked.bodies("drape"), BoneNames{});
 }
 
 TEST(RagdollAnatomy, LegsGetBodiesWhenTheirSkinIsDeleted) {
@@ -120,7 +120,7 @@ TEST(RagdollAnatomy, LegsGetBodiesWhenTheirSkinIsDeleted) {
 
 TEST(RagdollAnatomy, BareBonesOfASharedSkeletonGetNone) {
     Character man = posed_person();
-    const Names plain = DisguisedRig(man).bodies();
+    const BoneNames plain = DisguisedRig(man).bodies();
     add_drape(man, "hips", 4, {0.18, 0.98}, {0.4, -0.2});
     delete_skin(man, "drape");
     EXPECT_EQ(DisguisedRig(man).bodies(), plain);
