@@ -76,6 +76,7 @@ private:
         velocity_ =
             velocity + multiply(chassis_.inverse_mass, gravity_ * chassis_.def.mass->mass + chassis_.force) * dt_;
         spin_ = chassis_.angular_velocity + inverse_inertia_ * chassis_.torque * dt_;
+        expect_joints();
         if (!hold_) return;
 
         // To the wheels, a chassis whose roll is held has no give about that axis.
@@ -84,6 +85,21 @@ private:
         if (yield <= 0) return hold_.reset();
         spin_ += give * ((hold_->rate - dot(spin_, hold_->axis)) / yield);
         inverse_inertia_ = inverse_inertia_ - outer(give, give / yield);
+    }
+
+    /// A joint, such as a trailer's hitch, is taken to pull as it did in the last tick. Tyres that knew nothing of it
+    /// would let a parked trailer creep.
+    void expect_joints() {
+        for (const std::uint32_t index : chassis_.joints) {
+            const dynamics::Joint& joint = world_.joints[index];
+            const bool is_b = joint.body_b == vehicle_.chassis.index;
+            const float sense = is_b ? 1 : -1;
+            const Vec3 arm =
+                to_float(chassis_.pose * (is_b ? joint.frame_b : joint.frame_a).position - chassis_.center);
+            const Vec3 impulse = to_float(joint.total_impulse) * sense;
+            velocity_ += multiply(chassis_.inverse_mass, impulse);
+            spin_ += inverse_inertia_ * (cross(arm, impulse) + to_float(joint.total_angular_impulse) * sense);
+        }
     }
 
     /// The share of a wheel's force that its ground feels.
@@ -295,7 +311,8 @@ private:
 
 }  // namespace
 
-void apply_forces(VehicleData& vehicle, dynamics::WorldState& world, const Pedals& pedals) {
+// Passing its many small vectors between functions costs a fifth of its time.
+[[gnu::flatten]] void apply_forces(VehicleData& vehicle, dynamics::WorldState& world, const Pedals& pedals) {
     ForceSolver(vehicle, world, pedals).run();
 }
 

@@ -1,5 +1,7 @@
 #include "physcore/vehicle/vehicle_data.h"
 
+#include <utility>
+
 namespace physcore::vehicle {
 namespace {
 
@@ -45,12 +47,20 @@ float ackermann_skew(const VehicleDef& def, const WheelDef& wheel) {
     return ahead != 0 ? def.ackermann * offset_left(def, wheel) / ahead : 0;
 }
 
+/// How far a wheel is turned to the left, without its toe.
+struct Heading {
+    double angle = 0;
+    double sine = 0;
+    double cosine = 1;
+};
+
 /// A wheel in the middle would turn about a centre `ahead / tan(angle)` to the left. This one is nearer by `left`.
-double steered_angle(const WheelDef& wheel, float skew, float input) {
-    const double angle = wheel.steer * input;
-    if (angle == 0 || skew == 0) return angle + wheel.toe;
-    const double sine = trig::sin(angle);
-    return trig::atan2(sine, std::max(std::sqrt(1 - sine * sine) - skew * sine, 0.1 * std::abs(sine))) + wheel.toe;
+Heading steered_heading(double angle, double sine, float skew) {
+    const double cosine = std::sqrt(1 - sine * sine);
+    if (angle == 0 || skew == 0) return {angle, sine, cosine};
+    const double ahead = std::max(cosine - skew * sine, 0.1 * std::abs(sine));
+    const double scale = 1 / std::sqrt(sine * sine + ahead * ahead);
+    return {trig::atan2(sine, ahead), sine * scale, ahead * scale};
 }
 
 }  // namespace
@@ -62,20 +72,28 @@ void plan_steering(VehicleData& vehicle) {
 
 void steer(VehicleData& vehicle, float input) {
     const VehicleDef& def = vehicle.def;
+    // The wheels of an axle share these.
+    double angle = 0;
+    double sine = 0;
     for (std::size_t index = 0; index < def.wheels.size(); ++index) {
+        const WheelDef& wheel = def.wheels[index];
         WheelData& data = vehicle.wheels[index];
-        if (def.wheels[index].steer == 0 && data.local_axle != Vec3{}) continue;
-        const double angle = steered_angle(def.wheels[index], data.ackermann_skew, input);
-        const auto half_sine = static_cast<float>(trig::sin(angle / 2));
-        const Vec3 turn = def.up * half_sine;
-        data.steering = {turn.x, turn.y, turn.z, std::sqrt(std::max(0.0f, 1 - half_sine * half_sine))};
+        if (wheel.steer == 0 && data.local_axle != Vec3{}) continue;
+        if (const double own = wheel.steer * input; std::exchange(angle, own) != own) sine = trig::sin(angle);
+        const Heading heading = steered_heading(angle, sine, data.ackermann_skew);
+        const double half_cosine = std::sqrt((1 + heading.cosine) / 2);
+        const Vec3 turn = def.up * static_cast<float>(heading.sine / (2 * half_cosine));
+        data.steering = {turn.x, turn.y, turn.z, static_cast<float>(half_cosine)};
+        if (wheel.toe != 0) data.steering = data.steering * axis_angle(def.up, wheel.toe);
         data.local_axle = rotate(data.steering, vehicle.left);
-        vehicle.states[index].steer = static_cast<float>(angle);
+        vehicle.states[index].steer = static_cast<float>(heading.angle + wheel.toe);
     }
 }
 
 }  // namespace physcore::vehicle
 
 float physcore::steering_angle(const VehicleDef& def, const WheelDef& wheel, float input) {
-    return static_cast<float>(vehicle::steered_angle(wheel, vehicle::ackermann_skew(def, wheel), input));
+    const double angle = wheel.steer * input;
+    return static_cast<float>(
+        vehicle::steered_heading(angle, trig::sin(angle), vehicle::ackermann_skew(def, wheel)).angle + wheel.toe);
 }

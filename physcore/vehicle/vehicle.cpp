@@ -43,6 +43,12 @@ Result<> fit_wheels(VehicleData& data) {
     for (std::uint32_t index = 0; index < def.wheels.size(); ++index) {
         data.wheels[index].mate = index;
         if (def.cast != WheelCast::kSweep) continue;
+        // Building a hull takes as long as many ticks, and most wheels are alike.
+        if (index > 0 && def.wheels[index].radius == def.wheels[index - 1].radius &&
+            def.wheels[index].width == def.wheels[index - 1].width) {
+            data.wheels[index].shape = data.wheels[index - 1].shape;
+            continue;
+        }
         const Result<Shape> shape = make_wheel_shape(def.wheels[index].radius, def.wheels[index].width, kSweptSides);
         if (!shape) return fail(shape.error());
         data.wheels[index].shape = *shape;

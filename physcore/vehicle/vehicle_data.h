@@ -99,6 +99,9 @@ struct VehicleData {
     BodyId chassis;
     Vec3 left;
 
+    /// Turns X, Y and Z to the left, up and forward.
+    Quat facing;
+
     SlipCurve longitudinal;
     SlipCurve lateral;
     Drivetrain drivetrain;

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace {
 
@@ -47,7 +48,12 @@ tests::FleetDef fleet_on(const Shape& ground, WheelCast cast) {
         {},
         car.def()};
     def.vehicle.cast = cast;
-    def.vehicle.anti_lock = def.vehicle.traction_control = false;
+    // The plain car has no losses and no blockers. This one has all that a game gets unless it says otherwise.
+    const VehicleDef defaults;
+    def.vehicle.blockers = defaults.blockers;
+    def.vehicle.drag_area = defaults.drag_area;
+    def.vehicle.tire = defaults.tire;
+    def.vehicle.engine = defaults.engine;
     def.vehicle.anti_roll_bars = {{0, 1, 5000}, {2, 3, 5000}};
     for (int row = 0; row < kRows; ++row) {
         for (int column = 0; column < kRows; ++column) {
@@ -64,7 +70,10 @@ tests::FleetDef fleet_on(const Shape& ground, WheelCast cast) {
 struct Convoy {
     std::unique_ptr<tests::Fleet> fleet;
     int tick = 0;
-    double metres = 0;
+    std::vector<double> metres = std::vector<double>(kCars);
+
+    /// How far each was asked to go.
+    std::vector<double> asked = std::vector<double>(kCars);
 
     void drive() {
         std::vector<VehicleInput> inputs(kCars);
@@ -74,10 +83,36 @@ struct Convoy {
                 const float speed = length(fleet->velocity(car));
                 const float lack = 4 + 4 * wave - speed;
                 inputs[car] = {std::clamp(lack, 0.0f, 1.0f), 0.4f + 0.2f * wave, std::clamp(-0.1f * lack, 0.0f, 1.0f)};
-                metres += speed / 60;
+                metres[car] += speed / 60;
+                asked[car] += (speed + lack) / 60;
             }
             fleet->step(inputs);
         }
+    }
+};
+
+/// Of the worst car: the share by which its distance differs from what it was asked, and how far it is from its ride
+/// height, in metres. Of the fleet: its distance over Jolt's, and its wheels that block.
+struct Quality {
+    double distance_error = 0;
+    double height_error = 0;
+    double work = 0;
+    int solid_wheels = 0;
+
+    Quality(const Convoy& ours, const Convoy& jolt, bool is_flat)
+        : work(std::reduce(ours.metres.begin(), ours.metres.end()) /
+               std::reduce(jolt.metres.begin(), jolt.metres.end())) {
+        for (int car = 0; car < kCars; ++car) {
+            const Vec3 center = ours.fleet->position(car);
+            const double height = center.y - (is_flat ? 0 : swell(center.x, center.z));
+            distance_error = std::max(distance_error, std::abs(ours.metres[car] / ours.asked[car] - 1));
+            height_error = std::max(height_error, std::abs(height - tests::PlainCar{}.center_height));
+            solid_wheels += ours.fleet->solid_wheels(car);
+        }
+    }
+
+    [[nodiscard]] bool is_good() const {
+        return distance_error < 0.1 && height_error < 0.05 && std::abs(work - 1) < 0.1 && solid_wheels == 4 * kCars;
     }
 };
 
@@ -86,28 +121,28 @@ struct Convoy {
 int main() {
     const std::pair<const char*, Shape> grounds[] = {{"a box", *make_shape(Box{{220, 1, 220}})},
                                                      {"96,800 triangles", rolling_ground()}};
-    fmt::print("Microseconds a tick for each of {} cars, the world's step included; and metres driven by each.\n",
-               kCars);
-    fmt::print("{:<18}{:<7}{:>7}{:>7}{:>9}{:>16}{:>10}{:>10}\n", "ground", "cast", "ours", "Jolt", "speedup",
-               "with blockers", "our m", "Jolt's m");
+    fmt::print(
+        "Microseconds a tick for each of {} cars, the world's step included. Ours have blockers, and Jolt's none.\n",
+        kCars);
+    fmt::print("{:<18}{:<7}{:>7}{:>7}{:>9}{:>16}{:>14}{:>14}\n", "ground", "cast", "ours", "Jolt", "speedup",
+               "distance error", "height error", "solid wheels");
     std::vector<double> speedups;
     for (const auto& [name, ground] : grounds) {
         for (const WheelCast cast : {WheelCast::kRay, WheelCast::kSweep}) {
-            tests::FleetDef def = fleet_on(ground, cast);
+            const tests::FleetDef def = fleet_on(ground, cast);
             Convoy ours{tests::make_our_fleet(def)};
             Convoy jolt{tests::make_jolt_fleet(def)};
-            // Jolt's wheels block nothing, so this is shown beside the race and is no part of it.
-            def.vehicle.blockers = true;
-            Convoy blocking{tests::make_our_fleet(def)};
-            const std::vector<double> times =
-                bench::race({[&] { ours.drive(); }, [&] { jolt.drive(); }, [&] { blocking.drive(); }}, kRounds);
+            const std::vector<double> times = bench::race({[&] { ours.drive(); }, [&] { jolt.drive(); }}, kRounds);
             constexpr double kEach = 1e6 / (kCars * kTicks);
             speedups.push_back(times[1] / times[0]);
-            fmt::print("{:<18}{:<7}{:>7.2f}{:>7.2f}{:>9.2f}{:>16.2f}{:>10.1f}{:>10.1f}\n", name,
+            const Quality quality(ours, jolt, ground.box() != nullptr);
+            fmt::print("{:<18}{:<7}{:>7.2f}{:>7.2f}{:>9.2f}{:>15.1f}%{:>11.0f} mm{:>14}\n", name,
                        cast == WheelCast::kRay ? "ray" : "sweep", times[0] * kEach, times[1] * kEach, speedups.back(),
-                       times[2] * kEach, ours.metres / kCars, jolt.metres / kCars);
-            if (std::abs(ours.metres / jolt.metres - 1) > 0.1) {
-                fmt::print("The two fleets did not do the same work.\n");
+                       100 * quality.distance_error, 1000 * quality.height_error, quality.solid_wheels);
+            if (!quality.is_good()) {
+                fmt::print(
+                    "The fleets did unlike work, or a car missed its speed, left its ride height or has a wheel that "
+                    "blocks nothing.\n");
                 return 1;
             }
         }

@@ -49,6 +49,22 @@ public:
         return world_.state(cars_[car].chassis())->linear_velocity;
     }
 
+    [[nodiscard]] int solid_wheels(std::size_t car) const override {
+        const physcore::Vehicle& vehicle = cars_[car];
+        int solid = 0;
+        for (std::size_t wheel = 0; wheel < vehicle.wheels().size(); ++wheel) {
+            const physcore::DTransform hub =
+                world_.state(vehicle.chassis())->pose * to_double(vehicle.wheel_pose(wheel));
+            const float width = vehicle.definition().wheels[wheel].width;
+            const physcore::Vec3 inward =
+                to_float(rotate(hub.rotation, physcore::DVec3{wheel % 2 == 0 ? -1.0 : 1.0, 0, 0}));
+            const auto hit = world_.raycast({hub.position - to_double(inward * width), inward, width}).value();
+            if (hit && hit->body == vehicle.wheels()[wheel].blocker && std::abs(hit->distance - width / 2) < 0.01f)
+                ++solid;
+        }
+        return solid;
+    }
+
 private:
     physcore::World world_;
     std::vector<physcore::Vehicle> cars_;

@@ -28,11 +28,14 @@ public:
 
     [[nodiscard]] virtual physcore::Vec3 position(std::size_t car) const = 0;
     [[nodiscard]] virtual physcore::Vec3 velocity(std::size_t car) const = 0;
+
+    /// How many of its wheels stop a ray that is aimed at their hubs from the side.
+    [[nodiscard]] virtual int solid_wheels(std::size_t /*car*/) const { return 0; }
 };
 
 [[nodiscard]] std::unique_ptr<Fleet> make_our_fleet(const FleetDef& def);
 
-/// Jolt has no drag, rolling resistance, anti-lock brakes, traction control or blockers: leave them off for a match.
+/// Jolt has no drag, rolling resistance, anti-lock brakes, traction control or blockers, and ignores them.
 [[nodiscard]] std::unique_ptr<Fleet> make_jolt_fleet(const FleetDef& def);
 
 }  // namespace tests

@@ -133,6 +133,58 @@ TEST(VehicleBehaviour, BlockersStopOtherThingsAndLeaveTheirOwnVehicleAlone) {
     EXPECT_FALSE(with.world.contains(blocker));
 }
 
+TEST(VehicleBehaviour, BlockersWithNothingNearCostNoTickAndStillMeetRaysAndWhatLiesInTheirPath) {
+    for (const float speed : {3.0f, 40.0f}) {
+        Road road(PlainCar{}.chassis(), plain_but([](VehicleDef& def) {
+                      def.blockers = true;
+                      def.cast = WheelCast::kRay;
+                  }),
+                  {.speed = speed, .sleep = true});
+        // Asleep beside the chassis and the wheel's ray, where only the tyre's shoulder reaches it.
+        const BodyId post = road.add_box({0.2f, 0.5f, 0.2f}, {0.95, 0.25, 3.0 * speed}, Motion::kDynamic);
+        road.run(0.5);
+        for (int tick = 0; tick < 30; ++tick) {
+            road.step({});
+            const DVec3 hub = road.state().pose * to_double(road.vehicle.wheel_pose(0).position);
+            const auto hit = road.world.raycast({hub + DVec3{1, 0, 0}, {-1, 0, 0}, 1}).value();
+            ASSERT_TRUE(hit && hit->body == road.wheel(0).blocker);
+            EXPECT_NEAR(hit->distance, 0.9, 1e-3);
+            const BodyState blocker = *road.world.state(hit->body);
+            EXPECT_FALSE(blocker.awake);
+            EXPECT_LT(distance(blocker.pose.position, hub), 1e-3);
+            EXPECT_NEAR(blocker.linear_velocity.z, speed, 0.01 * speed);
+        }
+        float fastest = 0;
+        while (road.time < 3.2) {
+            road.step({});
+            fastest = std::max(fastest, road.world.state(post)->linear_velocity.z);
+        }
+        EXPECT_GT(fastest, 0.3 * speed);
+        EXPECT_TRUE(road.world.remove_body(post));
+        road.run(0.5);
+        EXPECT_FALSE(road.world.state(road.wheel(0).blocker)->awake);
+    }
+}
+
+TEST(VehicleBehaviour, AHitchedTrailerSharesItsWeightAsALeverDoesAndStaysParkedAcrossASlope) {
+    // The rear axle alone, 1.4 m behind the centre of mass, and a hitch 2.6 m ahead of that.
+    VehicleDef def = PlainCar{}.def();
+    def.wheels.erase(def.wheels.begin(), def.wheels.begin() + 2);
+    for (WheelDef& wheel : def.wheels) wheel.sprung_mass = 1400 * 2.6f / 4 / 2;
+    Road road(PlainCar{}.chassis(), def);
+    ASSERT_TRUE(
+        road.world.add_joint({.body_b = road.vehicle.chassis(), .kind = PointJoint{}, .frame = {{0, 0.5, 2.6}}}));
+    road.run(3, {.handbrake = 1});
+    EXPECT_NEAR(road.wheel(0).load + road.wheel(1).load, 1400 * kG * 2.6 / 4, 10);
+    EXPECT_NEAR(road.wheel(0).travel, 0, 1e-3);
+
+    ASSERT_TRUE(road.world.set_gravity({2.5f, -9.5f, 0}));
+    road.run(4, {.handbrake = 1});
+    const DVec3 parked = road.position();
+    road.run(5, {.handbrake = 1});
+    EXPECT_LT(distance(road.position(), parked), 5e-4);
+}
+
 TEST(VehicleBehaviour, ItPushesBackOnARaftAndRidesOneThatMoves) {
     Road road(PlainCar{}, {.friction = 0});
     EXPECT_TRUE(road.world.set_pose(road.ground, {{0, -0.7, 0}}));
