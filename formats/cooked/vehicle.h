@@ -53,4 +53,12 @@ struct CookedVehicle {
 [[nodiscard]] physcore::DTransform wheel_motion(const CookedAsset& asset, const physcore::Vehicle& vehicle,
                                                 std::size_t wheel);
 
+/// The same for its `carried_nodes`: without the spin.
+[[nodiscard]] physcore::DTransform carried_motion(const CookedAsset& asset, const physcore::Vehicle& vehicle,
+                                                  std::size_t wheel);
+
+/// For a trailer whose front axle turns with its drawbar: the steering input that points those wheels the way they are
+/// being pulled. 0 for one that does not steer.
+[[nodiscard]] float trailing_steer(const physcore::World& world, const physcore::Vehicle& trailer);
+
 }  // namespace formats

@@ -12,12 +12,13 @@ using physcore::WheelDef;
 Offset<phys::Wheel> write_wheel(FlatBufferBuilder& builder, const CookedWheel& wheel, const WheelDef& def) {
     const auto name = builder.CreateString(wheel.name);
     const auto nodes = builder.CreateVector(wheel.nodes);
+    const auto carried = wheel.carried_nodes.empty() ? 0 : builder.CreateVector(wheel.carried_nodes);
     const auto rotation = stored<phys::Quat>(wheel.saved_rotation);
     const auto center = stored<phys::Vec3>(def.center);
     return phys::CreateWheel(builder, name, nodes, wheel.axle, &rotation, wheel.mass, wheel.material, &center,
                              def.radius, def.width, def.inertia, def.bump, def.droop, def.sprung_mass, def.stiffness,
                              def.damping, def.steer, def.toe, def.drive_share, def.brake_torque, def.handbrake_torque,
-                             def.friction, def.cornering);
+                             def.friction, def.cornering, carried);
 }
 
 WheelDef read_wheel(const phys::Wheel& wheel) {
@@ -87,9 +88,10 @@ Result<Offset<phys::Vehicle>> write_vehicle(FlatBufferBuilder& builder, const Co
                                              box.shift_up_speed, box.shift_down_speed, box.shift_seconds);
     const auto forward = stored<phys::Vec3>(def.forward);
     const auto up = stored<phys::Vec3>(def.up);
+    const auto hitch = stored<phys::Vec3>(vehicle.hitch.value_or(physcore::Vec3{}));
     return phys::CreateVehicle(builder, &forward, &up, wheels, bars, tire, engine, gearbox,
                                static_cast<phys::WheelCast>(def.cast), def.ackermann, def.force_height, def.drag_area,
-                               def.anti_lock, def.traction_control, def.balance, def.max_lean, def.blockers);
+                               def.anti_lock, def.traction_control, def.balance, def.max_lean, def.blockers, vehicle.hitch ? &hitch : nullptr);
 }
 
 Result<> read_vehicle(const phys::Vehicle& stored, CookedAsset& asset) {
@@ -101,12 +103,16 @@ Result<> read_vehicle(const phys::Vehicle& stored, CookedAsset& asset) {
         vehicle.def.wheels.push_back(read_wheel(*wheel));
         const CookedWheel& added = vehicle.wheels.emplace_back(
             CookedWheel{GetString(wheel->name()), read_vector<std::uint32_t>(wheel->nodes()), wheel->axle(),
-                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass(), wheel->material()});
+                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass(), wheel->material(), read_vector<std::uint32_t>(wheel->carried_nodes())});
         chassis_mass -= added.mass;
         if (!is_rotation(added.saved_rotation) || added.axle >= stored.wheels()->size() ||
             added.material >= asset.materials.size() || !(added.mass > 0 && chassis_mass > 0)) {
             return fail("a wheel's rotation, axle, material or mass makes no sense");
         }
+    }
+    if (stored.hitch() != nullptr) {
+        vehicle.hitch = loaded<physcore::Vec3>(stored.hitch());
+        if (!is_finite(*vehicle.hitch)) return fail("the hitch has no place");
     }
     if (Result<> valid = check_vehicle(vehicle.def); !valid) return valid;
     asset.vehicle = std::make_shared<CookedVehicle>(std::move(vehicle));

@@ -217,6 +217,7 @@ Json curve_json(std::span<const physcore::CurvePoint> curve) {
 Json wheel_json(const CookedWheel& wheel, const physcore::WheelDef& def, physcore::Vec3 up) {
     Json json = {{"name", wheel.name},
                  {"nodes", wheel.nodes},
+                 {"carried_nodes", wheel.carried_nodes},
                  {"axle", wheel.axle},
                  {"center", json_of(def.center)},
                  {"hard_point", json_of(def.center + up * def.bump)},
@@ -298,7 +299,7 @@ Json vehicle_json(const CookedAsset& asset) {
     Json ratios = Json::array();
     for (const float ratio : def.gearbox.ratios) ratios.push_back(shortest(ratio));
 
-    return {{"forward", json_of(def.forward)},
+    Json json = {{"forward", json_of(def.forward)},
             {"up", json_of(def.up)},
             {"wheels", std::move(wheels)},
             {"anti_roll_bars", std::move(bars)},
@@ -330,6 +331,8 @@ Json vehicle_json(const CookedAsset& asset) {
             {"balance", def.balance},
             {"max_lean", shortest(def.max_lean)},
             {"blockers", def.blockers}};
+    if (asset.vehicle->hitch) json["hitch"] = json_of(*asset.vehicle->hitch);
+    return json;
 }
 
 }  // namespace formats::exporting

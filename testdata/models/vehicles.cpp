@@ -18,6 +18,14 @@ Mesh five_spoked_rim(double radius, double width) {
     return merged(parts);
 }
 
+Mesh both_sides(const Mesh& mesh, double x) { return merged({moved(mesh, {x, 0, 0}), moved(mesh, {-x, 0, 0})}); }
+
+/// Two wheels with no names.
+void add_axle(Model& model, double radius, double width, double track, double place) {
+    for (const double side : {0.5, -0.5})
+        model.push_back({"", tire(radius, width), tire_rubber(), {side * track, radius, place}});
+}
+
 }  // namespace
 
 Mesh tire(double radius, double width, int segments) {
@@ -64,6 +72,61 @@ Model test_motorcycle() {
             {"Wheel_Rear", tire(0.3, 0.16), tire_rubber(), {0, 0.3, -0.72}}};
 }
 
+Model open_wheeler() {
+    Model model = test_car();
+    model[0].mesh = box({0.8, 0.7, 4}, {0, 0.57, 0});
+    std::vector<Point> guard = arc({0, 0}, 0.38, 20, 160, 8);
+    const std::vector<Point> underside = arc({0, 0}, 0.36, 160, 20, 8);
+    guard.insert(guard.end(), underside.begin(), underside.end());
+    std::vector<Mesh> parts{box({0.08, 0.14, 0.09}, {-0.05, 0, -0.14}), side_view(guard, 0.24), tire(0.16, 0.02),
+                            box({0.03, 0.01, 0.01}, {0.1, 0.2, 0.05})};
+    for (int spoke = 0; spoke < 5; ++spoke)
+        parts.push_back(turned(box({0.03, 0.16, 0.04}, {0.1, 0.15, 0}), {1, 0, 0}, 72 * spoke));
+    const DVec3 hub = model[1].translation;
+    for (const Mesh& part : parts) model.push_back({"", part, bright_steel(), hub});
+    return model;
+}
+
+Model test_trailer() {
+    std::vector<Mesh> parts{box({1.4, 0.6, 2.6}, {0, 0.7, 0.1}), box({0.1, 0.08, 0.3}, {0, 0.45, 2.55}),
+                            box({0.04, 0.5, 0.04}, {0, 0.4, 2.1})};
+    for (const double side : {1.0, -1.0})
+        parts.push_back(moved(turned(box({0.06, 0.08, 1.3}), {0, 1, 0}, -20 * side), {0.22 * side, 0.45, 1.9}));
+    Model model{{"", merged(parts), bright_steel()}, {"", tire(0.1, 0.06), tire_rubber(), {0, 0.1, 2.1}}};
+    add_axle(model, 0.3, 0.18, 1.65, 0);
+    return model;
+}
+
+Model test_semi_trailer() {
+    Model model{{"", merged({box({2.5, 2.7, 12}, {0, 2.55, 0}), box({1, 0.6, 4.5}, {0, 0.95, -3.3}),
+                             both_sides(box({0.15, 1.25, 0.15}, {0, 0.625, 2.8}), 0.7)})}};
+    for (const double place : {-2.0, -3.3, -4.6}) add_axle(model, 0.48, 0.38, 2.05, place);
+    return model;
+}
+
+Model test_cart(int axles) {
+    Model model{{"",
+                 merged({box({1, 0.5, 3}, {0, 1, 0}), both_sides(box({0.06, 0.06, 2.3}, {0, 0.85, 2.55}), 0.4)}),
+                 {"Wood", {0.4, 0.25, 0.1}}}};
+    add_axle(model, 0.55, 0.08, 1.7, axles == 1 ? 0 : -1);
+    if (axles > 1) add_axle(model, 0.55, 0.08, 1.7, 1);
+    return model;
+}
+
+Model test_forklift() {
+    Model model{
+        {"",
+         merged({box({0.5, 0.6, 2.2}, {0, 0.5, -0.1}), box({1.15, 0.5, 2.1}, {0, 1.05, -0.2}),
+                 box({1, 0.9, 1}, {0, 1.7, 0}), both_sides(box({0.1, 2.1, 0.14}, {0, 1.15, 1.2}), 0.3),
+                 box({0.9, 0.5, 0.34}, {0, 0.45, 1.15}),
+                 both_sides(merged({box({0.12, 0.04, 1.15}, {0, 0.03, 1.9}), box({0.12, 0.6, 0.05}, {0, 0.32, 1.335})}),
+                            0.3)}),
+         {"Paint", {0.9, 0.6, 0.02}}}};
+    add_axle(model, 0.33, 0.2, 1, 0.6);
+    add_axle(model, 0.26, 0.16, 1, -0.9);
+    return model;
+}
+
 Model off_roader() {
     constexpr double kRadius = 0.4;
     constexpr double kAxle = 1.25;
@@ -73,9 +136,6 @@ Model off_roader() {
         flank.insert(flank.end(), arch.begin(), arch.end());
     }
     flank.insert(flank.end(), {{1.98, 0.46}, {1.98, 1.04}, {0.75, 1.16}, {-1.95, 1.16}});
-    const auto both_sides = [](const Mesh& mesh, double x) {
-        return merged({moved(mesh, {x, 0, 0}), moved(mesh, {-x, 0, 0})});
-    };
     const Mesh pillars =
         both_sides(merged({box({0.08, 0.56, 0.1}, {0, 1.42, -1.86}), box({0.08, 0.56, 0.1}, {0, 1.42, -0.6})}), 0.78);
 

@@ -29,6 +29,22 @@ struct TestCarDef {
 /// Frame, Wheel_Front and Wheel_Rear.
 [[nodiscard]] Model test_motorcycle();
 
+/// The test car with no wings. After its nodes come the front left wheel's caliper and mudguard, and then its disc,
+/// valve and five spokes. None of those has a name.
+[[nodiscard]] Model open_wheeler();
+
+/// A box on one axle, with an A-frame whose tip is at (0, 0.45, 2.7), and a jockey wheel that stands on the road.
+[[nodiscard]] Model test_trailer();
+
+/// A box 12 m long, whose floor is 1.2 m up, on three axles at its rear and two legs that stand on the road.
+[[nodiscard]] Model test_semi_trailer();
+
+/// A bed on two axles far apart, or on one, with two shafts that reach to z = 3.7.
+[[nodiscard]] Model test_cart(int axles);
+
+/// With larger wheels in front, a mast, and its forks on the floor.
+[[nodiscard]] Model test_forklift();
+
 /// For the demo: with wheel arches, windows and lamps, separate rims, and a spare wheel on its back.
 [[nodiscard]] Model off_roader();
 

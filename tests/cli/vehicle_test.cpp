@@ -52,6 +52,15 @@ Model turned_model(Model model, double degrees) {
     return model;
 }
 
+/// With a thin plate outside the wheels of each side, this far from them.
+Model skirted_car(double gap) {
+    Model car = test_car();
+    for (const double side : {-1.0, 1.0})
+        car[0].mesh = testdata::merged({car[0].mesh, testdata::box({0.005, 0.7, 4}, {side * (0.85 + gap), 0.55, 0})});
+    car[0].mesh = testdata::merged({car[0].mesh, testdata::box({1.72 + 2 * gap, 0.02, 4}, {0, 0.9, 0})});
+    return car;
+}
+
 TEST_F(SlowVehicles, ThePlainCarIsRecognisedMeasuredAndClean) {
     const formats::AssetReport car = drive(
         test_car(),
@@ -88,6 +97,23 @@ TEST_F(SlowVehicles, ATyreThatStaysHiddenInItsArchIsOnlyANote) {
     }
 }
 
+TEST_F(SlowVehicles, ALockOrATravelThatIsSetIsJudgedByWhatIsSeenToo) {
+    const formats::AssetReport asset =
+        drive(test_car({.side_gap = 0.02}), R"("vehicle.steer": 20, "vehicle.bump_m": 0.25)");
+    EXPECT_EQ(alarms(asset), "");
+    EXPECT_TRUE(find(asset, "vehicle.wheel-clips"));
+}
+
+TEST_F(SlowVehicles, LockIsCutUntilATyreStaysBehindItsSkirt) {
+    const formats::AssetReport asset = drive(skirted_car(0.05));
+    EXPECT_EQ(alarms(asset), "");
+    expect_every_run(asset);
+    // The tyre's shoulder reaches `r sin(a) + w / 2 (cos(a) - 1)` outward, which is 7 cm at 14 degrees and 16 at 32.
+    EXPECT_LT(cooked().vehicle->def.wheels[0].steer, physcore::trig::radians(20));
+    EXPECT_EQ(alarms(drive(skirted_car(0.25))), "");
+    EXPECT_NEAR(cooked().vehicle->def.wheels[0].steer, physcore::trig::radians(32), 1e-6);
+}
+
 TEST_F(SlowVehicles, EachPlantedDefectRaisesItsRuleAndNoOther) {
     Model askew = test_car();
     askew[3].mesh = turned(askew[3].mesh, {0, 1, 0}, 2);
@@ -104,9 +130,12 @@ TEST_F(SlowVehicles, EachPlantedDefectRaisesItsRuleAndNoOther) {
         {"vehicle.rollover", test_car(), R"("mass.center": [0, 1, 0], "vehicle.ride_hz": 2.5)", 1},
         {"vehicle.pulls", test_car(), R"("mass.center": [0.15, 0.35, 0])", 0},
         {"vehicle.pulls", askew, "", 0},
-        {"vehicle.wheel-clips", test_car({.side_gap = 0.02}), R"("vehicle.steer": 20)", 0},
+        {"vehicle.wheel-clips", skirted_car(0.05), R"("vehicle.steer": 32)", 0},
+        {"vehicle.wheel-clips", test_car({.wheel_width = 0.04, .side_gap = 0.005}), R"("vehicle.steer": 32)", 0},
+        {"vehicle.creeps", testdata::test_trailer(), R"("vehicle.handbrake_torque": 5)", 0},
+        {"vehicle.rollover", testdata::test_semi_trailer(), R"("mass.center": [0, 2.4, -1], "vehicle.ride_hz": 3)", 1},
         {"vehicle.wheel-clips", mudguards, "", 0},
-        {"vehicle.wheel-clips", test_car(), R"("vehicle.bump_m": 0.25)", 0},
+        {"vehicle.wheel-clips", test_car(), R"("vehicle.bump_m": 0.4)", 0},
         {"vehicle.creeps", test_car(), R"("vehicle.handbrake_torque": 300)", 0},
         {"vehicle.target", test_car(), R"("vehicle.target.zero_to_100_s": 4)", 0},
         {"vehicle.stuck", test_car(), R"("vehicle.power_kw": 0.05)", 0},
@@ -148,6 +177,7 @@ TEST_F(SlowVehicles, SettingsThatCannotHoldAreRefusedByName) {
         {R"("vehicle.gears": [1, 2])", "must fall"},
         {R"("vehicle.wheels": ["Tyre*"])", "Tyre*"},
         {R"("vehicle.forward": "+x")", "axles"},
+        {R"("vehicle.hitch": [0, 1, 0])", "ahead of its wheels"},
         {R"("vehicle.slip_long": [[0.1, 2]])", "slip curve"},
         {R"("vehicle.route.level": "x.glb")", "waypoints"},
         {R"("vehicle.wheel_positions": [[0, 0, 0], [0, 0, 1]])", "wheel_radius_m"}};
@@ -194,6 +224,150 @@ TEST_F(SlowVehicles, OtherLayoutsDriveUntuned) {
     EXPECT_LT(distance(metric<physcore::DVec3>(turned_car, "forward"),
                        testdata::turned({{{0, 0, 1}}}, {0, 1, 0}, 140).vertices[0]),
               1e-3);
+}
+
+TEST_F(SlowVehicles, ARaisedAxleBearsNothingAndGetsANote) {
+    Model lorry = test_car({.wheelbase = 5});
+    for (const double x : {-0.75, 0.75}) lorry.push_back({"", testdata::tire(0.32, 0.2), {}, {x, 0.42, -1.7}});
+    const formats::AssetReport asset = drive(lorry);
+    EXPECT_EQ(alarms(asset), "");
+    EXPECT_EQ(whole(asset, "wheels"), 4);
+    ASSERT_TRUE(find(asset, "vehicle.raised-axle"));
+    EXPECT_NEAR(*find(asset, "vehicle.raised-axle")->measured, 0.1, 0.005);
+
+    for (const int wheel : {5, 6}) lorry[wheel].translation.y = 0.32;
+    ASSERT_FALSE(find(drive(lorry), "vehicle.raised-axle"));
+    EXPECT_EQ(cooked().vehicle->wheels.size(), 6U);
+}
+
+TEST_F(SlowVehicles, CalipersAndMudguardsSteerAndRiseButDoNotSpin) {
+    // Nodes 5 and 6 are on the front left wheel, and the rest of these spin with it.
+    Model car = testdata::open_wheeler();
+    const formats::AssetReport report = drive(car);
+    EXPECT_EQ(alarms(report), "");
+    const formats::CookedAsset asset = cooked();
+    const formats::CookedWheel& wheel = asset.vehicle->wheels[0];
+    ASSERT_EQ(wheel.carried_nodes.size(), 2U);
+    EXPECT_EQ(wheel.carried_nodes[0] - wheel.nodes[0], 4U);
+    EXPECT_EQ(wheel.carried_nodes[1] - wheel.nodes[0], 5U);
+    EXPECT_EQ(wheel.nodes.size(), car.size() - 6);
+
+    physcore::World world = physcore::World::create().value();
+    physcore::Vehicle vehicle = add_vehicle(world, asset).value();
+    for (int tick = 0; tick < 20; ++tick)
+        ASSERT_TRUE(vehicle.drive(world, {.throttle = 1, .steer = 1}) && world.step());
+    const physcore::WheelState& state = vehicle.wheels()[0];
+    ASSERT_NE(state.angle, 0);
+    const physcore::DVec3 hub{0.75, 0.32, 1.3};
+    EXPECT_LT(distance(carried_motion(asset, vehicle, 0) * (hub + physcore::DVec3{0, 0, 1}),
+                       hub + physcore::DVec3{std::sin(state.steer), state.travel, std::cos(state.steer)}),
+              1e-3);
+
+    for (const char* target : {"gltf", "usd", "mjcf", "urdf", "unity", "json"})
+        ASSERT_EQ(physcook(fmt::format("export out/assets/one.glb.phys --to {0} -o exports/car.{0}", target)).status, 0)
+            << target;
+    EXPECT_EQ(json_in("exports/car.json")["vehicle"]["wheels"][0]["carried_nodes"], formats::Json(wheel.carried_nodes));
+    EXPECT_NE(text_of("exports/car.mjcf").find("Wheel_FL_carrier"), std::string::npos);
+    ASSERT_EQ(physcook("export out/assets/one.glb.phys --to godot-scene -o exports/car.tscn").status, 0);
+    EXPECT_NE(text_of("exports/car.tscn").find("carried_nodes"), std::string::npos);
+
+    // A mudguard that is bolted to the body stays with it.
+    car[0].mesh = testdata::merged({car[0].mesh, testdata::box({0.5, 0.04, 0.2}, {0.4, 0.7, 1.3})});
+    drive(car);
+    EXPECT_EQ(cooked().vehicle->wheels[0].carried_nodes.size(), 1U);
+
+    drive({{"", joined(car)}}, R"("kind": "vehicle")");
+    ASSERT_EQ(physcook("export out/assets/one.glb.phys --to godot-scene -o exports/one.tscn").status, 0);
+    EXPECT_NE(text_of("exports/one.tscn").find("front_left_caliper"), std::string::npos);
+    EXPECT_EQ(text_of("exports/one.tscn").find("front_right_caliper"), std::string::npos);
+}
+
+TEST_F(SlowVehicles, ALowCarIsTriedOnAKerbThatItClears) {
+    for (const double floor : {0.05, 0.08, 0.22}) {
+        const formats::AssetReport asset = drive(test_car({.floor = floor}));
+        EXPECT_EQ(alarms(asset), "") << floor;
+        expect_every_run(asset);
+        EXPECT_EQ(find(asset, "vehicle.bottoms-out") != nullptr, floor < 0.1);
+        EXPECT_NEAR(metric(asset, "kerb_height_m"), floor < 0.1 ? 0.6 * floor : 0.3 * 0.32, 0.002);
+    }
+}
+
+TEST_F(SlowVehicles, AForkliftFacesItsForksAndSteersBehind) {
+    const formats::AssetReport asset = drive(turned_model(testdata::test_forklift(), 180));
+    ASSERT_EQ(asset.kind, "vehicle");
+    EXPECT_EQ(alarms(asset), "");
+    expect_every_run(asset);
+    const physcore::VehicleDef def = cooked().vehicle->def;
+    EXPECT_EQ(def.forward, (physcore::Vec3{0, 0, -1}));
+    EXPECT_EQ(def.wheels[0].steer, 0);
+    EXPECT_LT(def.wheels[2].steer, -0.5);
+    EXPECT_LT(metric(asset, "top_speed_m_s"), 8);
+}
+
+TEST_F(SlowVehicles, TrailersAreToldByShapeOrNameAndTowedThroughEveryRun) {
+    using physcore::DVec3;
+    Model tipped = testdata::test_cart(1);
+    tipped[0].mesh = moved(turned(moved(tipped[0].mesh, {0, -0.55, 0}), {1, 0, 0}, 12), {0, 0.55, 0});
+    Model toy = testdata::test_trailer();
+    for (testdata::Node& node : toy) node = {node.name, scaled(node.mesh, 0.2), node.material, node.translation * 0.2};
+    const std::tuple<const char*, Model, int, DVec3> cases[] = {
+        {"a.glb", turned_model(testdata::test_trailer(), 180), 2, {0, 0.45, -2.7}},
+        {"b.glb", {{"", joined(turned_model(testdata::test_semi_trailer(), 90))}}, 6, {5, 1.2, 0}},
+        {"c.glb", testdata::test_cart(2), 4, {0, 0.85, 3.7}},
+        {"d.glb", tipped, 2, {0, 0.07, 3.68}},
+        {"toy_trailer.glb", toy, 2, {0, 0.09, 0.54}},
+        {"trailer.glb", test_car(), 4, {0, 0.22, 1.66}}};
+    for (const auto& [name, model, wheels, hitch] : cases) put(name, model);
+    const formats::Report report = run("--set export.targets=[]");
+    for (const auto& [name, model, wheels, hitch] : cases) {
+        SCOPED_TRACE(name);
+        const formats::AssetReport& asset = *std::ranges::find(report.assets, name, &formats::AssetReport::source);
+        ASSERT_EQ(asset.kind, "vehicle");
+        EXPECT_EQ(whole(asset, "wheels"), wheels);
+        EXPECT_EQ(alarms(asset), "");
+        expect_every_run(asset);
+        const formats::CookedAsset loaded =
+            formats::load_phys((folder_.path() / "out" / asset.cooked).string()).value();
+        const formats::CookedVehicle& trailer = *loaded.vehicle;
+        ASSERT_TRUE(trailer.hitch);
+        EXPECT_LT(distance(loaded.origin + to_double(*trailer.hitch), hitch), 0.015 * length(hitch));
+        for (const physcore::WheelDef& wheel : trailer.def.wheels) EXPECT_EQ(wheel.drive_share, 0);
+        // It follows its tug, which corners at 0.6 g, and does not swing out.
+        EXPECT_NEAR(metric(asset, "lateral_g"), 0.6, 0.06);
+        // Only axles that are far apart need to steer, and they leave the hitch nothing to bear.
+        EXPECT_EQ(trailer.def.wheels[0].steer != 0, wheels == 4);
+        EXPECT_EQ(metric(asset, "hitch_load_kg") > 0.07 * loaded.mass->mass, wheels != 4);
+    }
+}
+
+TEST_F(SlowVehicles, ATowBarAGunOrAGolfCartMakesNoTrailerButTheSettingDoes) {
+    Model towing = test_car();
+    towing.push_back({"Hitch", testdata::box({0.05, 0.05, 0.4}, {0, 0.4, -2.1})});
+    Model armed = test_car();
+    armed.push_back({"", testdata::box({0.1, 0.1, 3}, {0, 1.3, 2})});
+    Model cannon = testdata::test_cart(1);
+    cannon[0].mesh =
+        testdata::merged({testdata::box({1.6, 0.1, 0.1}, {0, 0.55, 0}), testdata::box({0.3, 0.3, 2}, {0, 0.8, 0.3}),
+                          testdata::box({0.2, 0.15, 2.2}, {0, 0.5, -1.1})});
+    put("a.glb", towing);
+    put("b.glb", armed);
+    put("golf_cart.glb", test_car());
+    put("x.glb", cannon);
+    Model short_nosed = test_car();
+    short_nosed[0].mesh = testdata::box({0.8, 0.6, 2.7}, {0, 0.6, 0});
+    put("z_cart.glb", short_nosed);
+    put("y.glb", test_car());
+    put("y.glb.physcook.json", R"({"vehicle.hitch": [0, 0.5, -3]})");
+    ASSERT_EQ(physcook("cook art -o out --set export.targets=[]").status, 0);
+    const formats::Report all = report();
+    for (const int index : {0, 1, 2}) {
+        ASSERT_EQ(all.assets.at(index).kind, "vehicle") << index;
+        EXPECT_EQ(find(all.assets[index], "vehicle.layout")->message.find("trailer"), std::string::npos) << index;
+    }
+    EXPECT_NE(all.assets.at(3).kind, "vehicle");
+    EXPECT_EQ(metric<physcore::DVec3>(all.assets.at(4), "hitch_m"), (physcore::DVec3{0, 0.5, -3}));
+    EXPECT_EQ(metric<physcore::DVec3>(all.assets.at(4), "forward"), (physcore::DVec3{0, 0, -1}));
+    EXPECT_NEAR(metric<physcore::DVec3>(all.assets.at(5), "hitch_m").z, 1.3 + 0.32, 0.01);
 }
 
 TEST_F(SlowVehicles, AShadowOnTheRoadIsLeftOutUnlessItIsCalledSolid) {
@@ -318,6 +492,7 @@ TEST_F(CorpusVehicles, AllEightGetTheirWheelsAndCompleteTheRunsWithOnlyTheirScal
         ASSERT_EQ(asset.kind, "vehicle") << asset.source;
         EXPECT_EQ(whole(asset, "wheels"), counts.contains(asset.source) ? counts.at(asset.source) : 4) << asset.source;
         expect_every_run(asset);
+        EXPECT_EQ(alarms(asset).find("vehicle."), std::string::npos) << asset.source << ": " << alarms(asset);
         const formats::Json& names = facts.at("vehicles/" + asset.source)["wheel_nodes"];
         const formats::CookedAsset loaded =
             formats::load_phys((folder_.path() / "out" / asset.cooked).string()).value();

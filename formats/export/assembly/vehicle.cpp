@@ -54,10 +54,10 @@ AssemblyBody wheel_body(const CookedAsset& asset, const WheelDef& def, const Coo
     return body;
 }
 
-AssemblyJoint wheel_joint(const CookedAsset& asset, const WheelDef& def, const AssemblyBody& body, int index) {
+AssemblyJoint wheel_joint(const CookedAsset& asset, const WheelDef& def, const AssemblyBody& body, int index, int body_index) {
     constexpr double kGravity = 9.81;
     const physcore::VehicleDef& vehicle = asset.vehicle->def;
-    AssemblyJoint joint{.name = body.name + "_suspension", .body_a = 0, .body_b = index + 1, .frame = body.pose};
+    AssemblyJoint joint{.name = body.name + "_suspension", .body_a = 0, .body_b = body_index, .frame = body.pose};
     if (asset.vehicle->wheels[index].saved_rotation != physcore::Quat{}) joint.rotation_a = wheel_axes(vehicle);
 
     // The spring's rest lies below ride height by what the chassis' weight compresses it.
@@ -75,6 +75,32 @@ AssemblyJoint wheel_joint(const CookedAsset& asset, const WheelDef& def, const A
     return joint;
 }
 
+/// Puts a body between the chassis and the last wheel, for the art that steers and rises but does not spin.
+void insert_carrier(Assembly& assembly, const CookedWheel& cooked) {
+    constexpr double kCarrierShare = 0.2;
+    const auto share_of = [](CookedMass mass, double share) {
+        mass.mass *= share;
+        mass.inertia = mass.inertia * share;
+        mass.principal_moments *= share;
+        return mass;
+    };
+    AssemblyBody wheel = std::move(assembly.bodies.back());
+    const CookedMass whole = wheel.mass.value_or(CookedMass{});
+    assembly.bodies.back() = {.name = wheel.name + "_carrier",
+                              .pose = wheel.pose,
+                              .motion = wheel.motion,
+                              .mass = share_of(whole, kCarrierShare),
+                              .art_nodes = cooked.carried_nodes};
+    wheel.mass = share_of(whole, 1 - kCarrierShare);
+
+    const auto index = static_cast<int>(assembly.bodies.size());
+    AssemblyJoint bearing{.name = wheel.name + "_bearing", .body_a = index - 1, .body_b = index, .frame = wheel.pose};
+    std::swap(bearing.angular[0], assembly.joints.back().angular[0]);
+    assembly.joints.push_back(std::move(bearing));
+    assembly.bodies.push_back(std::move(wheel));
+    assembly.ignored_pairs.push_back({0, index});
+}
+
 }  // namespace
 
 Assembly vehicle_assembly(const CookedAsset& asset) {
@@ -84,14 +110,18 @@ Assembly vehicle_assembly(const CookedAsset& asset) {
                       .extras = Json{{"physcook_vehicle", vehicle_json(asset)}}.dump(),
                       .losses = {"The engine, gearbox, brakes, tyre curves and anti-roll bars are not simulated: the "
                                  "json export has them."}};
+    std::vector<int> wheel_bodies;
     for (int index = 0; index < std::ssize(vehicle.wheels); ++index) {
+        const auto first = static_cast<int>(assembly.bodies.size());
         assembly.bodies.push_back(wheel_body(asset, vehicle.def.wheels[index], vehicle.wheels[index]));
-        assembly.joints.push_back(wheel_joint(asset, vehicle.def.wheels[index], assembly.bodies.back(), index));
+        assembly.joints.push_back(wheel_joint(asset, vehicle.def.wheels[index], assembly.bodies.back(), index, first));
+        if (!vehicle.wheels[index].carried_nodes.empty()) insert_carrier(assembly, vehicle.wheels[index]);
+        wheel_bodies.push_back(static_cast<int>(assembly.bodies.size()) - 1);
         for (int other = 0; other < index; ++other) {
             const WheelDef& a = vehicle.def.wheels[index];
             const WheelDef& b = vehicle.def.wheels[other];
             if (distance(a.center, b.center) < a.radius + b.radius + std::max(a.width, b.width))
-                assembly.ignored_pairs.push_back({other + 1, index + 1});
+                assembly.ignored_pairs.push_back({wheel_bodies[other], wheel_bodies[index]});
         }
     }
     if (std::ranges::any_of(vehicle.wheels, [](const CookedWheel& wheel) { return wheel.nodes.empty(); }))
@@ -99,6 +129,7 @@ Assembly vehicle_assembly(const CookedAsset& asset) {
             "A wheel that shares its mesh is drawn with the chassis, and is not seen to turn: give each an object of "
             "its own.");
     if (vehicle.def.balance) assembly.losses.emplace_back("Nothing balances it, so it will fall over.");
+    if (vehicle.hitch) assembly.losses.emplace_back("Nothing holds its hitch: join that point to what tows it.");
     return assembly;
 }
 

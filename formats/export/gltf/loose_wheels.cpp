@@ -5,6 +5,7 @@
 #include "formats/import/placed_mesh.h"
 #include "physcore/geometry/disjoint_sets.h"
 #include "physcore/geometry/weld.h"
+#include "physcore/vehicle/wheel_parts.h"
 
 #include <algorithm>
 #include <map>
@@ -12,7 +13,9 @@
 namespace formats::exporting {
 namespace {
 
+/// A triangle's owner is the body, a wheel's index, or for a caliper that index plus `kCarriedBy`.
 constexpr int kOfTheBody = -1;
+constexpr int kCarriedBy = physcore::kMaxWheels;
 
 /// A tread or a hub cap may stand this far out of the cylinder that was fitted, as a share of its radius.
 constexpr double kProudOfTread = 0.1;
@@ -41,7 +44,29 @@ SavedWheel saved_wheel(const CookedAsset& asset, std::size_t index) {
             wheel.width};
 }
 
-/// For each triangle, its wheel. It must lie in that wheel, and all that is joined to it about the same axle: a shaft
+/// Changes the owner of those of a wheel's connected pieces that do not spin.
+void mark_calipers(const SavedWheel& wheel, int index, std::span<const DVec3> points,
+                   std::span<const SceneTriangle> triangles, std::span<const std::uint32_t> piece_of,
+                   std::vector<int>& owners) {
+    const physcore::DQuat to_wheel = rotation_between(wheel.axle, DVec3{1, 0, 0});
+    const auto local = [&](std::uint32_t corner) { return rotate(to_wheel, points[corner] - wheel.center) / wheel.radius; };
+    std::map<std::uint32_t, std::size_t> part_of;
+    std::vector<physcore::vehicle::WheelPart> parts;
+    for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {
+        if (owners[triangle] != index) continue;
+        const auto& [a, b, c] = triangles[triangle];
+        const std::size_t part = part_of.try_emplace(piece_of[a], parts.size()).first->second;
+        parts.resize(part_of.size());
+        parts[part].add({local(a), local(b), local(c)});
+    }
+    const std::vector<bool> is_caliper = physcore::vehicle::find_calipers(parts);
+    for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {
+        if (owners[triangle] == index && is_caliper[part_of[piece_of[triangles[triangle][0]]]])
+            owners[triangle] += kCarriedBy;
+    }
+}
+
+/// For each triangle, its owner. It must lie in its wheel, and all that is joined to it about the same axle: a shaft
 /// may join two wheels, but a mudguard does not turn.
 std::vector<int> wheels_of_triangles(const CookedAsset& asset, PlacedMesh mesh) {
     const std::vector<DVec3> points = physcore::weld_by_position(std::span(mesh.triangles), mesh.positions);
@@ -65,6 +90,7 @@ std::vector<int> wheels_of_triangles(const CookedAsset& asset, PlacedMesh mesh) 
             if (!strays[piece_of[corners[0]]] && std::ranges::all_of(corners, is_inside))
                 wheels[triangle] = static_cast<int>(index);
         }
+        mark_calipers(wheel, static_cast<int>(index), points, mesh.triangles, piece_of, wheels);
     }
     return wheels;
 }
@@ -84,16 +110,20 @@ std::map<int, SceneMesh> split_among_wheels(const SceneMesh& mesh, const std::ve
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> cut_wheels_loose(const CookedAsset& asset, BodyFile& file) {
+std::vector<WheelNodes> cut_wheels_loose(const CookedAsset& asset, BodyFile& file) {
     const std::vector<CookedWheel>& wheels = asset.vehicle->wheels;
-    std::vector<std::vector<std::size_t>> turning(wheels.size());
-    for (std::size_t wheel = 0; wheel < wheels.size(); ++wheel) {
-        for (const std::uint32_t node : wheels[wheel].nodes) {
+    const auto in_file = [&](const std::vector<std::uint32_t>& nodes) {
+        std::vector<std::size_t> found;
+        for (const std::uint32_t node : nodes) {
             if (node >= file.nodes.size()) continue;
-            if (const std::optional<WrittenNode>& written = file.nodes[node]) turning[wheel].push_back(written->self);
+            if (const std::optional<WrittenNode>& written = file.nodes[node]) found.push_back(written->self);
         }
-    }
-    if (std::ranges::none_of(wheels, [](const CookedWheel& wheel) { return wheel.nodes.empty(); })) return turning;
+        return found;
+    };
+    std::vector<WheelNodes> moved;
+    moved.reserve(wheels.size());
+    for (const CookedWheel& wheel : wheels) moved.push_back({in_file(wheel.nodes), in_file(wheel.carried_nodes)});
+    if (std::ranges::none_of(wheels, [](const CookedWheel& wheel) { return wheel.nodes.empty(); })) return moved;
 
     const Scene& scene = file.art.scene;
     std::set<std::size_t> replaced;
@@ -107,19 +137,21 @@ std::vector<std::vector<std::size_t>> cut_wheels_loose(const CookedAsset& asset,
         if (std::ranges::all_of(owners, [](int owner) { return owner == kOfTheBody; })) continue;
         replaced.insert(file.glb.node(shown.index)["mesh"].get<std::size_t>());
         for (const char* key : {"mesh", "weights"}) file.glb.node(shown.index).erase(key);
-        for (const auto& [wheel, part] : split_among_wheels(scene.meshes[node.mesh], owners)) {
+        for (const auto& [owner, part] : split_among_wheels(scene.meshes[node.mesh], owners)) {
             const std::size_t mesh = add_art_mesh(file.glb, scene, part, written->mesh_offset, std::nullopt);
-            if (wheel == kOfTheBody) {
+            if (owner == kOfTheBody) {
                 file.glb.node(shown.index)["mesh"] = mesh;
             } else {
-                const Json child = {{"name", wheels[wheel].name + "_art"}, {"mesh", mesh}};
-                turning[wheel].push_back(file.glb.add_child(shown.index, child));
+                const bool spins = owner < kCarriedBy;
+                const int wheel = owner % kCarriedBy;
+                const Json child = {{"name", wheels[wheel].name + (spins ? "_art" : "_caliper")}, {"mesh", mesh}};
+                (spins ? moved[wheel].turning : moved[wheel].carried).push_back(file.glb.add_child(shown.index, child));
             }
         }
     }
     remove_unused_meshes(file.glb, std::move(replaced));
     remove_unused_data(file.glb);
-    return turning;
+    return moved;
 }
 
 }  // namespace formats::exporting

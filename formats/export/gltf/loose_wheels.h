@@ -4,8 +4,16 @@
 
 namespace formats::exporting {
 
-/// Gives each of a vehicle's wheels that shares a rigid mesh a node of its own, so that it can turn. Returns the GLB's
-/// nodes that turn with each wheel. A wheel that is welded to the body has none.
-[[nodiscard]] std::vector<std::vector<std::size_t>> cut_wheels_loose(const CookedAsset& asset, BodyFile& file);
+/// The GLB's nodes that move with a wheel.
+struct WheelNodes {
+    std::vector<std::size_t> turning;
+
+    /// Those that do not spin.
+    std::vector<std::size_t> carried;
+};
+
+/// Gives each of a vehicle's wheels that shares a rigid mesh a node of its own, so that it can turn. A
+/// wheel that is welded to the body has none.
+[[nodiscard]] std::vector<WheelNodes> cut_wheels_loose(const CookedAsset& asset, BodyFile& file);
 
 }  // namespace formats::exporting

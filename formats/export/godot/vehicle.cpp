@@ -117,16 +117,35 @@ int add_godot_wheel(GodotScene& scene, const CookedAsset& asset, std::size_t ind
     return node;
 }
 
-void tie_wheel_art(GodotScene& scene, int wheel, const GodotArt& art, std::span<const std::size_t> turning) {
+/// Sets the wheel's properties `<list>_nodes` and `<list>_bones`.
+void tie_wheel_art(GodotScene& scene, int wheel, const GodotArt& art, const std::string& list,
+                   std::span<const std::size_t> nodes) {
+    if (nodes.empty()) return;
     std::vector<std::string> paths;
     std::vector<std::string> bones;
-    for (const std::size_t index : turning) {
+    for (const std::size_t index : nodes) {
         const GodotNode& node = art.plain.godot_nodes[index];
         paths.push_back(scene.path_between(wheel, scene.reach_into(art.node, node.path)));
         bones.push_back(node.is_bone ? node.name : "");
     }
-    scene.set(wheel, "art_nodes", tscn::array("NodePath", paths));
-    scene.set(wheel, "art_bones", tscn::texts(bones));
+    scene.set(wheel, list + "_nodes", tscn::array("NodePath", paths));
+    scene.set(wheel, list + "_bones", tscn::texts(bones));
+}
+
+/// A trailer whose front wheels do not steer has all its axles together, and needs a leg while it is not hitched.
+void add_godot_hitch(GodotScene& scene, const CookedAsset& asset, const DTransform& frame, DVec3 hitch) {
+    // Of the way from the centre of mass to the hitch, which leaves room for a lorry to back under it.
+    constexpr double kStandPlace = 0.6;
+    const DVec3 place = inverse(frame) * (asset.origin + hitch);
+    scene.set_node(GodotScene::kRoot, "hitch",
+                   scene.add_node(GodotScene::kRoot, "Marker3D", "Hitch", {{"transform", tscn::transform(DTransform{place})}}));
+    const WheelDef& wheel = asset.vehicle->def.wheels.front();
+    const auto leg = physcore::make_shape(physcore::Box{physcore::Vec3{0.3f, 0.5f, 0.3f} * wheel.radius});
+    if (wheel.steer != 0 || !leg) return;
+    const DTransform foot{{0, wheel.radius / 2.0, kStandPlace * place.z}};
+    scene.set_node(GodotScene::kRoot, "stand",
+                   scene.add_node(GodotScene::kRoot, "CollisionShape3D", "Stand",
+                                  {{"transform", tscn::transform(foot)}, {"shape", add_godot_shape(scene, *leg)}}));
 }
 
 }  // namespace
@@ -144,8 +163,12 @@ physcore::Result<> build_godot_vehicle(const CookedAsset& asset, const ExportDef
     // The project's own damping would act as a brake.
     scene.set(GodotScene::kRoot, "linear_damp_mode", "1");
     scene.set(GodotScene::kRoot, "angular_damp_mode", "1");
-    scene.set(GodotScene::kRoot, "script", scene.add_script("vehicle.gd"));
+    // A trailer's script extends the vehicle's.
+    const std::string script = scene.add_script("vehicle.gd");
+    const std::optional<physcore::Vec3>& hitch = asset.vehicle->hitch;
+    scene.set(GodotScene::kRoot, "script", hitch ? scene.add_script("trailer.gd") : script);
     set_godot_drivetrain(scene, asset.vehicle->def);
+    if (hitch) add_godot_hitch(scene, asset, frame, to_double(*hitch));
 
     std::vector<int> wheels(asset.vehicle->wheels.size());
     for (std::size_t index = 0; index < wheels.size(); ++index)
@@ -157,15 +180,16 @@ physcore::Result<> build_godot_vehicle(const CookedAsset& asset, const ExportDef
         }
     }
 
-    std::vector<std::vector<std::size_t>> turning;
+    std::vector<WheelNodes> moved;
     const physcore::Result<GodotArt> art =
         add_godot_art(scene, GodotScene::kRoot, asset, def,
-                      {.frame = frame, .edit = [&](BodyFile& file) { turning = cut_wheels_loose(asset, file); }});
+                      {.frame = frame, .edit = [&](BodyFile& file) { moved = cut_wheels_loose(asset, file); }});
     if (!art) return physcore::fail(art.error());
     std::vector<std::string> welded;
     for (std::size_t index = 0; index < wheels.size(); ++index) {
-        tie_wheel_art(scene, wheels[index], *art, turning[index]);
-        if (turning[index].empty()) welded.push_back(asset.vehicle->wheels[index].name);
+        tie_wheel_art(scene, wheels[index], *art, "art", moved[index].turning);
+        tie_wheel_art(scene, wheels[index], *art, "carried", moved[index].carried);
+        if (moved[index].turning.empty()) welded.push_back(asset.vehicle->wheels[index].name);
     }
     if (!welded.empty()) {
         scene.losses.push_back(

@@ -140,6 +140,7 @@ private:
     Json vehicle(const CookedVehicle& vehicle) {
         Json json = vehicle_json(asset_);
         for (const char* key : {"forward", "up"}) json.erase(key);
+        if (vehicle.hitch) json["hitch"] = posed({asset_.origin + to_double(*vehicle.hitch)});
         for (std::size_t index = 0; index < vehicle.wheels.size(); ++index) {
             const physcore::WheelDef& def = vehicle.def.wheels[index];
             Json& wheel = json["wheels"][index];
@@ -147,6 +148,7 @@ private:
             wheel.update(posed({asset_.origin + to_double(def.center),
                                 to_double(vehicle.wheels[index].saved_rotation) * conjugate(to_root_.rotation)}));
             wheel["nodes"] = written_nodes(vehicle.wheels[index].nodes);
+            wheel["carried_nodes"] = written_nodes(vehicle.wheels[index].carried_nodes);
             wheel["left_lock"] = shortest(steering_angle(vehicle.def, def, 1));
             wheel["right_lock"] = shortest(steering_angle(vehicle.def, def, -1));
         }

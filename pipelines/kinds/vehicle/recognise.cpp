@@ -19,6 +19,9 @@ constexpr double kLeastWheelbase = 0.3;
 constexpr double kLeastInlineWheel = 0.08;
 constexpr double kTallestVehicle = 1.25;
 
+/// What is towed and shorter than this is a barrow or a trolley. Metres.
+constexpr double kShortestTrailer = 2.2;
+
 constexpr Thing wheeled(std::string_view words, double size, double doubtful) {
     return Thing{words, size}.from(0).up_to(doubtful);
 }
@@ -33,20 +36,21 @@ constexpr Thing kThings[] = {
             4.4, 15),
     wheeled("truck lorry fire-engine firetruck bus coach camper", 7, 35),
     wheeled("tractor forklift bulldozer excavator harvester wagon cart carriage tank", 4, 25),
+    wheeled("trailer semitrailer caravan horsebox chariot oxcart", 5, 35),
     wheeled("motorcycle motorbike bike bicycle scooter moped kart atv quad", 2, 7),
 };
 
 bool names_wheels(const Clues& clues) { return clues.count_in_node_names("wheel tire tyre") > 0; }
 
 /// Whether it has wheels and is built like a vehicle, so that it needs no name. Castors under a chair do not make one.
-std::optional<KindEvidence> by_shape(const Clues& clues) {
+std::optional<KindEvidence> by_build(const Clues& clues, bool may_be_towed) {
     // A creature's legs and eyes can be round too. Some engines want a car rigged, but then its bones say so.
     if (clues.figure.skinned > 0.5 * clues.figure.area && !names_wheels(clues)) return {};
     const Mesh mesh = gather_drawn(clues.scene, clues.nodes, {});
     const DVec3 size = bounds_of(mesh).size();
     if (size.y > kTallestVehicle * length(DVec3{size.x, 0, size.z})) return {};
     const std::vector<WheelHint> hints = wheel_hints(clues.scene, {});
-    const WheelSet set = find_wheels(mesh, {.hints = hints, .fused = false});
+    WheelSet set = find_wheels(mesh, {.hints = hints, .fused = false});
     if (set.wheels.empty()) return {};
 
     // Across, up and along.
@@ -76,10 +80,24 @@ std::optional<KindEvidence> by_shape(const Clues& clues) {
         radius < (is_in_line ? kLeastInlineWheel : kLeastWheelByLength) * extent.z ||
         wheelbase < kLeastWheelbase * extent.z || extent.y > kTallestVehicle * extent.z || extent.x > 1.5 * extent.z ||
         !is_bridged || !is_centred) {
-        return {};
+        const bool has_size = extent.z > kShortestTrailer && radius > kLeastWheelByHeight * extent.y;
+        if (!may_be_towed || !has_size || !is_centred) return {};
+        const BodyPlan plan = read_body_plan(mesh, set, {});
+        if (!plan.is_evident) return {};
+        return KindEvidence{KindEvidence::kSure, KindBasis::kShape,
+                            fmt::format("it has {} wheels and {}", set.wheels.size(),
+                                        plan.purpose == Purpose::kTrailer ? "is built to be towed" : "forks")};
     }
     return KindEvidence{KindEvidence::kSure, KindBasis::kShape,
                         fmt::format("it stands on {} wheels", set.wheels.size())};
+}
+
+/// A handcart or a gun carriage is built as a trailer is, so any name outweighs that build.
+std::optional<KindEvidence> by_shape(const Clues& clues) {
+    const auto is_named = [](const Mention& mention) {
+        return mention.source == NameSource::kName && mention.thing->rank >= WordRank::kPlain;
+    };
+    return by_build(clues, std::ranges::none_of(clues.mentions, is_named));
 }
 
 std::optional<KindEvidence> by_structure(const Clues& clues) {
@@ -88,7 +106,7 @@ std::optional<KindEvidence> by_structure(const Clues& clues) {
 
 bool admits(const Clues& clues, const Mention& mention) {
     if (clues.figure.bounds.empty()) return false;
-    if (by_shape(clues)) return true;
+    if (by_build(clues, /*may_be_towed=*/true)) return true;
     if (clues.rival_of(mention) != nullptr || (clues.figure.skinned > 0.5 * clues.figure.area && !names_wheels(clues)))
         return false;
     // It is plainly meant to drive, so the artist should be told if no wheels are found.
@@ -109,7 +127,7 @@ Recognition recognition() {
     return {.things = kThings,
             .usual = &kUsual,
             .precedence = 8,
-            .settings = {"vehicle.wheels", "vehicle.wheel_positions"},
+            .settings = {"vehicle.wheels", "vehicle.wheel_positions", "vehicle.hitch"},
             .admits = admits,
             .by_structure = by_structure,
             .by_shape = by_shape};

@@ -56,8 +56,15 @@ Rules rules() {
     using enum FaultIdentity;
     static const Rule kRules[] = {
         {"vehicle.layout", kInfo, "The wheels that were found",
-         "It names them, and says which way the vehicle was taken to face, and why.",
-         "Nothing, if they are right. Otherwise set vehicle.wheels, vehicle.not_wheels or vehicle.forward.",
+         "It names them, and says which way the vehicle was taken to face and why, and whether it is a trailer or a "
+         "forklift.",
+         "Nothing, if they are right. Otherwise set vehicle.wheels, vehicle.not_wheels, vehicle.forward or "
+         "vehicle.hitch.",
+         RuleHandling{.identity = kNode}},
+        {"vehicle.raised-axle", kInfo, "An axle is lifted off the road",
+         "A pair of wheels hangs over 15% of its radius above the road, and the vehicle stands without it. They are no "
+         "road wheels, and do not turn or collide.",
+         "Nothing, if it is a lift axle. Otherwise lower it in the art, or name all the wheels in vehicle.wheels.",
          RuleHandling{.identity = kNode}},
         {"vehicle.no-wheels", kError, "No road wheels were found",
          "Fewer than two parts are round about a level axle and stand on the ground. The asset was cooked as one rigid "
@@ -69,9 +76,10 @@ Rules rules() {
          "It could not be driven on the test track, so nothing is proved about it.",
          "Mend the cause that the finding names, or set its kind to prop.", RuleHandling{.identity = kNode}},
         {"vehicle.wheel-clips", kWarning, "A wheel cuts the body",
-         "At full lock or full travel a tyre goes over 8% of its radius deeper into the body than it is at rest. "
-         "Unless they are set, lock and travel were first reduced to fit, and it is only a note if a player would not "
-         "see it: the tyre stays under the top of the body, and sinks in by less than a quarter of its radius.",
+         "At full lock or full travel a player sees a tyre come out through the body by over 5% of its radius, or 30% "
+         "of "
+         "that radius vanish into it. Unless they are set, lock and travel were first reduced to fit. A tyre that cuts "
+         "the body out of sight is a note.",
          "Enlarge the wheel arch, or lower vehicle.steer or vehicle.bump_m.", RuleHandling{.identity = kNode}},
         {"vehicle.unsettled", kWarning, "The vehicle does not come to rest",
          "Set down on level ground, it still moves after 6 s. It is an error if it falls over.",
@@ -79,7 +87,8 @@ Rules rules() {
          RuleHandling{.identity = kNode, .remedies = {firmer_dampers, computed_center}}},
         {"vehicle.bottoms-out", kWarning, "The suspension runs out, or the body scrapes",
          "A wheel meets its bump stop or the body meets the road, at rest or in speeding up, braking, cornering or on "
-         "the washboard. A body that stands on the ground is an error; one that only grazes the kerb is a note.",
+         "the washboard. A body that stands on the ground is an error. One that grazes the kerb, or is too low to "
+         "climb it, is a note.",
          "Raise vehicle.ride_hz or vehicle.bump_m, or lift the body. Give a stand or a shadow plane the role visual.",
          RuleHandling{.identity = kNode, .remedies = {stiffer_springs}, .turn = 1}},
         // Its turn is after the springs': a low enough centre would also hide that those are too soft.
@@ -98,7 +107,8 @@ Rules rules() {
          "The test track measured worse than a vehicle.target setting.", "Tune the vehicle, or change the target.",
          RuleHandling{.identity = kNode}},
         {"vehicle.stuck", kWarning, "The vehicle does not finish a run",
-         "It stalls, spins, leaves the road or is stopped by something. On a route through a level it is an error.",
+         "It stalls, spins, jackknifes, leaves the road or is stopped by something. On a route through a level it is "
+         "an error.",
          "Watch the replay. Then tune the vehicle, or clear the road.", RuleHandling{.identity = kNode}},
         {"vehicle.seam", kWarning, "The road has a step or a gap",
          "Along the route, the ground under a wheel steps by over 5% of its radius, or has a gap.",

@@ -53,5 +53,10 @@ int main(int count, char** arguments) {
     write("vehicles/car.glb", to_glb(test_car()));
     write("vehicles/one_mesh.glb", to_glb(car_in_one_mesh()));
     write("vehicles/motorcycle.glb", to_glb(test_motorcycle()));
+    write("vehicles/open_wheeler.glb", to_glb(open_wheeler()));
+    write("vehicles/forklift.glb", to_glb(test_forklift()));
+    write("vehicles/trailer.glb", to_glb(test_trailer()));
+    write("vehicles/semi_trailer.glb", to_glb(test_semi_trailer()));
+    write("vehicles/cart.glb", to_glb(test_cart(2)));
     write("cloth/curtains.glb", to_glb(curtains()));
 }

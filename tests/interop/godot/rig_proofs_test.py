@@ -27,6 +27,7 @@ esac
 FAULTS = {
     "characters/dog.glb": ["opens by", "open.", "past its limit", "without the velocity"],
     "vehicles/car.glb": ["Height of the centre", "Time to 50 km/h", "Distance to stop", "Curvature"],
+    "vehicles/trailer.glb": ["Height of the centre"],
     "cloth/curtains.glb": ["stretches by", "a pin is"],
 }
 

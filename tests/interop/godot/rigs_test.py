@@ -97,6 +97,10 @@ class Characters(unittest.TestCase):
                 self.assertLess(seen["highest"], 0.45 * death(asset)["size"])
 
 
+def self_propelled():
+    return [asset for asset in of_kind("vehicle") if "hitch_m" not in asset.metrics]
+
+
 def drive(asset):
     return {"speed": min(FIFTY_KMH, 0.8 * asset.metrics["top_speed_m_s"])}
 
@@ -124,14 +128,34 @@ class Vehicles(unittest.TestCase):
             self.assertAlmostEqual(rolling / seen["speed"], 1, delta=0.03)
 
     def test_each_stands_drives_stops_steers_and_parks(self):
-        for asset, seen in run_each("drive.gd", of_kind("vehicle"), drive):
+        for asset, seen in run_each("drive.gd", self_propelled(), drive):
             with self.subTest(asset.name):
                 self.expect_drive(asset, seen)
 
     def test_they_do_on_godot_physics_too(self):
-        for asset, seen in run_each("drive.gd", of_kind("vehicle"), drive, engine=GODOT_PHYSICS):
+        for asset, seen in run_each("drive.gd", self_propelled(), drive, engine=GODOT_PHYSICS):
             with self.subTest(asset.name):
                 self.expect_drive(asset, seen)
+
+    def test_a_caliper_and_a_mudguard_steer_and_do_not_spin(self):
+        [(_, seen)] = run_each("carry.gd", [ASSETS["vehicles/open_wheeler.glb"]], lambda _: {})
+        self.assertGreater(seen["speed"], 1)
+        self.assertGreater(seen["steering"], 0.3)
+        self.assertEqual(len(seen["forward_axes"]), 2)
+        for axis in seen["forward_axes"]:
+            self.assertLess(math.dist(axis, [math.sin(seen["steering"]), 0, math.cos(seen["steering"])]), 0.02)
+
+    def test_a_trailer_parks_follows_a_car_and_parks_again(self):
+        trailers = [ASSETS["vehicles/trailer.glb"], ASSETS["vehicles/cart.glb"]]
+        for asset, seen in run_each("tow.gd", trailers, lambda _: {"car": SCENES["vehicles/car.glb"]}):
+            with self.subTest(asset.name):
+                self.assertLess(max(seen["parked_tilt"], seen["left_tilt"]), 0.03)
+                self.assertGreater(seen["speed"], 4)
+                self.assertLess(abs(seen["side_slip"]), 0.1 * seen["speed"])
+                # In a steady turn both go round at one rate.
+                self.assertAlmostEqual(seen["turn_ratio"], 1, delta=0.05)
+                self.assertLess(seen["hitch_gap"], 0.02)
+                self.assertLess(seen["left_speed"], 0.02)
 
 
 class Cloth(unittest.TestCase):

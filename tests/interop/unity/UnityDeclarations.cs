@@ -42,6 +42,7 @@ namespace UnityEngine
         public Quaternion(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
         internal Plain.Quaternion Value => new Plain.Quaternion(x, y, z, w);
         internal static Quaternion Of(Plain.Quaternion q) => new Quaternion(q.X, q.Y, q.Z, q.W);
+        public static Quaternion AngleAxis(float angle, Vector3 axis) => Of(Plain.Quaternion.CreateFromAxisAngle(axis.Value, angle * Mathf.Deg2Rad));
         public static Quaternion Inverse(Quaternion rotation) => Of(Plain.Quaternion.Inverse(rotation.Value));
         public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => Of(lhs.Value * rhs.Value);
         public static Vector3 operator *(Quaternion rotation, Vector3 point) => Vector3.Of(Plain.Vector3.Transform(point.Value, rotation.Value));

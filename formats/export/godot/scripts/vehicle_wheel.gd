@@ -29,6 +29,9 @@ const STANDING: float = 0.5
 ## What turns with it: nodes, and for each a bone's name if it is a Skeleton3D.
 @export var art_nodes: Array[NodePath]
 @export var art_bones: PackedStringArray
+## The same for what steers and rises with it but does not spin, such as a brake caliper.
+@export var carried_nodes: Array[NodePath]
+@export var carried_bones: PackedStringArray
 ## Where the art has this wheel, in the vehicle's frame.
 @export var saved_pose: Transform3D
 
@@ -42,6 +45,7 @@ var _held: float = 0.0
 
 ## Of the art, in the wheel's frame.
 var _places: Array[Transform3D] = []
+var _carried_places: Array[Transform3D] = []
 
 
 func _enter_tree() -> void:
@@ -56,18 +60,18 @@ func _exit_tree() -> void:
 
 
 func _ready() -> void:
-	var to_wheel: Transform3D = (_vehicle.global_transform * saved_pose).affine_inverse()
-	for index: int in art_nodes.size():
-		var node: Node3D = get_node(art_nodes[index])
-		var saved: Transform3D = node.global_transform
-		if node is Skeleton3D:
-			saved *= (node as Skeleton3D).get_bone_global_pose((node as Skeleton3D).find_bone(art_bones[index]))
-		_places.append(to_wheel * saved)
+	_places = _places_of(art_nodes, art_bones)
+	_carried_places = _places_of(carried_nodes, carried_bones)
 
 
 ## Where the wheel is now, in the vehicle's frame. Godot puts its own node too low, by a share of the spring's squeeze.
 func pose() -> Transform3D:
 	return Transform3D(basis, _top + Vector3.UP * (minf(travel, bump) - bump))
+
+
+## The same without its spin.
+func carried_pose() -> Transform3D:
+	return Transform3D(Basis(Vector3.UP, steering), pose().origin)
 
 
 func measure(delta: float) -> void:
@@ -133,13 +137,31 @@ func push(state: PhysicsDirectBodyState3D, drive: float, braking: float) -> void
 
 
 func move_art() -> void:
-	var wheel: Transform3D = _vehicle.global_transform * pose()
-	for index: int in art_nodes.size():
-		var node: Node3D = get_node(art_nodes[index])
-		var placed: Transform3D = wheel * _places[index]
+	# A fork may be the wheel's parent and a caliper its child, and moving a node moves those below it.
+	_move(carried_nodes, carried_bones, _carried_places, carried_pose())
+	_move(art_nodes, art_bones, _places, pose())
+	_move(carried_nodes, carried_bones, _carried_places, carried_pose())
+
+
+func _places_of(nodes: Array[NodePath], bones: PackedStringArray) -> Array[Transform3D]:
+	var to_wheel: Transform3D = (_vehicle.global_transform * saved_pose).affine_inverse()
+	var places: Array[Transform3D] = []
+	for index: int in nodes.size():
+		var node: Node3D = get_node(nodes[index])
+		var saved: Transform3D = node.global_transform
+		if node is Skeleton3D:
+			saved *= (node as Skeleton3D).get_bone_global_pose((node as Skeleton3D).find_bone(bones[index]))
+		places.append(to_wheel * saved)
+	return places
+
+
+func _move(nodes: Array[NodePath], bones: PackedStringArray, places: Array[Transform3D], to: Transform3D) -> void:
+	for index: int in nodes.size():
+		var node: Node3D = get_node(nodes[index])
+		var placed: Transform3D = _vehicle.global_transform * to * places[index]
 		if node is Skeleton3D:
 			var skeleton: Skeleton3D = node
-			var bone: int = skeleton.find_bone(art_bones[index])
+			var bone: int = skeleton.find_bone(bones[index])
 			skeleton.set_bone_global_pose(bone, node.global_transform.affine_inverse() * placed)
 		else:
 			node.global_transform = placed

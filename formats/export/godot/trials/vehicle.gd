@@ -1,7 +1,7 @@
 extends "trial.gd"
 ## Sets a vehicle down at its `placement`, drives it up to `speed` and stops it, and then turns it at `turning_speed`.
 ##
-## `wheels` has the `name` and the `nodes` of each wheel's track.
+## `wheels` has the `name`, the `nodes` and the `carried_nodes` of each wheel.
 
 ## The cosine of the tilt at which it has gone over.
 const OVERTURNED: float = 0.3
@@ -56,10 +56,13 @@ func _begin_with(id: String, title: String) -> void:
 	for index: int in wheels.size():
 		var wheel: VehicleWheel3D = wheels[index]
 		var saved: Transform3D = wheel.get("saved_pose")
-		var motion: Callable = func() -> Transform3D:
-			var pose: Transform3D = wheel.call("pose")
+		var motion: Callable = func(method: String) -> Transform3D:
+			var pose: Transform3D = wheel.call(method)
 			return _vehicle.global_transform * pose * saved.affine_inverse() * from_asset
-		track(str(input["wheels"][index]["name"]), motion, {"nodes": input["wheels"][index]["nodes"]})
+		var art: Dictionary = input["wheels"][index]
+		track(str(art["name"]), motion.bind("pose"), {"nodes": art["nodes"]})
+		if art.has("carried_track"):
+			track(str(art["carried_track"]), motion.bind("carried_pose"), {"nodes": art["carried_nodes"]})
 	measure("Speed", "km/h", func() -> float: return 3.6 * _speed())
 	measure("Gear", "", func() -> float: return _vehicle.get("gear"))
 

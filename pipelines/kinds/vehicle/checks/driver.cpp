@@ -41,13 +41,12 @@ DVec3 Driver::point_at(double along) const {
                 (along - distances_[next - 1]) / (distances_[next] - distances_[next - 1]));
 }
 
-void Driver::locate() {
+void Driver::locate(const Helm& helm) {
     const auto project = [&](std::size_t segment) {
         const double size = distances_[segment + 1] - distances_[segment];
-        const double along =
-            dot(flattened(trial_.position() - path_[segment]), path_[segment + 1] - path_[segment]) / size;
+        const double along = dot(flattened(helm.position - path_[segment]), path_[segment + 1] - path_[segment]) / size;
         const double place = distances_[segment] + std::clamp(along, 0.0, segment + 2 == path_.size() ? 1e30 : size);
-        return std::pair(length(flattened(point_at(place) - trial_.position())), place);
+        return std::pair(length(flattened(point_at(place) - helm.position)), place);
     };
     // Only onward, so that a path may cross itself.
     while (segment_ + 2 < path_.size() && project(segment_ + 1).first <= project(segment_).first &&
@@ -57,34 +56,34 @@ void Driver::locate() {
     std::tie(error_, progress_) = project(segment_);
 }
 
-float Driver::steer() {
+float Driver::steer(const Helm& helm) {
     const TestVehicle& subject = trial_.subject();
     if (subject.lock_curvature == 0) return 0;
     const double dt = 1 / subject.hertz;
-    const DVec3 heading = normalize(flattened(trial_.forward()));
-    const double speed = length(flattened(trial_.velocity()));
-    const bool is_moving = trial_.speed() > 2 * subject.pace;
-    const DVec3 course = is_moving ? normalize(flattened(trial_.velocity())) : heading;
+    const DVec3 heading = normalize(flattened(helm.forward));
+    const double speed = length(flattened(helm.velocity));
+    const bool is_moving = helm.speed > 2 * subject.pace;
+    const DVec3 course = is_moving ? normalize(flattened(helm.velocity)) : heading;
 
     const double look = std::max(kLookWheelbases * subject.wheelbase, kLookSeconds * subject.pace * speed);
-    const DVec3 aim = flattened(point_at(progress_ + look) - trial_.position());
+    const DVec3 aim = flattened(point_at(progress_ + look) - helm.position);
     const double side = cross(course, aim).y;
     const double lock = std::abs(subject.lock_curvature);
     double curvature =
         dot(course, aim) > 0 ? 2 * side / std::max(length_squared(aim), 1e-12) : std::copysign(lock, side);
     if (is_moving && !trial_.is_airborne()) {
-        const double shortfall = std::clamp(curvature, -lock, lock) - trial_.state().angular_velocity.y / speed;
+        const double shortfall = std::clamp(curvature, -lock, lock) - helm.yaw_rate / speed;
         curvature_trim_ = std::clamp(curvature_trim_ + kTrimRate / subject.pace * dt * shortfall, -lock / 4, lock / 4);
         curvature += kYawGain * shortfall + curvature_trim_;
     }
     double wanted = curvature / subject.lock_curvature;
 
-    if (is_moving) {
+    if (is_moving && !subject.hitch) {
         const WheelDef& wheel =
             *std::ranges::max_element(subject.def.wheels, {}, [](const WheelDef& own) { return std::abs(own.steer); });
         const double ahead = (subject.stance * to_double(wheel.center)).z;
-        const double sideways = cross(heading, trial_.velocity()).y + trial_.state().angular_velocity.y * ahead;
-        const double travel = physcore::trig::atan2(sideways, dot(heading, trial_.velocity()));
+        const double sideways = cross(heading, helm.velocity).y + helm.yaw_rate * ahead;
+        const double travel = physcore::trig::atan2(sideways, dot(heading, helm.velocity));
         const double best =
             std::ranges::max(subject.def.tire.lateral, {}, &physcore::CurvePoint::y).x / wheel.cornering;
         wanted = std::clamp(wanted * wheel.steer, travel - kSlipAllowance * best, travel + kSlipAllowance * best) /
@@ -95,9 +94,9 @@ float Driver::steer() {
     return static_cast<float>(steer_);
 }
 
-void Driver::work_pedals(double wanted_speed, physcore::VehicleInput& input) {
+void Driver::work_pedals(const Helm& helm, double wanted_speed, physcore::VehicleInput& input) {
     const TestVehicle& subject = trial_.subject();
-    const double lack = (wanted_speed - trial_.speed()) / subject.pace;
+    const double lack = (wanted_speed - helm.speed) / subject.pace;
     const double pedal = kPedalGain * lack + throttle_trim_;
     if (pedal < 1)
         throttle_trim_ = std::clamp(throttle_trim_ + kPedalTrimRate / subject.pace * lack / subject.hertz, 0.0, 1.0);
@@ -112,9 +111,10 @@ void Driver::work_pedals(double wanted_speed, physcore::VehicleInput& input) {
 }
 
 physcore::VehicleInput Driver::follow(double wanted_speed) {
-    locate();
-    physcore::VehicleInput input{.steer = steer()};
-    work_pedals(wanted_speed, input);
+    const Helm helm = trial_.helm();
+    locate(helm);
+    physcore::VehicleInput input{.steer = steer(helm)};
+    work_pedals(helm, wanted_speed, input);
     return input;
 }
 

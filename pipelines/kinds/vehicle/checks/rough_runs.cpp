@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace pipelines::vehicle {
 namespace {
@@ -18,6 +19,10 @@ constexpr double kRippleLength = 2.5;
 constexpr double kCarRadius = 0.35;
 
 constexpr double kRampDegrees = 8;
+
+/// A body within this many kerbs of the road is low. The kerb for it is the second share of its clearance.
+constexpr double kLowBody = 1.5;
+constexpr double kLowKerb = 0.6;
 
 /// Half the lane's width, in lengths of the vehicle.
 constexpr double kLaneSide = 4;
@@ -83,19 +88,47 @@ void add_strip(VehicleTrial& trial, const std::vector<DVec3>& profile, double ha
     trial.add_scenery({.shape = trial.take(shape), .material = kRoadSurface});
 }
 
+Passage cross_kerb(VehicleTrial& trial, double height, double speed) {
+    const double length = trial.subject().length;
+    lay_lane(trial, lane_start(trial.subject()), 6 * length);
+    trial.add_box({2 * kLaneSide * length, 2 * height, 1.5 * length}, {{0, 0, 0.75 * length}}, kRoadSurface);
+    return drive_lane(trial, speed, 3 * length);
+}
+
 }  // namespace
 
 Result<RunResult> run_kerb(const TestVehicle& subject, const ValidateDef& /*def*/, Performance& known) {
-    VehicleTrial trial(subject, "kerb");
-    const double height = kKerbHeight * obstacle_radius(subject);
-    lay_lane(trial, lane_start(subject), 6 * subject.length);
-    trial.add_box({2 * kLaneSide * subject.length, 2 * height, 1.5 * subject.length}, {{0, 0, 0.75 * subject.length}},
-                  kRoadSurface);
-    const Passage passage = drive_lane(trial, known.speed_for(subject, 3), 3 * subject.length);
-    return judge_run(trial, Demand::kObstacle, fmt::format("crossing a kerb of {}", length_text(height)),
-                     {.figures = fmt::format("{} high: {} g at most", length_text(height), number_text(passage.peak_g)),
-                      .failure = passage.failure,
-                      .metrics = {{"kerb_peak_g", passage.peak_g}}});
+    const double usual = kKerbHeight * obstacle_radius(subject);
+    const double speed = known.speed_for(subject, 3);
+    const double clearance = subject.clearance();
+    double height = usual;
+    auto trial = std::make_unique<VehicleTrial>(subject, "kerb");
+    Passage passage = cross_kerb(*trial, height, speed);
+
+    // A low car is not built for kerbs, and its driver knows it. Its springs are tried on one that it clears.
+    RunResult run;
+    if (const auto hit = trial->incidents().scraped;
+        hit && (clearance < usual || (*passage.failure != 0 && clearance < kLowBody * usual))) {
+        height = kLowKerb * std::min(clearance, usual);
+        run.report({.rule = "vehicle.bottoms-out",
+                    .message = fmt::format(
+                        "Its body clears the road by {}, and strikes a kerb of {}. It was driven over one of {}.",
+                        length_text(clearance), length_text(usual), length_text(height)),
+                    .position = hit->on_vehicle,
+                    .measured = clearance,
+                    .limit = usual,
+                    .unit = "m",
+                    .fix = "Nothing, if it is meant to be this low. Keep the kerbs on its roads lower, or slope them.",
+                    .replay = "kerb"},
+                   formats::Severity::kInfo);
+        trial = std::make_unique<VehicleTrial>(subject, "kerb");
+        passage = cross_kerb(*trial, height, speed);
+    }
+    run.figures = fmt::format("{} high: {} g at most", length_text(height), number_text(passage.peak_g));
+    run.failure = passage.failure;
+    run.metrics = {{"kerb_peak_g", passage.peak_g}, {"kerb_height_m", height}};
+    return judge_run(*trial, Demand::kObstacle, fmt::format("crossing a kerb of {}", length_text(height)),
+                     std::move(run));
 }
 
 Result<RunResult> run_slot(const TestVehicle& subject, const ValidateDef& /*def*/, Performance& known) {

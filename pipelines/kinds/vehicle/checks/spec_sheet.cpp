@@ -87,6 +87,28 @@ formats::Sheet spec_sheet(const TestVehicle& subject, const Performance& known, 
          {"Drag area", with_unit(def.drag_area, "m2"), "vehicle.drag_area_m2"}}};
 }
 
+/// kg.
+double hitch_load(const TestVehicle& subject) {
+    double load = subject.asset.mass->mass;
+    for (const WheelDef& wheel : subject.def.wheels) load -= wheel.sprung_mass;
+    return load < 1e-4 * subject.asset.mass->mass ? 0 : load;
+}
+
+formats::Sheet trailer_sheet(const TestVehicle& subject) {
+    return {"Specification",
+            {"Figure", "Value", "Setting"},
+            {{"Mass", formats::mass_text(subject.asset.mass->mass), "mass.kg"},
+             {"On the hitch", with_unit(hitch_load(subject), "kg"), "mass.center"},
+             {"Hitch",
+              fmt::format("{} above the ground, and {} ahead of the last axle", length_text(subject.hitch_height),
+                          length_text(subject.wheelbase)),
+              "vehicle.hitch"},
+             {"Centre of mass", length_text(subject.center_height) + " above the ground", "mass.center"},
+             {"Track", length_text(subject.track), ""},
+             {"Ride frequency", with_unit(ride_hertz(subject.def), "Hz"), "vehicle.ride_hz"},
+             {"Drag area", with_unit(subject.def.drag_area, "m2"), "vehicle.drag_area_m2"}}};
+}
+
 formats::Sheet wheel_sheet(const TestVehicle& subject) {
     formats::Sheet sheet{"Wheels",
                          {"Wheel", "Radius", "Width", "Bump", "Droop", "Load", "Spring", "Lock", "Drive", "Brake"}};
@@ -105,6 +127,12 @@ formats::Sheet wheel_sheet(const TestVehicle& subject) {
 
 void describe_vehicle(const TestVehicle& subject, const Performance& known, formats::Sheet runs,
                       ScenarioResult& result) {
+    if (subject.hitch) {
+        result.metrics.insert(result.metrics.end(),
+                              {{"hitch_load_kg", hitch_load(subject)}, {"ride_hz", ride_hertz(subject.def)}});
+        result.visuals.sheets = {trailer_sheet(subject), std::move(runs), wheel_sheet(subject)};
+        return;
+    }
     formats::Plot engine = engine_plot(subject.def.engine);
     const double power = std::ranges::max(engine.curves[1].points, {}, [](const auto& point) { return point[1]; })[1];
     result.metrics.insert(result.metrics.end(), {{"power_kw", power}, {"ride_hz", ride_hertz(subject.def)}});

@@ -94,8 +94,8 @@ Result<RunResult> run_settle(const TestVehicle& subject, const ValidateDef& /*de
                     .message = "Set down on level ground, it falls over.",
                     .position = subject.asset.mass->center,
                     .fix = subject.wheelbase <= subject.radius
-                               ? "It has one axle, and cannot stand alone. Set kind to prop, or add a wheel with "
-                                 "vehicle.wheel_positions."
+                               ? "It has one axle, and cannot stand alone. If it is towed, set vehicle.hitch. "
+                                 "Otherwise set kind to prop, or add a wheel with vehicle.wheel_positions."
                                : "Bring mass.center back between the wheels, or turn vehicle.balance on.",
                     .replay = "settle"},
                    formats::Severity::kError);
@@ -134,7 +134,7 @@ Result<RunResult> run_slope(const TestVehicle& subject, const ValidateDef& def, 
     double creep = 0;
     for (const auto& [heading, facing] :
          {std::pair(0.0, "uphill"), std::pair(180.0, "downhill"), std::pair(90.0, "across it")}) {
-        auto trial = std::make_unique<VehicleTrial>(subject, "slope");
+        auto trial = std::make_unique<VehicleTrial>(subject, "slope", VehicleTrial::kCalmReplayHertz);
         const double moved = park(*trial, degrees, heading);
         if (!trial->status()) return physcore::fail(trial->status().error());
         if (!worst || moved > creep) std::tie(worst, worst_facing, creep) = std::tuple(std::move(trial), facing, moved);

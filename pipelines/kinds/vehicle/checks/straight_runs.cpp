@@ -45,8 +45,8 @@ const char* straight_failure(const VehicleTrial& trial) {
 }  // namespace
 
 Result<RunResult> run_acceleration(const TestVehicle& subject, const ValidateDef& /*def*/, Performance& known) {
-    const double road = std::min(geared_speed(subject.def), 200.0) * kLongestRun;
-    VehicleTrial trial(subject, "acceleration");
+    const double road = (subject.hitch ? Tug::kTopSpeed : std::min(geared_speed(subject.def), 200.0)) * kLongestRun;
+    VehicleTrial trial(subject, "acceleration", VehicleTrial::kCalmReplayHertz);
     if (!start_on_straight(trial, road, 0)) return physcore::fail(trial.status().error());
     Driver driver(trial, straight_path());
 
@@ -66,7 +66,7 @@ Result<RunResult> run_acceleration(const TestVehicle& subject, const ValidateDef
         if (known.top_speed - bests.front() <= kLeastGain * known.top_speed) break;
         bests.pop_front();
     }
-    RunResult run{.figures = "Top speed " + speed_text(known.top_speed),
+    RunResult run{.figures = (subject.hitch ? "Towed at " : "Top speed ") + speed_text(known.top_speed),
                   .failure = known.top_speed < subject.pace ? "it does not get going" : straight_failure(trial),
                   .metrics = {{"top_speed_m_s", known.top_speed}}};
     if (known.zero_to_100) {

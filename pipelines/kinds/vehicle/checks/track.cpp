@@ -141,6 +141,7 @@ Result<RunResult> judge_run(VehicleTrial& trial, Demand demand, const std::strin
     Result<formats::Replay> replay = trial.finish();
     if (!replay) return physcore::fail(replay.error());
     run.replay = std::move(*replay);
+    if (seen.jackknifed) run.failure = "it jackknifes";
 
     if (seen.overturned || (seen.lifted && demand <= Demand::kOrdinary)) {
         if (demand != Demand::kStanding) judge_tipping(subject, seen, doing, run);
@@ -182,7 +183,8 @@ Result<ScenarioResult> prove_vehicle(const formats::CookedAsset& asset, const Va
             subject.center_height = known.rest->center_height;
         }
     }
-    check_targets(def.settings, known, result);
+    // Targets that are set for a whole fleet are not for what has no engine.
+    if (!subject.hitch) check_targets(def.settings, known, result);
     result.metrics.push_back({"runs", static_cast<std::int64_t>(runs.rows.size())});
     result.metrics.push_back({"runs_completed", completed});
     describe_vehicle(subject, known, std::move(runs), result);

@@ -1,5 +1,8 @@
 #include "pipelines/kinds/vehicle/checks/vehicle_trial.h"
 
+#include "pipelines/geometry/reach.h"
+#include "pipelines/kinds/vehicle/carried_track.h"
+
 #include <algorithm>
 
 namespace pipelines::vehicle {
@@ -11,13 +14,17 @@ using physcore::WheelState;
 
 namespace {
 
-constexpr double kReplayHertz = 30;
-
 /// Ground is laid in squares no larger, so that floats hold its surface to micrometres. Lengths of the vehicle.
 constexpr double kTileLengths = 64;
 
 /// The cosine of the tilt at which it has gone over.
 constexpr double kOverturned = 0.3;
+
+/// The cosine of the angle to its tug at which a trailer has jackknifed.
+constexpr double kJackknifed = 0.1;
+
+/// A tug turns on no less than this many of its trailer's wheelbases, which the trailer can follow.
+constexpr double kTugTurningRadius = 1.5;
 
 /// A bump can lift one side for less. Seconds.
 constexpr double kLiftedSeconds = 0.25;
@@ -64,12 +71,28 @@ TestVehicle::TestVehicle(const formats::CookedAsset& cooked, double tick_rate)
         rise += place * physcore::trig::sin(wheel.steer) / physcore::trig::cos(wheel.steer);
     }
     if (wheelbase > radius) lock_curvature = rise / spread;
+
+    if (!asset.vehicle->hitch) return;
+    hitch = to_double(*asset.vehicle->hitch);
+    const DVec3 ball = stance * *hitch;
+    hitch_height = ball.y;
+    wheelbase = ball.z - footprint.low.z;
+    lock_curvature = 1 / std::max(kTugTurningRadius * wheelbase, 5 * scale);
 }
 
-VehicleTrial::VehicleTrial(const TestVehicle& vehicle, const std::string& id)
+double TestVehicle::clearance() const {
+    double lowest = physcore::DAabb::kHuge;
+    for (const formats::CookedShape& part : asset.shapes) {
+        const DTransform pose = stance * to_double(part.transform);
+        lowest = std::min(lowest, pose.position.y - reach_below(part.shape, pose.rotation));
+    }
+    return lowest;
+}
+
+VehicleTrial::VehicleTrial(const TestVehicle& vehicle, const std::string& id, double replay_hertz)
     : TestRig({.id = id,
                .hertz = vehicle.hertz,
-               .frame_step = static_cast<std::size_t>(std::max(1.0, std::round(vehicle.hertz / kReplayHertz)))}),
+               .frame_step = static_cast<std::size_t>(std::max(1.0, std::round(vehicle.hertz / replay_hertz)))}),
       subject_(vehicle) {}
 
 void VehicleTrial::add_ground(double low_x, double high_x, double low_z, double high_z) {
@@ -119,7 +142,8 @@ bool VehicleTrial::start(const DTransform& place, double speed) {
     vehicle_ = std::move(*made);
     state_ = state_of(vehicle_->chassis());
     record_vehicle();
-    return true;
+    if (subject_.hitch) tug_.emplace(*this, subject_, vehicle_->chassis(), place, speed);
+    return status().has_value();
 }
 
 void VehicleTrial::record_vehicle() {
@@ -128,10 +152,12 @@ void VehicleTrial::record_vehicle() {
     recorder().track("chassis", asset_pose).moves_asset = true;
     replay().follow = "chassis";
     recorder().measure("Speed", "km/h", [this] { return 3.6 * speed(); });
-    recorder().measure(
-        "Engine", "1000 rpm", [this] { return vehicle_->engine_speed() * 0.03 / physcore::trig::kPi; },
-        "Revs and gear");
-    recorder().measure("Gear", "", [this] { return vehicle_->gear(); }, "Revs and gear");
+    if (!subject_.hitch) {
+        recorder().measure(
+            "Engine", "1000 rpm", [this] { return vehicle_->engine_speed() * 0.03 / physcore::trig::kPi; },
+            "Revs and gear");
+        recorder().measure("Gear", "", [this] { return vehicle_->gear(); }, "Revs and gear");
+    }
 
     const auto& wheels = asset.vehicle->wheels;
     for (std::size_t index = 0; index < wheels.size(); ++index) {
@@ -139,6 +165,12 @@ void VehicleTrial::record_vehicle() {
             .track(wheels[index].name,
                    [=, this] { return asset_pose() * wheel_motion(subject_.asset, *vehicle_, index); })
             .nodes.assign(wheels[index].nodes.begin(), wheels[index].nodes.end());
+        if (has_carried_track(wheels[index])) {
+            recorder()
+                .track(carried_track(wheels[index]),
+                       [=, this] { return asset_pose() * carried_motion(subject_.asset, *vehicle_, index); })
+                .nodes.assign(wheels[index].carried_nodes.begin(), wheels[index].carried_nodes.end());
+        }
         if (wheels[index].nodes.empty()) replay().layers = {"wheels-apart"};
 
         // The first and the last axle tell the story; a dozen curves would not.
@@ -153,7 +185,18 @@ void VehicleTrial::record_vehicle() {
 }
 
 bool VehicleTrial::drive(const physcore::VehicleInput& input) {
-    return status() && require(vehicle_->drive(world(), input)) && step() && !incidents_.overturned;
+    if (!status()) return false;
+    physcore::VehicleInput own = input;
+    if (tug_) {
+        tug_->drive(input);
+        own = {
+            .steer = formats::trailing_steer(world(), *vehicle_), .brake = input.brake, .handbrake = input.handbrake};
+    }
+    return require(vehicle_->drive(world(), own)) && step() && !incidents_.overturned && !incidents_.jackknifed;
+}
+
+Helm VehicleTrial::helm() const {
+    return tug_ ? tug_->helm() : Helm{position(), velocity(), forward(), speed(), state_.angular_velocity.y};
 }
 
 Result<> VehicleTrial::advance() {
@@ -182,6 +225,8 @@ void VehicleTrial::watch() {
     seconds_lifted_ = !subject_.def.balance && bears_left != bears_right ? seconds_lifted_ + 1 / subject_.hertz : 0;
     if (seconds_lifted_ > kLiftedSeconds * subject_.pace) note(incidents_.lifted, "Wheels lift", position(), 0);
     if (up().y < kOverturned) note(incidents_.overturned, "Overturned", position(), 0);
+    if (tug_ && dot(tug_->helm().forward, forward()) < kJackknifed)
+        note(incidents_.jackknifed, "Jackknifed", position(), 0);
 
     for (const physcore::ContactEvent& event : world().events().contacts) {
         for (const physcore::ContactEventPoint& point : event.points) {

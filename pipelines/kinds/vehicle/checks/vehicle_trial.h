@@ -2,11 +2,9 @@
 
 #include "formats/cooked/vehicle.h"
 #include "pipelines/core/trial/test_rig.h"
+#include "pipelines/kinds/vehicle/checks/tug.h"
 
 namespace pipelines::vehicle {
-
-using physcore::DTransform;
-using physcore::DVec3;
 
 /// A cooked vehicle, with the measures that the proving ground is built to. Its own frame is that of the track: +Z
 /// forward and +X left, with the origin on the ground under its centre of mass.
@@ -23,6 +21,8 @@ struct TestVehicle {
 
     double length = 0;
     double width = 0;
+
+    /// A trailer's reaches to its hitch.
     double wheelbase = 0;
     double track = 0;
     double center_height = 0;
@@ -37,8 +37,15 @@ struct TestVehicle {
     double scale = 1;
     double pace = 1;
 
-    /// Of its path at full left lock and a crawl. 1/m; 0 if it cannot steer.
+    /// Of its path, or its tug's, at full left lock and a crawl. 1/m; 0 if it cannot steer.
     double lock_curvature = 0;
+
+    /// A trailer's, in the frame of the chassis' shape; and how high it was modelled.
+    std::optional<DVec3> hitch;
+    double hitch_height = 0;
+
+    /// Of the lowest point of the chassis over the ground, as it stands.
+    [[nodiscard]] double clearance() const;
 };
 
 /// Where something first happened in a trial.
@@ -58,6 +65,9 @@ struct Incidents {
     /// All the wheels of one side were off the ground for a while, and the others on it.
     std::optional<Incident> lifted;
     std::optional<Incident> overturned;
+
+    /// A trailer swung round to stand across its tug.
+    std::optional<Incident> jackknifed;
 };
 
 /// For all of a course but a level: the tyres' own friction counts, and nothing bounces.
@@ -66,8 +76,12 @@ inline constexpr physcore::SurfaceMaterial kRoadSurface{1, 0};
 /// One vehicle on a course, watched for incidents.
 class VehicleTrial : public TestRig {
 public:
+    /// Frames a second of a replay; and of one that is long, and in which nothing happens quickly.
+    static constexpr double kReplayHertz = 30;
+    static constexpr double kCalmReplayHertz = 10;
+
     /// The vehicle must outlive the trial.
-    VehicleTrial(const TestVehicle& vehicle, const std::string& id);
+    VehicleTrial(const TestVehicle& vehicle, const std::string& id, double replay_hertz = kReplayHertz);
 
     /// Level ground with its top at y = 0, over these ranges of X and Z.
     void add_ground(double low_x, double high_x, double low_z, double high_z);
@@ -79,10 +93,11 @@ public:
     /// no vehicle to ask about.
     [[nodiscard]] bool start(const DTransform& place, double speed);
 
-    /// One tick. False once it has overturned, or the core has refused a call.
+    /// One tick. A trailer's input goes to its tug. False once it has overturned or jackknifed, or the core has refused
+    /// a call.
     bool drive(const physcore::VehicleInput& input);
 
-    void forget_incidents() { incidents_ = {.overturned = incidents_.overturned}; }
+    void forget_incidents() { incidents_ = {.overturned = incidents_.overturned, .jackknifed = incidents_.jackknifed}; }
 
     [[nodiscard]] const TestVehicle& subject() const { return subject_; }
     [[nodiscard]] const physcore::Vehicle& vehicle() const { return *vehicle_; }
@@ -94,6 +109,9 @@ public:
     [[nodiscard]] DVec3 forward() const { return rotate(state_.pose.rotation, to_double(subject_.def.forward)); }
     [[nodiscard]] DVec3 up() const { return rotate(state_.pose.rotation, to_double(subject_.def.up)); }
     [[nodiscard]] double speed() const { return vehicle_->speed(); }
+
+    /// Its own, or its tug's.
+    [[nodiscard]] Helm helm() const;
 
     /// Of its fastest point, near enough.
     [[nodiscard]] double unrest() const {
@@ -112,6 +130,7 @@ private:
 
     const TestVehicle& subject_;
     std::optional<physcore::Vehicle> vehicle_;
+    std::optional<Tug> tug_;
     physcore::BodyState state_;
     Incidents incidents_;
     double seconds_lifted_ = 0;
@@ -135,9 +154,9 @@ public:
     [[nodiscard]] DVec3 point_at(double along) const;
 
 private:
-    void locate();
-    [[nodiscard]] float steer();
-    void work_pedals(double wanted_speed, physcore::VehicleInput& input);
+    void locate(const Helm& helm);
+    [[nodiscard]] float steer(const Helm& helm);
+    void work_pedals(const Helm& helm, double wanted_speed, physcore::VehicleInput& input);
 
     const VehicleTrial& trial_;
     std::vector<DVec3> path_;

@@ -3,6 +3,8 @@
 #include "pipelines/kinds/vehicle/cook/vehicle_work.h"
 #include "pipelines/kinds/vehicle/kind.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -11,6 +13,18 @@ namespace {
 
 /// Over the convex hull of the whole. A family car, a motorcycle and a bus all come near it. kg/m3.
 constexpr double kVehicleDensity = 170;
+
+/// A trailer has no engine and is mostly room for its load; a forklift is mostly counterweight.
+constexpr double kTrailerDensity = 75;
+constexpr double kForkliftDensity = 500;
+
+/// The least and the most of a trailer's weight that its hitch bears. With less it would snake.
+constexpr double kLeastHitchShare = 0.08;
+constexpr double kMostHitchShare = 0.45;
+
+/// How far above the road a trailer's legs are drawn up, and a forklift's forks are carried. Radii.
+constexpr double kLegClearance = 0.7;
+constexpr double kForkClearance = 0.45;
 
 /// The engine and the floor lie low. The centre of mass is put at the first share of the hull's own, and lower, as far
 /// as the second, until half the track is `kWantedStability` times its height.
@@ -65,10 +79,15 @@ physcore::Result<physcore::MassProperties> weigh_hull(const VehicleWork& job) {
                                       wheel.axis * (wheel.width * (corner < 4 ? 0.5 : -0.5))));
         }
     }
+    const Purpose purpose = job.stance.purpose;
+    const double density = purpose == Purpose::kTrailer    ? kTrailerDensity
+                           : purpose == Purpose::kForklift ? kForkliftDensity
+                                                           : kVehicleDensity;
     return physcore::build_convex_hull(points)
         .and_then([](physcore::ConvexHull hull) { return make_shape(std::move(hull)); })
-        .and_then(
-            [](const physcore::Shape& shape) { return physcore::compute_mass_properties(shape, kVehicleDensity); });
+        .and_then([&](const physcore::Shape& shape) {
+            return physcore::compute_mass_properties(shape, static_cast<float>(density));
+        });
 }
 
 DVec3 believable_center(const Stance& stance, DVec3 hull_center) {
@@ -83,13 +102,50 @@ DVec3 believable_center(const Stance& stance, DVec3 hull_center) {
     for (const Disc& wheel : stance.set.wheels) among_wheels += stance.local(wheel.center).z / count;
     const bool is_tricycle = count == 3 && stance.axle_count() == 2;
     const double room = kMostFromMiddle * stance.wheelbase();
-    center.z = is_tricycle ? among_wheels : std::clamp(center.z, middle.z - room, middle.z + room);
+    double base = stance.is_in_line() ? 0.8 * stance.wheelbase() : stance.track() * (is_tricycle ? 2.0 / 3 : 1);
+    if (stance.hitch && stance.leans_on_hitch) {
+        // It tips as a tricycle does, with the hitch for its single wheel.
+        const double reach = stance.local(*stance.hitch).z - among_wheels;
+        const double share = std::clamp((center.z - among_wheels) / reach, kLeastHitchShare, kMostHitchShare);
+        center.z = among_wheels + share * reach;
+        base = stance.track() * (1 - share);
+    } else {
+        center.z = is_tricycle ? among_wheels : std::clamp(center.z, middle.z - room, middle.z + room);
+    }
 
     const double height = center.y - stance.footprint.low.y;
-    const double base = stance.is_in_line() ? 0.8 * stance.wheelbase() : stance.track() * (is_tricycle ? 2.0 / 3 : 1);
     center.y =
         stance.footprint.low.y + std::clamp(base / 2 / kWantedStability, kLeastHeight * height, kUsualHeight * height);
     return stance.placed(center);
+}
+
+/// A trailer is modelled on its legs, and a forklift with its forks down, and neither travels so. Lifts what is low
+/// ahead of the wheels, and keeps its thickness in proportion.
+void lift_for_travel(VehicleWork& job, Mesh& body) {
+    const Stance& stance = job.stance;
+    if (stance.purpose == Purpose::kRoad) return;
+    const double radius = stance.set.wheels[0].radius;
+    const double clearance = (stance.purpose == Purpose::kTrailer ? kLegClearance : kForkClearance) * radius;
+    const auto height_of = [&](DVec3 point) { return stance.local(point).y - stance.footprint.low.y; };
+    const auto is_clear_of_axles = [&](DVec3 point) {
+        const double place = stance.local(point).z;
+        return place > stance.footprint.high.z + radius || (stance.hitch && place < stance.footprint.low.z - radius);
+    };
+    double lowest = clearance;
+    for (const Triangle& triangle : body.triangles) {
+        for (const std::uint32_t corner : triangle) {
+            if (is_clear_of_axles(body.positions[corner])) lowest = std::min(lowest, height_of(body.positions[corner]));
+        }
+    }
+    if (lowest > 0.6 * clearance) return;
+    for (DVec3& point : body.positions) {
+        const double below = 2 * clearance - height_of(point);
+        if (below > 0 && is_clear_of_axles(point))
+            point += stance.up * (below * (clearance - lowest) / (2 * clearance - lowest));
+    }
+    job.remarks.push_back(fmt::format(
+        "Its {} down to the road, and its collision has them raised by {}, as they are when it travels.",
+        stance.purpose == Purpose::kTrailer ? "legs reach" : "forks reach", formats::length_text(clearance - lowest)));
 }
 
 Findings check_center(const VehicleWork& job) {
@@ -117,10 +173,19 @@ bool strip_wheels(VehicleWork& job) {
         for (const std::uint32_t corner : job.drawn.triangles[triangle])
             job.stance.outline.add(job.stance.local(job.drawn.positions[corner]));
     }
+    // A raised axle would roll on what it met, and not drag as the chassis does.
+    const WheelSet& set = job.stance.set;
+    const std::vector<int> raised =
+        set.raised.empty() ? std::vector<int>() : claim_wheels(job.drawn, set.raised, set.across).wheel_of;
+    const auto is_chassis = [&](std::size_t triangle) {
+        const bool is_carried =
+            job.carried_by[triangle] != kNoWheel && std::ranges::count(job.fork_nodes, job.movers[triangle]) == 0;
+        return set.wheel_of[triangle] == kNoWheel && !is_carried && (raised.empty() || raised[triangle] == kNoWheel);
+    };
     std::size_t next = 0;
     for (std::size_t triangle = 0; triangle < job.drawn.triangles.size(); ++triangle) {
         if (work.scene.nodes[job.drawn.tags[triangle]].role != formats::NodeRole::kSolid) continue;
-        if (job.stance.set.wheel_of[triangle] == kNoWheel && !is_road(triangle)) {
+        if (is_chassis(triangle) && !is_road(triangle)) {
             body.triangles.push_back(work.art.mesh.triangles[next]);
             body.tags.push_back(work.art.mesh.tags[next]);
         }
@@ -128,6 +193,7 @@ bool strip_wheels(VehicleWork& job) {
     }
     // With no solid art, that mesh is the hand-made collision.
     if (next > 0) {
+        if (work.handmade.shapes.empty()) lift_for_travel(job, body);
         physcore::Result<Solid> solid =
             build_solid(body, {.sheet_thickness = work.settings.mass.thickness_m.value_or(0)});
         if (!solid) return false;

@@ -74,6 +74,50 @@ Result<> cook_as_one_body(CookContext& work, formats::Finding why) {
     return cook_mass(work).and_then([&] { return cook_collision(work); });
 }
 
+formats::Finding describe_layout(const VehicleWork& job) {
+    const Stance& stance = job.stance;
+    std::vector<std::string_view> names;
+    std::vector<std::string_view> carried;
+    for (const formats::CookedWheel& wheel : job.vehicle.wheels) {
+        names.emplace_back(wheel.name);
+        for (const std::uint32_t node : wheel.carried_nodes) {
+            const std::string_view name = job.work.scene.nodes[node].name;
+            carried.push_back(name.empty() ? "a node with no name" : name);
+        }
+    }
+    const int axis = largest_axis(abs(stance.forward));
+    std::vector<std::string> sentences{
+        fmt::format("It has {} wheels on {}: {}.", names.size(), formats::count_text(stance.axle_count(), "axle"),
+                    fmt::join(names, ", ")),
+        fmt::format("It faces {}{}{}, {}.", std::abs(stance.forward[axis]) < 0.999 ? "roughly " : "",
+                    stance.forward[axis] > 0 ? '+' : '-', "XYZ"[axis], stance.forward_reason)};
+    if (stance.hitch) {
+        const DVec3 place = *stance.hitch + job.work.asset.origin;
+        sentences.push_back(fmt::format("It is a trailer with no engine, towed from ({:.2f}, {:.2f}, {:.2f}).", place.x,
+                                        place.y, place.z));
+    }
+    if (stance.purpose == Purpose::kForklift)
+        sentences.emplace_back("It is a forklift, which steers with its rear wheels.");
+    if (!carried.empty())
+        sentences.push_back(
+            fmt::format("These steer and rise with their wheels, and do not spin: {}.", fmt::join(carried, ", ")));
+    sentences.insert(sentences.end(), job.remarks.begin(), job.remarks.end());
+    return raise({.rule = "vehicle.layout", .message = fmt::format("{}", fmt::join(sentences, " "))});
+}
+
+formats::Finding describe_raised_wheels(const VehicleWork& job) {
+    const std::vector<Disc>& raised = job.stance.set.raised;
+    const Disc lowest = std::ranges::min(raised, {}, &Disc::bottom);
+    const double height = lowest.bottom() - std::ranges::min(job.stance.set.wheels, {}, &Disc::bottom).bottom();
+    return raise(
+        {.rule = "vehicle.raised-axle",
+         .message = fmt::format("{} more wheels hang {} above the road. They ride with the body, and bear nothing.",
+                                raised.size(), formats::length_text(height)),
+         .position = lowest.center + job.work.asset.origin,
+         .measured = height,
+         .unit = "m"});
+}
+
 Result<> fit_and_tune(VehicleWork& job) {
     CookContext& work = job.work;
     if (Result<> done = weigh_vehicle(job).and_then([&] { return cook_chassis_collision(work, job.stance.left); });
@@ -95,21 +139,18 @@ Result<> fit_and_tune(VehicleWork& job) {
     }
     show_wheels(job);
     const Stance& stance = job.stance;
-    std::vector<std::string_view> names;
-    names.reserve(job.vehicle.wheels.size());
-    for (const formats::CookedWheel& wheel : job.vehicle.wheels) names.emplace_back(wheel.name);
-    const int axis = largest_axis(abs(stance.forward));
-    findings.push_back(
-        raise({.rule = "vehicle.layout",
-               .message = fmt::format("It has {} wheels on {}: {}. It faces {}{}{}, {}.", names.size(),
-                                      formats::count_text(stance.axle_count(), "axle"), fmt::join(names, ", "),
-                                      std::abs(stance.forward[axis]) < 0.999 ? "roughly " : "",
-                                      stance.forward[axis] > 0 ? '+' : '-', "XYZ"[axis], stance.forward_reason)}));
+    findings.push_back(describe_layout(job));
+    if (!stance.set.raised.empty()) findings.push_back(describe_raised_wheels(job));
     work.report.add_check("vehicle.wheels", std::move(findings));
-    work.report.metrics.insert(work.report.metrics.end(), {{"wheels", static_cast<std::int64_t>(names.size())},
-                                                           {"wheelbase_m", stance.wheelbase()},
-                                                           {"track_m", stance.is_in_line() ? 0 : stance.track()},
-                                                           {"forward", stance.forward}});
+    work.report.metrics.insert(work.report.metrics.end(),
+                               {{"wheels", static_cast<std::int64_t>(job.vehicle.wheels.size())},
+                                {"wheelbase_m", stance.wheelbase()},
+                                {"track_m", stance.is_in_line() ? 0 : stance.track()},
+                                {"forward", stance.forward}});
+    if (stance.hitch) {
+        job.vehicle.hitch = to_float(*stance.hitch);
+        work.report.metrics.push_back({"hitch_m", *stance.hitch + work.asset.origin});
+    }
     work.asset.continuous = work.settings.body.continuous.value_or(work.asset.motion == physcore::Motion::kDynamic);
     work.asset.vehicle = std::make_shared<formats::CookedVehicle>(std::move(job.vehicle));
     return {};
@@ -184,7 +225,14 @@ Result<> cook_vehicle(CookContext& work) {
         return refusal(fmt::format("vehicle.forward is {}, but its axles lie that way.",
                                    chosen_word(work.settings, "vehicle.forward")));
 
-    VehicleWork job{work, drawn, make_stance(work.scene, drawn, offset, std::move(set), work.settings)};
+    const BodyPlan plan = read_body_plan(drawn, set, plan_hints(work, drawn, offset));
+    VehicleWork job{work, drawn, make_stance(work.scene, drawn, offset, std::move(set), plan, work.settings)};
+    if (const auto& hitch = job.stance.hitch; hitch && job.stance.local(*hitch).z <= job.stance.footprint.high.z) {
+        return refusal(
+            "A trailer is towed from ahead of its wheels, and its hitch is not there. Set vehicle.hitch, or correct "
+            "vehicle.forward.");
+    }
+    find_carried_art(job, offset);
     tie_wheels_to_art(job);
     if (strip_wheels(job)) return fit_and_tune(job);
     return cook_as_one_body(work, raise({.rule = "vehicle.no-wheels",

@@ -34,6 +34,13 @@ constexpr double kHalfAirDensity = 0.6;
 /// Gearing is chosen for no more than this, which is beyond any road car. m/s.
 constexpr double kMostTopSpeed = 150;
 
+/// A forklift, which would spin at any speed on its steered rear axle: W/kg, and m/s.
+constexpr double kForkliftPowerPerKg = 12;
+constexpr double kForkliftTopSpeed = 6;
+
+/// The share of its tyres' grip that a trailer brakes with, which is what a vehicle that tows does.
+constexpr double kTrailerBraking = 0.6;
+
 /// A usual manual gearbox, whose last gear is an overdrive.
 constexpr int kGearCount = 5;
 constexpr double kLastGear = 0.85;
@@ -107,8 +114,9 @@ void set_engine(VehicleWork& job) {
     if (stated.empty()) {
         for (const physcore::CurvePoint point : kTorqueShape)
             engine.torque.push_back({point.x * engine.max_speed, point.y});
+        const double per_kg = job.stance.purpose == Purpose::kForklift ? kForkliftPowerPerKg : kPowerPerKg;
         const double usual =
-            kPowerPerKg * job.mass() * job.pace() * physcore::trig::cbrt(std::min(1.0, kHeavyFrom / job.mass()));
+            per_kg * job.mass() * job.pace() * physcore::trig::cbrt(std::min(1.0, kHeavyFrom / job.mass()));
         const double factor =
             (settings.vehicle.power_kw ? *settings.vehicle.power_kw * 1000 : usual) / find_power_peak(engine).power;
         for (physcore::CurvePoint& point : engine.torque) point.y *= static_cast<float>(factor);
@@ -148,7 +156,7 @@ void set_drive_shares(VehicleWork& job) {
 double find_top_speed(const VehicleWork& job, double power) {
     const physcore::VehicleDef& def = job.vehicle.def;
     double low = 0;
-    double high = kMostTopSpeed * job.pace();
+    double high = (job.stance.purpose == Purpose::kForklift ? kForkliftTopSpeed : kMostTopSpeed) * job.pace();
     for (int halving = 0; halving < 40; ++halving) {
         const double speed = (low + high) / 2;
         const double resistance =
@@ -221,6 +229,23 @@ void share_torque(VehicleWork& job, float WheelDef::* field, const std::vector<d
             static_cast<float>((torque ? *torque / lever : usual_force) * shares[wheel] * wheels[wheel].radius);
 }
 
+/// Every wheel brakes, and holds it when it is parked, by the load that it bears.
+void tune_trailer_brakes(VehicleWork& job) {
+    const formats::VehicleSettings& settings = job.work.settings.vehicle;
+    std::vector<double> loads(job.stance.axle_count());
+    double grip = 0;
+    for (std::size_t index = 0; index < job.vehicle.def.wheels.size(); ++index) {
+        const WheelDef& wheel = job.vehicle.def.wheels[index];
+        loads[job.stance.axle_of[index]] += std::max<double>(wheel.sprung_mass, kLeastLoad * job.mass());
+        grip += wheel.friction * wheel.sprung_mass * kGravity;
+    }
+    share_torque(job, &WheelDef::brake_torque,
+                 job.shares_by_axle("vehicle.brake_split", settings.brake_split.empty() ? loads : settings.brake_split),
+                 settings.brake_torque, kTrailerBraking * grip);
+    share_torque(job, &WheelDef::handbrake_torque, job.shares_by_axle("the handbrake", loads),
+                 settings.handbrake_torque, kHandbrakeReserve * grip);
+}
+
 }  // namespace
 
 void tune_brakes(VehicleWork& job) {
@@ -228,6 +253,7 @@ void tune_brakes(VehicleWork& job) {
     const Stance& stance = job.stance;
     const double weight = job.mass() * kGravity;
     job.vehicle.def.anti_lock = settings.vehicle.anti_lock;
+    if (stance.hitch) return tune_trailer_brakes(job);
 
     // A short or tall vehicle would go over its front wheels before its tyres slid.
     const double behind_front = stance.footprint.high.z - stance.local(job.center_of_mass()).z;
@@ -244,7 +270,9 @@ void tune_brakes(VehicleWork& job) {
             axles.resize(stance.axle_count());
             axles[axle] += loads[wheel];
         }
-        if (axle + 1 < stance.axle_count() && (axle == 0 || job.vehicle.def.wheels[wheel].steer > 0)) continue;
+        // A forklift's rear axle bears too little to hold it.
+        const bool is_front = axle + 1 < stance.axle_count() && (axle == 0 || job.vehicle.def.wheels[wheel].steer > 0);
+        if (is_front && stance.purpose != Purpose::kForklift) continue;
         parked[axle] += std::max(rest[wheel], kLeastLoad);
         held += rest[wheel];
     }
@@ -260,6 +288,11 @@ void tune_drivetrain(VehicleWork& job) {
     job.vehicle.def.drag_area =
         static_cast<float>(settings.vehicle.drag_area_m2.value_or(kDragPerFrontalBox * size.x * size.y));
     job.vehicle.def.traction_control = settings.vehicle.traction_control;
+    if (job.stance.hitch) {
+        job.vehicle.def.engine.torque = {{0, 0}};
+        job.vehicle.def.engine.drag_torque = 0;
+        return;
+    }
     set_engine(job);
     set_drive_shares(job);
     set_gearbox(job);

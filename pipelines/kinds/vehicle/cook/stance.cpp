@@ -147,6 +147,24 @@ std::pair<double, const char*> choose_front(const FacingClues& clues, DVec3 forw
     return {clues.low_nose(), "by its outline"};
 }
 
+/// A cart that was saved tipped onto its shafts is towed with them level with its axle.
+void level_drawbar(Stance& stance, const Mesh& mesh, DVec3 hitch) {
+    const Disc& wheel = stance.set.wheels[0];
+    const DVec3 pole = stance.local(hitch - wheel.center);
+    if (stance.axle_count() > 1 || pole.y > -wheel.radius / 2 || pole.z < wheel.radius) return;
+    const DVec3 forward = normalize(stance.placed({0, pole.y, pole.z}));
+    stance.up = cross(forward, stance.left);
+    face(stance, mesh, forward);
+}
+
+/// A hitch that was guessed is brought out ahead of the wheels, and up off the road.
+DVec3 within_reach(const Stance& stance, DVec3 hitch) {
+    const double radius = stance.set.wheels[0].radius;
+    const DVec3 place = stance.local(hitch);
+    return stance.placed({place.x, std::max(place.y, stance.footprint.low.y + radius / 2),
+                          std::max(place.z, stance.footprint.high.z + radius)});
+}
+
 void put_in_order(Stance& stance) {
     const std::vector<Disc> wheels = stance.set.wheels;
     const auto place = [&](int wheel) { return stance.local(wheels[wheel].center); };
@@ -182,9 +200,9 @@ std::optional<DVec3> stated_forward(const formats::Settings& settings) {
     return kForwards[static_cast<std::size_t>(settings.vehicle.forward)];
 }
 
-Stance make_stance(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, WheelSet set,
+Stance make_stance(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, WheelSet set, const BodyPlan& plan,
                    const formats::Settings& settings) {
-    Stance stance{.set = std::move(set), .up = {0, 1, 0}};
+    Stance stance{.set = std::move(set), .up = {0, 1, 0}, .purpose = plan.purpose};
     const DVec3 along = cross(stance.set.across, stance.up);
     face(stance, mesh, along);
     if (const DVec3 axle = stance.set.wheels[0].axis; stance.is_in_line() && std::abs(axle.y) > kLeastSavedLean) {
@@ -194,12 +212,19 @@ Stance make_stance(const formats::Scene& scene, const Mesh& mesh, DVec3 offset, 
         face(stance, mesh, along);
     }
     const std::optional<DVec3> stated = stated_forward(settings);
-    const auto [side, reason] = stated ? std::pair(dot(*stated, along), "as the setting says")
-                                       : choose_front(FacingClues(scene, mesh, offset, stance), along);
+    const auto [side, reason] = stated            ? std::pair(dot(*stated, along), "as the setting says")
+                                : plan.front != 0 ? std::pair(plan.front, plan.front_reason)
+                                                  : choose_front(FacingClues(scene, mesh, offset, stance), along);
     stance.forward_reason = reason;
     // Adding zero clears a negative zero, which would show in the exports.
     face(stance, mesh, (side < 0 ? -along : along) + DVec3{});
     put_in_order(stance);
+    if (plan.purpose == Purpose::kTrailer) {
+        stance.hitch = plan.hitches[side < 0 ? 0 : 1];
+        stance.leans_on_hitch = !plan.stands_alone;
+        level_drawbar(stance, mesh, *stance.hitch);
+        if (!settings.vehicle.hitch) stance.hitch = within_reach(stance, *stance.hitch);
+    }
     return stance;
 }
 

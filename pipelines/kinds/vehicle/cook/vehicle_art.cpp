@@ -1,5 +1,6 @@
 #include "formats/import/placed_mesh.h"
 #include "formats/text/matching.h"
+#include "pipelines/core/cook/cook_context.h"
 #include "pipelines/geometry/solid/topology.h"
 #include "pipelines/kinds/vehicle/cook/vehicle_work.h"
 
@@ -29,6 +30,43 @@ Mesh gather_drawn(const formats::Scene& scene, std::span<const int> nodes, DVec3
     }
     translate(mesh, offset);
     return mesh;
+}
+
+std::vector<int> find_movers(const formats::Scene& scene, const Mesh& drawn) {
+    std::vector<int> movers(drawn.tags.begin(), drawn.tags.end());
+    for (std::size_t triangle = 0, first = 0; triangle < movers.size(); ++triangle) {
+        if (drawn.tags[triangle] != drawn.tags[first]) first = triangle;
+        const formats::SceneNode& node = scene.nodes[drawn.tags[triangle]];
+        const formats::SceneMesh& mesh = scene.meshes[node.mesh];
+        if (node.skin < 0 || mesh.weights_per_vertex == 0) continue;
+        const std::size_t vertex = mesh.triangles[triangle - first][0];
+        movers[triangle] = scene.skins[node.skin].joints[mesh.weights[vertex * mesh.weights_per_vertex].joint];
+    }
+    return movers;
+}
+
+PlanHints plan_hints(const CookContext& work, const Mesh& drawn, DVec3 offset) {
+    const std::string& path = work.asset.name;
+    PlanHints hints{formats::words_of(path.substr(path.find_last_of("/#") + 1))};
+    hints.words.push_back(work.identity.subject.word);
+    if (const auto& hitch = work.settings.vehicle.hitch) hints.stated_hitch = *hitch - work.asset.origin;
+    for (const int node : work.group.nodes) {
+        const std::vector<std::string> words = formats::words_of(work.scene.nodes[node].name);
+        const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+        const bool is_hitch = has("hitch") || has("kingpin") || has("coupler") || has("coupling");
+        if (!is_hitch && !has("fork") && !has("forks") && !has("mast")) continue;
+        DAabb box;
+        for (std::size_t triangle = 0; triangle < drawn.triangles.size(); ++triangle) {
+            if (static_cast<int>(drawn.tags[triangle]) != node) continue;
+            for (const std::uint32_t corner : drawn.triangles[triangle]) box.add(drawn.positions[corner]);
+        }
+        const DVec3 place = box.empty() ? work.scene.nodes[node].world.translation + offset : box.center();
+        if (!is_hitch) hints.named_forks = place;
+        // A whole drawbar may bear that name, and a trailer may have a hitch behind for the next one.
+        if (is_hitch && box.diagonal() < 0.1 * work.asset.bounds.diagonal() && !has("rear") && !has("back"))
+            hints.named_hitch = place;
+    }
+    return hints;
 }
 
 std::vector<WheelHint> wheel_hints(const formats::Scene& scene, const formats::Settings& settings) {

@@ -1,5 +1,6 @@
 #include "formats/preview/parts.h"
 #include "physcore/vehicle/wheel_shape.h"
+#include "pipelines/kinds/vehicle/carried_track.h"
 #include "pipelines/kinds/vehicle/cook/vehicle_work.h"
 
 #include <fmt/core.h>
@@ -23,26 +24,31 @@ void for_each_drawn(const Mesh& drawn, Visit visit) {
     }
 }
 
-/// The node itself or, in a skinned mesh, the bone that weighs most.
-int carrier_of(const formats::Scene& scene, int node, std::size_t triangle) {
-    const formats::SceneMesh& mesh = scene.meshes[scene.nodes[node].mesh];
-    if (scene.nodes[node].skin < 0 || mesh.weights_per_vertex == 0) return node;
-    const std::size_t vertex = mesh.triangles[triangle][0];
-    return scene.skins[scene.nodes[node].skin].joints[mesh.weights[vertex * mesh.weights_per_vertex].joint];
+/// For each node, the wheel that carries all the art that it moves by itself, or else `kNoWheel`.
+std::vector<int> what_carries_nodes(const VehicleWork& job) {
+    std::vector<int> carriers(job.work.scene.nodes.size(), kMovesNothing);
+    for (std::size_t triangle = 0; triangle < job.movers.size(); ++triangle) {
+        int& carrier = carriers[job.movers[triangle]];
+        carrier = carrier == kMovesNothing || carrier == job.carried_by[triangle] ? job.carried_by[triangle] : kNoWheel;
+    }
+    std::ranges::replace(carriers, kMovesNothing, kNoWheel);
+    return carriers;
 }
 
-/// For each node, what it and all below it move.
-std::vector<int> what_nodes_move(const VehicleWork& job) {
+/// For each node, what it and all below it move. A carried node is moved apart, and so is nothing to those above it.
+std::vector<int> what_nodes_move(const VehicleWork& job, const std::vector<int>& carriers) {
     const formats::Scene& scene = job.work.scene;
     std::vector<int> moves(scene.nodes.size(), kMovesNothing);
     const auto add = [&](int node, int what) {
         if (what != kMovesNothing)
             moves[node] = moves[node] == kMovesNothing || moves[node] == what ? what : kMovesSeveral;
     };
-    for_each_drawn(job.drawn, [&](int node, std::size_t own, std::size_t triangle) {
-        add(carrier_of(scene, node, own), job.stance.set.wheel_of[triangle]);
-    });
+    for (std::size_t triangle = 0; triangle < job.movers.size(); ++triangle) {
+        if (carriers[job.movers[triangle]] == kNoWheel) add(job.movers[triangle], job.stance.set.wheel_of[triangle]);
+    }
     for (auto node = static_cast<int>(scene.nodes.size()); node-- > 0;) {
+        // A fork does not spin with the wheel below it.
+        if (carriers[node] != kNoWheel && moves[node] >= 0) moves[node] = kMovesSeveral;
         if (scene.nodes[node].parent >= 0) add(scene.nodes[node].parent, moves[node]);
     }
     return moves;
@@ -57,6 +63,7 @@ std::string name_by_place(const Stance& stance, std::size_t wheel) {
     const auto mates = std::ranges::equal_range(stance.axle_of, axle);
     const auto seat = static_cast<std::ptrdiff_t>(wheel) - (mates.begin() - stance.axle_of.begin());
     if (mates.size() == 1) return row;
+    if (mates.size() == 2 && stance.axle_count() == 1) return seat == 0 ? "left" : "right";
     return mates.size() == 2 ? row + (seat == 0 ? "_left" : "_right") : fmt::format("{}_{}", row, seat + 1);
 }
 
@@ -64,7 +71,7 @@ std::string name_by_place(const Stance& stance, std::size_t wheel) {
 formats::Layer art_apart(const VehicleWork& job) {
     const formats::Scene& scene = job.work.scene;
     formats::Layer layer{.id = "wheels-apart", .title = "Art with its wheels cut loose", .replaces_art = true};
-    std::map<std::pair<int, int>, std::size_t> parts;
+    std::map<std::array<int, 3>, std::size_t> parts;
     std::map<std::pair<std::size_t, std::uint32_t>, std::uint32_t> vertices;
     std::uint32_t first_vertex = 0;
     for_each_drawn(job.drawn, [&](int node, std::size_t own, std::size_t triangle) {
@@ -72,12 +79,16 @@ formats::Layer art_apart(const VehicleWork& job) {
         if (own == 0)
             first_vertex = std::ranges::min(job.drawn.triangles[triangle]) - std::ranges::min(mesh.triangles[0]);
         const int wheel = job.stance.set.wheel_of[triangle];
-        const auto [entry, is_new] = parts.try_emplace({node, wheel}, layer.parts.size());
+        int carrier = job.carried_by[triangle];
+        if (carrier != kNoWheel && !has_carried_track(job.vehicle.wheels[carrier])) carrier = kNoWheel;
+        const auto [entry, is_new] = parts.try_emplace({node, wheel, carrier}, layer.parts.size());
         if (is_new) {
             layer.parts.push_back({.name = scene.nodes[node].name,
                                    .paint = formats::Paint::kArt,
                                    .pose = {job.work.asset.origin},
-                                   .track = wheel == kNoWheel ? "" : job.vehicle.wheels[wheel].name});
+                                   .track = wheel != kNoWheel     ? job.vehicle.wheels[wheel].name
+                                            : carrier != kNoWheel ? carried_track(job.vehicle.wheels[carrier])
+                                                                  : ""});
         }
         formats::Part& part = layer.parts[entry->second];
         Triangle corners = job.drawn.triangles[triangle];
@@ -99,29 +110,31 @@ formats::Layer art_apart(const VehicleWork& job) {
 void tie_wheels_to_art(VehicleWork& job) {
     const formats::Scene& scene = job.work.scene;
     const std::size_t count = job.stance.set.wheels.size();
-    const std::vector<int> moves = what_nodes_move(job);
+    const std::vector<int> carriers = what_carries_nodes(job);
+    const std::vector<int> moves = what_nodes_move(job, carriers);
     std::vector<formats::CookedWheel>& wheels = job.vehicle.wheels;
     wheels.resize(count);
     for (std::uint32_t node = 0; node < moves.size(); ++node) {
         const int parent = scene.nodes[node].parent;
         if (moves[node] >= 0 && (parent < 0 || moves[parent] != moves[node])) wheels[moves[node]].nodes.push_back(node);
+        if (carriers[node] != kNoWheel) wheels[carriers[node]].carried_nodes.push_back(node);
     }
 
     job.tire_nodes.assign(count, -1);
     std::vector<double> reach(count, -1);
     std::vector<bool> is_shared(count);
-    std::vector<int> tire_carriers(count, -1);
-    for_each_drawn(job.drawn, [&](int node, std::size_t own, std::size_t triangle) {
+    std::vector<int> tire_movers(count, -1);
+    for_each_drawn(job.drawn, [&](int node, std::size_t /*own*/, std::size_t triangle) {
         const int wheel = job.stance.set.wheel_of[triangle];
         if (wheel == kNoWheel) return;
-        const int carrier = carrier_of(scene, node, own);
-        if (moves[carrier] != wheel) is_shared[wheel] = true;
+        const int mover = job.movers[triangle];
+        if (moves[mover] != wheel) is_shared[wheel] = true;
         const double out =
             job.stance.set.wheels[wheel].from_axis(job.drawn.positions[job.drawn.triangles[triangle][0]]);
         if (out <= reach[wheel]) return;
         reach[wheel] = out;
         job.tire_nodes[wheel] = node;
-        tire_carriers[wheel] = carrier;
+        tire_movers[wheel] = mover;
     });
 
     for (std::size_t index = 0; index < count; ++index) {
@@ -131,11 +144,11 @@ void tie_wheels_to_art(VehicleWork& job) {
         if (is_shared[index]) wheel.nodes.clear();
         if (!wheel.nodes.empty())
             wheel.name =
-                scene.nodes[wheel.nodes.size() == 1 ? static_cast<int>(wheel.nodes[0]) : tire_carriers[index]].name;
+                scene.nodes[wheel.nodes.size() == 1 ? static_cast<int>(wheel.nodes[0]) : tire_movers[index]].name;
     }
-    // Replays tell the wheels from each other, and from the chassis, by name.
+    // Replays tell the wheels from each other, and from the chassis and the tug, by name.
     const auto is_unfit = [&](const formats::CookedWheel& wheel) {
-        return wheel.name == "chassis" ||
+        return wheel.name == "chassis" || wheel.name == "tug" ||
                (!wheel.name.empty() && std::ranges::count(wheels, wheel.name, &formats::CookedWheel::name) > 1);
     };
     for (int pass = 0; pass < 2; ++pass) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace pipelines::vehicle {
 
@@ -24,6 +25,12 @@ constexpr double kMostWheelArea = 0.7;
 /// How far above the ground a wheel may hang, in radii: with a mirror image or a name, and with neither.
 constexpr double kPairedHang = 0.4;
 constexpr double kLoneHang = 0.25;
+
+/// An axle that hangs between these, in radii, is lifted if the others can do without it. Axles closer together than
+/// the last are a tandem.
+constexpr double kLeastLift = 0.15;
+constexpr double kMostLift = 1;
+constexpr double kTandemSpacing = 3.2;
 
 /// The cosine of the most that a wheel may have been saved turned.
 constexpr double kLeastAlignment = 0.69;
@@ -107,6 +114,7 @@ struct Reading {
     Candidates wheels;
     DVec3 across;
     double score = 0;
+    std::vector<Disc> raised;
 };
 
 /// The wheels, if the axles lie along `across`.
@@ -129,8 +137,12 @@ Reading read_wheels(const Candidates& discs, DVec3 across, bool named) {
         const Disc& disc = wheel.disc;
         const bool paired = is_paired(wheel);
         const double room = paired || wheel.hint != WheelHint::kNone ? kPairedHang : kLoneHang;
-        if (!named && disc.bottom() - lowest.bottom() > room * std::min(disc.radius, (paired ? 3 : 1) * lowest.radius))
+        const double hang = disc.bottom() - lowest.bottom();
+        if (!named && hang > room * std::min(disc.radius, (paired ? 3 : 1) * lowest.radius)) {
+            if (paired && hang < kMostLift * disc.radius && std::abs(disc.radius / lowest.radius - 1) < 0.2)
+                reading.raised.push_back(disc);
             continue;
+        }
         reading.wheels.push_back(wheel);
         // The eighth power makes a few degrees count, so that the axis is that of the wheels which stand straight.
         double alignment = dot(level_direction(disc.axis), across);
@@ -163,6 +175,40 @@ DVec3 true_across(const Reading& reading) {
     return std::abs(across.z) < 0.003 ? DVec3{1, 0, 0} : across;
 }
 
+/// A wheel that hangs a little is a road wheel, carelessly placed, only if the vehicle would tip onto it.
+void set_aside_raised(Reading& reading, const DAabb& bounds) {
+    const auto ahead = [&](DVec3 point) { return dot(point - bounds.center(), cross(reading.across, DVec3{0, 1, 0})); };
+    const Disc lowest =
+        std::ranges::min(reading.wheels, {}, [](const WheelCandidate& wheel) { return wheel.disc.bottom(); }).disc;
+    const auto hangs = [&](const Disc& disc) { return disc.bottom() - lowest.bottom() > kLeastLift * disc.radius; };
+    DAabb standing;
+    DAabb all;
+    for (const WheelCandidate& wheel : reading.wheels) {
+        all.add(DVec3{ahead(wheel.disc.center)});
+        if (!hangs(wheel.disc)) standing.add(DVec3{ahead(wheel.disc.center)});
+    }
+    const bool is_borne = standing.low.x < -lowest.radius && standing.high.x > lowest.radius;
+    // A semi-trailer's axles are all at one end, and its hitch bears the other.
+    const bool is_at_one_end = !all.grown(lowest.radius).contains(DVec3{}) &&
+                               all.size().x < standing.size().x + kTandemSpacing * lowest.radius;
+    if (!is_borne && !is_at_one_end) return;
+
+    const Candidates found = std::exchange(reading.wheels, {});
+    for (const WheelCandidate& wheel : found) {
+        const auto is_hanging_mate = [&](const WheelCandidate& other) {
+            return hangs(other.disc) && are_mirrored(wheel.disc, other.disc, reading.across);
+        };
+        if (hangs(wheel.disc) && std::ranges::any_of(found, is_hanging_mate)) {
+            reading.raised.push_back(wheel.disc);
+        } else {
+            reading.wheels.push_back(wheel);
+        }
+    }
+    if (reading.wheels.size() >= 2) return;
+    reading.wheels = found;
+    reading.raised.clear();
+}
+
 Reading choose_wheels(Candidates discs, const DAabb& bounds, bool named) {
     discs = join_coaxial(std::move(discs));
     Reading best;
@@ -176,12 +222,14 @@ Reading choose_wheels(Candidates discs, const DAabb& bounds, bool named) {
         if (reading.score > best.score * (1 + 1e-9)) best = std::move(reading);
     };
     for (const WheelCandidate& wheel : discs) consider(wheel.disc.axis);
-    if (!best.wheels.empty()) best.across = true_across(best);
+    if (best.wheels.empty()) return best;
+    best.across = true_across(best);
+    if (!named) set_aside_raised(best, bounds);
     return best;
 }
 
 WheelSet claimed(const MeshPieces& pieces, const Reading& reading) {
-    WheelSet set{.across = reading.wheels.empty() ? DVec3{1, 0, 0} : reading.across};
+    WheelSet set{.across = reading.wheels.empty() ? DVec3{1, 0, 0} : reading.across, .raised = reading.raised};
     for (const WheelCandidate& wheel : reading.wheels) set.wheels.push_back(wheel.disc);
     wheels::claim_triangles(pieces, reading.wheels, set);
     return set;

@@ -51,6 +51,9 @@ struct WheelSet {
 
     /// For each triangle: an index into `wheels`, or `kNoWheel`.
     std::vector<int> wheel_of;
+
+    /// The wheels of axles that are lifted clear of the road. They count as body in `wheel_of`.
+    std::vector<Disc> raised;
 };
 
 /// Finds what is round about a level axis, stands on the ground, and has a mirror image or lies on the middle line.

@@ -152,6 +152,19 @@ TEST(FindWheels, TricyclesAndManyAxles) {
     EXPECT_EQ(wheels_in(as_one(lorry)).wheels.size(), 10U);
 }
 
+TEST(FindWheels, AnAxleThatHangsIsRaisedOnlyIfTheOthersCanDoWithoutIt) {
+    for (const double lift : {0.02, 0.07, 0.12, 0.25}) {
+        Model lorry = test_car({.wheelbase = 5});
+        for (const double x : {-0.75, 0.75}) lorry.push_back({"", tire(0.32, 0.2), {}, {x, 0.32 + lift, -1.7}});
+        const WheelSet set = wheels_in(as_one(lorry));
+        EXPECT_EQ(set.wheels.size(), lift < 0.05 ? 6U : 4U) << lift;
+        EXPECT_EQ(set.raised.size(), lift < 0.05 ? 0U : 2U) << lift;
+    }
+    Model careless = test_car();
+    for (const int front : {1, 2}) careless[front].translation.y += 0.1;
+    EXPECT_EQ(wheels_in(careless).wheels.size(), 4U);
+}
+
 TEST(FindWheels, WeldedToTheBody) {
     // One slab whose side view holds the lower halves of the wheels, for each side.
     std::vector<Point> flank{{-2, 0.32}};

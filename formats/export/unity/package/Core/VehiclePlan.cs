@@ -34,6 +34,9 @@ namespace Physcook.Core
         public readonly Placement Saved;
         public readonly int[] Nodes;
 
+        /// <summary>Those that steer and rise with it, but do not spin.</summary>
+        public readonly int[] CarriedNodes;
+
         /// <summary>The upper end of its travel, which is where a WheelCollider stands.</summary>
         public readonly Vector3 Top;
         public readonly float Radius, Mass, Travel, Spring, Damper, ForceHeight;
@@ -45,6 +48,7 @@ namespace Physcook.Core
             Name = json["name"].Text();
             Saved = Handedness.Place(json);
             Nodes = json["nodes"].Ints();
+            CarriedNodes = json["carried_nodes"].Ints();
             Radius = json["radius"].Float();
             // Unity takes a wheel for a disc, and this is the disc that has our inertia.
             Mass = 2 * json["inertia"].Float() / (Radius * Radius);
@@ -80,8 +84,12 @@ namespace Physcook.Core
         /// <summary>How far a two-wheeler may lean, in degrees. 0 for a vehicle that stands by itself.</summary>
         public readonly float MaxLean;
 
+        /// <summary>Where a trailer is towed from. Null for a vehicle that drives itself.</summary>
+        public readonly Vector3? Hitch;
+
         public VehiclePlan(Json json)
         {
+            if (json["hitch"].Exists) Hitch = Handedness.Place(json["hitch"]).Position;
             float shares = json["wheels"].Items.Sum(wheel => wheel["drive_share"].Float());
             Wheels = json["wheels"].Items.Select(wheel => new WheelPlan(wheel, json, shares)).ToArray();
             AntiRollBars = json["anti_roll_bars"].Items.Select(bar => new AntiRollBar

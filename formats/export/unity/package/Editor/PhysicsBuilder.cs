@@ -206,6 +206,8 @@ namespace Physcook.Editor
             Vehicle vehicle = art.Root.AddComponent<Vehicle>();
             (vehicle.drivetrain, vehicle.antiRollBars) = (source.Drivetrain, source.AntiRollBars);
             (vehicle.dragArea, vehicle.maxLean) = (source.DragArea, source.MaxLean);
+            if (source.Hitch.HasValue)
+                vehicle.hitch = AddNode("Hitch", root, new Placement(source.Hitch.Value, System.Numerics.Quaternion.Identity)).transform;
             vehicle.wheels = source.Wheels.Select(wheel =>
             {
                 var place = new Placement(wheel.Top, System.Numerics.Quaternion.Identity);
@@ -223,6 +225,7 @@ namespace Physcook.Editor
                     collider = collider,
                     control = wheel.Control,
                     art = wheel.Nodes.Select(node => art.Nodes[node]).ToArray(),
+                    carriedArt = wheel.CarriedNodes.Select(node => art.Nodes[node]).ToArray(),
                     savedPosition = wheel.Saved.Position.ToUnity(),
                     savedRotation = wheel.Saved.Rotation.ToUnity(),
                 };

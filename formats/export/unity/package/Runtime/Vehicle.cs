@@ -15,11 +15,14 @@ namespace Physcook
             public WheelControl control;
             public Transform[] art;
 
+            /// <summary>What steers and rises with it but does not spin, such as a brake caliper.</summary>
+            public Transform[] carriedArt;
+
             /// <summary>Its place from the root, as the art was saved.</summary>
             public Vector3 savedPosition;
             public Quaternion savedRotation;
 
-            [NonSerialized] internal Attachment[] attachments;
+            [NonSerialized] internal Attachment[] attachments, carried;
         }
 
         const float AirDensity = 1.2f;
@@ -44,7 +47,21 @@ namespace Physcook
         [Tooltip("How far a two-wheeler leans, in degrees. With 0, nothing holds it upright.")]
         public float maxLean;
 
+        [Tooltip("Where a trailer is towed from. None for a vehicle that drives itself.")]
+        public Transform hitch;
+
         Rigidbody body;
+
+        /// <summary>Joins a trailer to what tows it, as the two stand now. Destroy the joint to let it go.</summary>
+        public Joint HitchTo(Rigidbody tower)
+        {
+            if (hitch == null) throw new InvalidOperationException("It is not a trailer.");
+            ConfigurableJoint ball = gameObject.AddComponent<ConfigurableJoint>();
+            ball.anchor = hitch.localPosition;
+            ball.connectedBody = tower;
+            ball.xMotion = ball.yMotion = ball.zMotion = ConfigurableJointMotion.Locked;
+            return ball;
+        }
 
         void Awake()
         {
@@ -54,6 +71,7 @@ namespace Physcook
                 Vector3 center = transform.TransformPoint(wheel.savedPosition);
                 Quaternion turn = transform.rotation * wheel.savedRotation;
                 wheel.attachments = wheel.art.Select(node => new Attachment(node, center, turn)).ToArray();
+                wheel.carried = wheel.carriedArt.Select(node => new Attachment(node, center, turn)).ToArray();
             }
         }
 
@@ -71,7 +89,7 @@ namespace Physcook
             float torque = drivetrain.Step(throttle, wheelSpeed, Time.fixedDeltaTime);
             foreach (Wheel wheel in wheels)
             {
-                wheel.collider.steerAngle = wheel.control.SteerAngle(steering);
+                wheel.collider.steerAngle = hitch == null ? wheel.control.SteerAngle(steering) : TrailingAngle(wheel, speed);
                 wheel.collider.motorTorque = torque * wheel.control.driveShare;
                 wheel.collider.brakeTorque = brake * wheel.control.brakeTorque + handbrake * wheel.control.handbrakeTorque;
             }
@@ -85,8 +103,21 @@ namespace Physcook
             foreach (Wheel wheel in wheels)
             {
                 wheel.collider.GetWorldPose(out Vector3 center, out Quaternion turn);
+                Quaternion steered = Quaternion.AngleAxis(wheel.collider.steerAngle, transform.up) * transform.rotation;
+                // A fork may be the wheel's parent and a caliper its child, and moving a node moves those below it.
+                foreach (Attachment node in wheel.carried) node.MoveNode(center, steered);
                 foreach (Attachment node in wheel.attachments) node.MoveNode(center, turn);
+                foreach (Attachment node in wheel.carried) node.MoveNode(center, steered);
             }
+        }
+
+        /// <summary>A trailer's front wheels aim at the centre of the turn that it is making, as far as their lock allows.</summary>
+        float TrailingAngle(Wheel wheel, float ahead)
+        {
+            float wheelbase = wheel.savedPosition.z - wheels[wheels.Length - 1].savedPosition.z;
+            float aside = Vector3.Dot(body.angularVelocity, transform.up) * wheelbase * Math.Sign(ahead);
+            float angle = Mathf.Atan2(aside, Math.Max(Math.Abs(ahead), 1)) / Mathf.Deg2Rad;
+            return Mathf.Clamp(angle, wheel.control.leftLock, wheel.control.rightLock);
         }
 
         /// <summary>How far a wheel is above its ride height.</summary>
