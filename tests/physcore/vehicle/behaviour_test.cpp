@@ -174,7 +174,7 @@ TEST(VehicleBehaviour, AHitchedTrailerSharesItsWeightAsALeverDoesAndStaysParkedA
     Road road(PlainCar{}.chassis(), def);
     ASSERT_TRUE(
         road.world.add_joint({.body_b = road.vehicle.chassis(), .kind = PointJoint{}, .frame = {{0, 0.5, 2.6}}}));
-    road.run(3, {.handbrake = 1});
+    road.run(3);
     EXPECT_NEAR(road.wheel(0).load + road.wheel(1).load, 1400 * kG * 2.6 / 4, 10);
     EXPECT_NEAR(road.wheel(0).travel, 0, 1e-3);
 

@@ -108,6 +108,18 @@ public:
         return worst;
     }
 
+    /// Whether a tyre comes out through the body at full lock and full bump at once.
+    [[nodiscard]] bool pokes_out_turned() const {
+        for (std::size_t wheel = 0; wheel < arches_.size(); ++wheel) {
+            if (def(wheel).steer == 0 || job_.stance.is_alone(wheel)) continue;
+            for (const float input : {-1.0f, 1.0f}) {
+                const double turn = steering_angle(job_.vehicle.def, def(wheel), input) - job_.stance.saved_turn(wheel);
+                if (arches_[wheel].poking_out({def(wheel).bump, turn}).depth > 0) return true;
+            }
+        }
+        return false;
+    }
+
     [[nodiscard]] std::optional<Clip> at_droop() const {
         std::optional<Clip> worst;
         for (std::size_t wheel = 0; wheel < arches_.size(); ++wheel)
@@ -139,13 +151,15 @@ private:
     [[nodiscard]] std::optional<Clip> try_pose(std::size_t wheel, WheelPose pose, const char* when) const {
         const WheelArch& arch = arches_[wheel];
         pose.turn -= job_.stance.saved_turn(wheel);
-        if (const Cut out = arch.poking_out(pose); out.depth > kSeenPoking * radius(wheel))
-            return Clip{out, Sight::kPokesOut, wheel, when};
+        const Cut out = arch.poking_out(pose);
+        if (out.depth > kSeenPoking * radius(wheel)) return Clip{out, Sight::kPokesOut, wheel, when};
         if (const Cut lost = arch.swallowed(pose, outward(wheel));
             lost.depth - rests_[wheel].swallowed > kSeenSwallowed * radius(wheel))
             return Clip{lost, Sight::kSwallowed, wheel, when};
         const Cut cut = arch.intrusion(pose);
-        if (cut.depth - rests_[wheel].cut.depth <= kClipTolerance * radius(wheel)) return {};
+        // A speck of tyre on the bonnet is no cause for a warning, but is worth a shorter travel.
+        const bool has_speck = pose.rise > 0 && out.deepest > 0 && cut.depth > 0;
+        if (!has_speck && cut.depth - rests_[wheel].cut.depth <= kClipTolerance * radius(wheel)) return {};
         return Clip{cut, Sight::kHidden, wheel, when};
     }
 
@@ -217,9 +231,15 @@ std::optional<Clip> fit_travel(VehicleWork& job, const Arches& arches) {
         set_all(&physcore::WheelDef::bump, metres);
         return arches.at_bump();
     };
-    const std::optional<Clip> bump =
-        settings.bump_m ? try_bump(*settings.bump_m)
-                        : choose_amount(kTravel, [&](double radii) { return try_bump(radii * radius); });
+    std::optional<Clip> bump = settings.bump_m
+                                   ? try_bump(*settings.bump_m)
+                                   : choose_amount(kTravel, [&](double radii) { return try_bump(radii * radius); });
+
+    // Both extremes at once are too rare for a warning, but are worth a shorter travel.
+    const double step = (kTravel.wanted - kTravel.modest) / kFittingSteps * radius;
+    const float& chosen = job.vehicle.def.wheels[0].bump;
+    while (!settings.bump_m && chosen > kTravel.modest * radius + step / 2 && arches.pokes_out_turned())
+        bump = try_bump(chosen - step);
 
     // A short droop lifts wheels off the road, so it is cut only for a clip that shows.
     set_all(&physcore::WheelDef::droop, settings.droop_m.value_or(kTravel.wanted * radius));

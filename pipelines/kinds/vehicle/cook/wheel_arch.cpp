@@ -49,9 +49,9 @@ DVec3 spoke_of(const Disc& disc, int spoke) {
 /// The depth that enough of `samples` reach to be noticed, with the place of the deepest.
 Cut noticed_cut(std::vector<Cut> cuts, int samples) {
     const auto rank = static_cast<std::size_t>(kNoticedShare * samples);
-    if (cuts.size() <= rank) return {};
+    if (cuts.empty()) return {};
     std::ranges::stable_sort(cuts, std::greater{}, &Cut::depth);
-    return {cuts[rank].depth, cuts[0].position, cuts[0].tag};
+    return {rank < cuts.size() ? cuts[rank].depth : 0, cuts[0].position, cuts[0].tag, cuts[0].depth};
 }
 
 /// Halves the longest side until all are short, leaving out what is not near the ball.

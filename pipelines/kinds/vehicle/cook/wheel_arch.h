@@ -15,6 +15,9 @@ struct Cut {
 
     /// Of the body's triangle.
     std::uint32_t tag = 0;
+
+    /// For what a player sees: the depth at the worst point, however small a speck that is.
+    double deepest = 0;
 };
 
 /// A wheel raised by `rise`, and turned about the vertical by `turn` radians from how it was saved.
