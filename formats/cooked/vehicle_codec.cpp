@@ -91,7 +91,8 @@ Result<Offset<phys::Vehicle>> write_vehicle(FlatBufferBuilder& builder, const Co
     const auto hitch = stored<phys::Vec3>(vehicle.hitch.value_or(physcore::Vec3{}));
     return phys::CreateVehicle(builder, &forward, &up, wheels, bars, tire, engine, gearbox,
                                static_cast<phys::WheelCast>(def.cast), def.ackermann, def.force_height, def.drag_area,
-                               def.anti_lock, def.traction_control, def.balance, def.max_lean, def.blockers, vehicle.hitch ? &hitch : nullptr);
+                               def.anti_lock, def.traction_control, def.balance, def.max_lean, def.blockers,
+                               vehicle.hitch ? &hitch : nullptr);
 }
 
 Result<> read_vehicle(const phys::Vehicle& stored, CookedAsset& asset) {
@@ -103,7 +104,8 @@ Result<> read_vehicle(const phys::Vehicle& stored, CookedAsset& asset) {
         vehicle.def.wheels.push_back(read_wheel(*wheel));
         const CookedWheel& added = vehicle.wheels.emplace_back(
             CookedWheel{GetString(wheel->name()), read_vector<std::uint32_t>(wheel->nodes()), wheel->axle(),
-                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass(), wheel->material(), read_vector<std::uint32_t>(wheel->carried_nodes())});
+                        loaded<physcore::Quat>(wheel->saved_rotation()), wheel->mass(), wheel->material(),
+                        read_vector<std::uint32_t>(wheel->carried_nodes())});
         chassis_mass -= added.mass;
         if (!is_rotation(added.saved_rotation) || added.axle >= stored.wheels()->size() ||
             added.material >= asset.materials.size() || !(added.mass > 0 && chassis_mass > 0)) {

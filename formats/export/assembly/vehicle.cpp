@@ -54,7 +54,8 @@ AssemblyBody wheel_body(const CookedAsset& asset, const WheelDef& def, const Coo
     return body;
 }
 
-AssemblyJoint wheel_joint(const CookedAsset& asset, const WheelDef& def, const AssemblyBody& body, int index, int body_index) {
+AssemblyJoint wheel_joint(const CookedAsset& asset, const WheelDef& def, const AssemblyBody& body, int index,
+                          int body_index) {
     constexpr double kGravity = 9.81;
     const physcore::VehicleDef& vehicle = asset.vehicle->def;
     AssemblyJoint joint{.name = body.name + "_suspension", .body_a = 0, .body_b = body_index, .frame = body.pose};

@@ -49,7 +49,9 @@ void mark_calipers(const SavedWheel& wheel, int index, std::span<const DVec3> po
                    std::span<const SceneTriangle> triangles, std::span<const std::uint32_t> piece_of,
                    std::vector<int>& owners) {
     const physcore::DQuat to_wheel = rotation_between(wheel.axle, DVec3{1, 0, 0});
-    const auto local = [&](std::uint32_t corner) { return rotate(to_wheel, points[corner] - wheel.center) / wheel.radius; };
+    const auto local = [&](std::uint32_t corner) {
+        return rotate(to_wheel, points[corner] - wheel.center) / wheel.radius;
+    };
     std::map<std::uint32_t, std::size_t> part_of;
     std::vector<physcore::vehicle::WheelPart> parts;
     for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {

@@ -137,8 +137,9 @@ void add_godot_hitch(GodotScene& scene, const CookedAsset& asset, const DTransfo
     // Of the way from the centre of mass to the hitch, which leaves room for a lorry to back under it.
     constexpr double kStandPlace = 0.6;
     const DVec3 place = inverse(frame) * (asset.origin + hitch);
-    scene.set_node(GodotScene::kRoot, "hitch",
-                   scene.add_node(GodotScene::kRoot, "Marker3D", "Hitch", {{"transform", tscn::transform(DTransform{place})}}));
+    scene.set_node(
+        GodotScene::kRoot, "hitch",
+        scene.add_node(GodotScene::kRoot, "Marker3D", "Hitch", {{"transform", tscn::transform(DTransform{place})}}));
     const WheelDef& wheel = asset.vehicle->def.wheels.front();
     const auto leg = physcore::make_shape(physcore::Box{physcore::Vec3{0.3f, 0.5f, 0.3f} * wheel.radius});
     if (wheel.steer != 0 || !leg) return;

@@ -114,7 +114,8 @@ public:
             if (def(wheel).steer == 0 || job_.stance.is_alone(wheel)) continue;
             for (const float input : {-1.0f, 1.0f}) {
                 const double turn = steering_angle(job_.vehicle.def, def(wheel), input) - job_.stance.saved_turn(wheel);
-                if (arches_[wheel].poking_out({def(wheel).bump, turn}).depth > 0) return true;
+                if (arches_[wheel].poking_out({def(wheel).bump, turn}).deepest > kSeenPoking * radius(wheel))
+                    return true;
             }
         }
         return false;
