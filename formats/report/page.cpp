@@ -46,12 +46,14 @@ std::size_t base64_size(std::size_t bytes) { return (bytes + 2) / 3 * 4; }
 std::string base64(std::string_view bytes) {
     constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::string text(base64_size(bytes.size()), '=');
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-        std::uint32_t group = 0;
-        for (std::size_t k = 0; k < count; ++k)
-            group |= std::uint32_t{static_cast<std::uint8_t>(bytes[at + k])} << (16 - 8 * k);
-        for (std::size_t k = 0; k <= count; ++k) text[at / 3 * 4 + k] = kDigits[group >> (18 - 6 * k) & 63];
+    const auto byte = [&](std::size_t at) { return at < bytes.size() ? static_cast<std::uint8_t>(bytes[at]) : 0U; };
+    char* digits = text.data();
+    for (std::size_t at = 0; at < bytes.size(); at += 3, digits += 4) {
+        const std::uint32_t group = byte(at) << 16 | byte(at + 1) << 8 | byte(at + 2);
+        digits[0] = kDigits[group >> 18];
+        digits[1] = kDigits[group >> 12 & 63];
+        if (at + 1 < bytes.size()) digits[2] = kDigits[group >> 6 & 63];
+        if (at + 2 < bytes.size()) digits[3] = kDigits[group & 63];
     }
     return text;
 }
@@ -76,13 +78,14 @@ struct PageData {
 
     /// 0 when there is none.
     std::size_t size = 0;
-    bool is_image = false;
+
+    /// Of its side file.
+    std::string_view suffix;
     bool embedded = false;
 
     [[nodiscard]] std::string name() const { return fmt::format("{:016x}", hash); }
-    [[nodiscard]] std::string side_file() const {
-        return fmt::format("{}/{:016x}{}", kSideFolder, hash, is_image ? ".webp" : ".js");
-    }
+    [[nodiscard]] std::string side_file() const { return fmt::format("{}/{:016x}{}", kSideFolder, hash, suffix); }
+    [[nodiscard]] bool is_image() const { return suffix != ".js"; }
 };
 
 /// Puts data into the page while there is room, and else into side files.
@@ -106,11 +109,11 @@ public:
         side_files_.insert(data.hash);
         const fs::path path = folder_ / data.side_file();
         const std::size_t size =
-            data.is_image ? data.size : kSideScriptHead.size() + base64_size(data.size) + kSideScriptTail.size();
+            data.is_image() ? data.size : kSideScriptHead.size() + base64_size(data.size) + kSideScriptTail.size();
         if (std::error_code ignored; fs::file_size(path, ignored) == size) return {};
         return load().and_then([&](const std::string& bytes) {
             return write_file(
-                path, data.is_image ? bytes : fmt::format("{}{}{}", kSideScriptHead, base64(bytes), kSideScriptTail));
+                path, data.is_image() ? bytes : fmt::format("{}{}{}", kSideScriptHead, base64(bytes), kSideScriptTail));
         });
     }
 
@@ -121,8 +124,9 @@ public:
         for (fs::directory_iterator entry(folder_ / kSideFolder, error); !error && entry != fs::directory_iterator();
              entry.increment(error)) {
             const std::string name = path_text(entry->path().filename());
-            const bool has_our_name = name.find_first_not_of("0123456789abcdef") == 16 &&
-                                      (name.substr(16) == ".js" || name.substr(16) == ".webp");
+            const bool has_our_name =
+                name.find_first_not_of("0123456789abcdef") == 16 &&
+                (name.substr(16) == ".js" || name.substr(16) == ".webp" || name.substr(16) == ".png");
             if (!has_our_name) continue;
             const std::uint64_t hash = std::stoull(name, nullptr, 16);
             if (side_files_.contains(hash)) continue;
@@ -165,8 +169,9 @@ public:
             const Result<View> view = load_view(index);
             shown_[index].has_trouble = !view;
             if (!view) continue;
-            shown_[index].thumbnail = {content_hash(view->thumbnail), view->thumbnail.size(), true};
-            shown_[index].model = {content_hash(view->model), view->model.size(), false};
+            shown_[index].thumbnail = {content_hash(view->thumbnail), view->thumbnail.size(),
+                                       view->thumbnail.starts_with("\x89PNG") ? ".png" : ".webp"};
+            shown_[index].model = {content_hash(view->model), view->model.size(), ".js"};
             const auto load = [&] { return Result<std::string>(view->thumbnail); };
             if (Result<> done = store.add(shown_[index].thumbnail, reserve, page, load); !done) return done;
         }

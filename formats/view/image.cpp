@@ -1,5 +1,7 @@
 #include "formats/view/image.h"
 
+#include "formats/view/palette_png.h"
+
 #include <stb/stb_image.h>
 #include <stb/stb_image_resize.h>
 #include <webp/decode.h>
@@ -111,6 +113,12 @@ std::string encode_webp(const Image& image, int quality) {
     WebPPictureFree(&picture);
     WebPMemoryWriterClear(&writer);
     return bytes;
+}
+
+std::string encode_thumbnail(const Image& image) {
+    constexpr int kThumbnailQuality = 82;
+    std::optional<std::string> png = encode_palette_png(image);
+    return png ? std::move(*png) : encode_webp(image, kThumbnailQuality);
 }
 
 void reduce_images(Scene& scene) {

@@ -20,6 +20,9 @@ struct Image {
 /// `quality` runs to 100, which loses nothing.
 [[nodiscard]] std::string encode_webp(const Image& image, int quality);
 
+/// A PNG when it has few colours in long runs, as flat shading gives, and otherwise a WebP.
+[[nodiscard]] std::string encode_thumbnail(const Image& image);
+
 /// Turns the base-colour textures into small WebP images, and empties the rest, and any that cannot be read.
 void reduce_images(Scene& scene);
 

@@ -1,13 +1,12 @@
 #include "formats/text/json.h"
+#include "formats/view/deflate.h"
 #include "formats/view/model.h"
 
 #include <nlohmann/json.hpp>
-#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <new>
 #include <span>
 #include <string>
 #include <vector>
@@ -102,17 +101,7 @@ std::string Packer::finish(const Json& header) const {
     const std::string text = compact_json(header);
     std::string plain;
     for (int shift = 0; shift < 32; shift += 8) plain += static_cast<char>(text.size() >> shift);
-    plain.append(text).append(block_);
-
-    uLongf size = compressBound(plain.size());
-    std::string packed(size, 0);
-    // With room for the worst case, it can only lack memory. Higher levels take twice as long to save 1%.
-    if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(plain.data()),
-                  plain.size(), 4) != Z_OK) {
-        throw std::bad_alloc();
-    }
-    packed.resize(size);
-    return packed;
+    return deflated(plain.append(text).append(block_));
 }
 
 /// Positions are rounded to this share of the mesh's size, and never to more than this many metres.

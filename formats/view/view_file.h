@@ -9,7 +9,7 @@ namespace formats {
 
 /// An asset's share of report.html, made where the asset is at hand. The page takes both parts as they are.
 struct View {
-    /// WebP.
+    /// PNG or WebP.
     std::string thumbnail;
 
     /// From `pack_model`.

@@ -1,5 +1,7 @@
 #include "pipelines/view/thumbnail.h"
 
+#include "pipelines/view/rasterize.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -17,6 +19,11 @@ constexpr int kHeight = 224;
 /// Samples along a pixel's side.
 constexpr int kSamples = 2;
 
+/// The picture is drawn in bands of this many rows of samples, which stay in the processor's cache.
+constexpr int kBandRows = 8;
+constexpr int kBandWidth = kWidth * kSamples;
+constexpr int kBands = kHeight * kSamples / kBandRows;
+
 /// The share of the picture that the model may fill.
 constexpr float kFill = 0.84f;
 
@@ -28,61 +35,36 @@ constexpr Vec3 kToLight{-0.25f, 0.8f, 0.545f};
 /// Without normals, a corner is shaded as smooth where its face is within 18 degrees of the mean of those around it.
 constexpr float kSmoothCosine = 0.95f;
 
+/// The shadow's opacity is a number of steps, each of so many 255ths. Few steps pack well, and the eye sees none.
+constexpr int kShadowSteps = 31;
+constexpr int kShadowStep = 3;
+constexpr int kFadePixels = 14;
+
 /// Linear, as the page paints art that has no material.
 constexpr Color kClay{0.56f, 0.54f, 0.5f, 1};
 
-/// Calls `visit(pixel, weights)` for each pixel whose centre the triangle covers. The weights are its corners'.
-template <class Visit>
-void rasterize(const std::array<Vec3, 3>& corners, int width, int height, Visit visit) {
-    const auto& [a, b, c] = corners;
-    const float area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
-    if (!std::isnormal(area)) return;
-    const auto pixel_at = [](float place, int size) {
-        return static_cast<int>(std::clamp<float>(place + 0.5f, 0, size));
-    };
-    const Vec3 low = min(a, min(b, c)), high = max(a, max(b, c));
-    for (int row = pixel_at(low.y, height), end_row = pixel_at(high.y, height); row < end_row; ++row) {
-        for (int column = pixel_at(low.x, width), end = pixel_at(high.x, width); column < end; ++column) {
-            const float x = column + 0.5f - a.x, y = row + 0.5f - a.y;
-            const float u = (x * (c.y - a.y) - y * (c.x - a.x)) / area, v = (y * (b.x - a.x) - x * (b.y - a.y)) / area;
-            if (std::min({u, v, 1 - u - v}) >= -1e-5f) visit(row * width + column, Vec3{1 - u - v, u, v});
-        }
-    }
-}
+using Pixel = std::array<std::uint8_t, 4>;
 
 /// How much sky the model hides from each spot of the floor under it.
 class FloorShadow {
 public:
+    static constexpr int kCells = 64;
+
     FloorShadow(const ViewMesh& mesh, const Aabb& bounds) : bounds_(bounds), cell_(1.5f * bounds.diagonal() / kCells) {
+        const auto darken = [&](int row, int begin, int end, float height, float step) {
+            for (int cell = row * kCells + begin; cell < row * kCells + end; ++cell, height += step)
+                dark_[cell] = std::max(dark_[cell], 1 / (1 + 0.12f * std::max(0.0f, height)));
+        };
         for (const SceneTriangle& triangle : mesh.triangles) {
             std::array<Vec3, 3> corners;
             for (int k = 0; k < 3; ++k) corners[k] = on_grid(mesh.vertices[triangle[k]].position);
-            rasterize(corners, kCells, kCells, [&](int cell, Vec3 weights) {
-                const float height = dot(weights, Vec3{corners[0].z, corners[1].z, corners[2].z});
-                dark_[cell] = std::max(dark_[cell], 1 / (1 + 0.06f * height));
-            });
+            RasterTriangle(corners).for_each_span(0, kCells, kCells, darken);
         }
-        for (int pass = 0; pass < 12; ++pass) {
-            const int step = pass % 2 == 0 ? 1 : kCells;
-            const std::vector<float> sharp = dark_;
-            for (int cell = 2 * step; cell < kCells * kCells - 2 * step; ++cell) {
-                dark_[cell] = (sharp[cell - 2 * step] + sharp[cell - step] + sharp[cell] + sharp[cell + step] +
-                               sharp[cell + 2 * step]) /
-                              5;
-            }
-        }
+        blur<1>();
+        blur<kCells>();
+        blur<1>();
+        blur<kCells>();
     }
-
-    [[nodiscard]] float at(Vec3 position) const {
-        const Vec3 place = on_grid(position) - Vec3{0.5f, 0.5f, 0};
-        if (!is_finite(place) || std::min(place.x, place.y) < 0 || std::max(place.x, place.y) >= kCells - 1) return 0;
-        const int column = static_cast<int>(place.x), row = static_cast<int>(place.y);
-        const auto across = [&](int cell) { return std::lerp(dark_[cell], dark_[cell + 1], place.x - column); };
-        return std::lerp(across(row * kCells + column), across((row + 1) * kCells + column), place.y - row);
-    }
-
-private:
-    static constexpr int kCells = 128;
 
     /// In cells, with the height last.
     [[nodiscard]] Vec3 on_grid(Vec3 position) const {
@@ -90,10 +72,36 @@ private:
         return {offset.x + kCells / 2.0f, offset.z + kCells / 2.0f, (position.y - bounds_.low.y) / cell_};
     }
 
+    /// At a place on the grid.
+    [[nodiscard]] float at(float x, float y) const {
+        x -= 0.5f;
+        y -= 0.5f;
+        if (!(x >= 0 && y >= 0 && x < kCells - 1 && y < kCells - 1)) return 0;
+        const int column = static_cast<int>(x), row = static_cast<int>(y);
+        const auto across = [&](int cell) { return dark_[cell] + (dark_[cell + 1] - dark_[cell]) * (x - column); };
+        const float near = across(row * kCells + column);
+        return near + (across((row + 1) * kCells + column) - near) * (y - row);
+    }
+
+private:
+    template <int kStep>
+    void blur() {
+        const auto sharp = dark_;
+        for (int cell = 2 * kCells; cell < kCells * (kCells - 2); ++cell) {
+            dark_[cell] = (sharp[cell - kStep] + sharp[cell] + sharp[cell + kStep]) / 4 +
+                          (sharp[cell - 2 * kStep] + sharp[cell + 2 * kStep]) / 8;
+        }
+    }
+
     Aabb bounds_;
     float cell_;
-    std::vector<float> dark_ = std::vector<float>(std::size_t{kCells} * kCells);
+    std::array<float, std::size_t{kCells} * kCells> dark_{};
 };
+
+std::uint8_t byte_of(float value) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and `lround` is a call for each channel.
+    return static_cast<std::uint8_t>(255 * std::min(std::max(0.0f, value), 1.0f) + 0.5f);
+}
 
 class Painter {
 public:
@@ -117,42 +125,48 @@ public:
 
     Image paint() {
         mean_normals_.resize(mesh_.vertices.size());
-        for (std::size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
-            for (const std::uint32_t vertex : mesh_.triangles[triangle]) mean_normals_[vertex] += face_normal(triangle);
+        std::array<std::vector<int>, kBands> in_band;
+        for (int triangle = 0; triangle < std::ssize(mesh_.triangles); ++triangle) {
+            const Vec3 normal = face_normal(triangle);
+            for (const std::uint32_t vertex : mesh_.triangles[triangle]) mean_normals_[vertex] += normal;
+            if (model_.is_place && dot(normal, to_eye_) < 0) continue;
+            const auto [a, b, c] = corners_on_screen(triangle);
+            const int first = RasterTriangle::pixel_at(std::min({a.y, b.y, c.y}), 0, kHeight * kSamples);
+            const int end = RasterTriangle::pixel_at(std::max({a.y, b.y, c.y}), 0, kHeight * kSamples);
+            for (int band = first / kBandRows; first < end && band * kBandRows < end; ++band)
+                in_band[band].push_back(triangle);
         }
         for (Vec3& normal : mean_normals_) normal = normalize(normal);
-        for (std::size_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) draw(triangle);
-        const FloorShadow shadow(model_.is_place ? ViewMesh{} : mesh_, bounds_);
+
+        const ViewMesh nothing;
+        const FloorShadow shadow(model_.is_place ? nothing : mesh_, bounds_);
         Image image{kWidth, kHeight};
-        for (int pixel = 0; pixel < kWidth * kHeight; ++pixel) {
-            const int row = pixel / kWidth, column = pixel % kWidth;
-            Vec3 sum;
-            float covered = 0;
-            for (int k = 0; k < kSamples * kSamples; ++k) {
-                const Sample& sample =
-                    samples_[(row * kSamples + k / kSamples) * kWidth * kSamples + column * kSamples + k % kSamples];
-                if (sample.triangle < 0) continue;
-                sum += shade(sample) / float{kSamples * kSamples};
-                covered += 1.0f / (kSamples * kSamples);
+        image.pixels.reserve(std::size_t{kWidth} * kHeight);
+        for (int band = 0; band < kBands; ++band) {
+            nearness_.fill(-Aabb::kHuge);
+            nearest_.fill(-1);
+            for (const int triangle : in_band[band]) draw(triangle, band * kBandRows);
+            for (int row = band * kBandRows / kSamples; row < (band + 1) * kBandRows / kSamples; ++row) {
+                const std::array<Pixel, kWidth> pixels = resolve(row, shadow);
+                image.pixels.insert(image.pixels.end(), pixels.begin(), pixels.end());
             }
-            // It fades towards the picture's edge, where it would be cut off.
-            const float inside =
-                std::min(std::min({row, column, kHeight - 1 - row, kWidth - 1 - column}) / 14.0f, 1.0f);
-            const float alpha = covered + (1 - covered) * 0.36f * inside * shadow.at(floor_under(column, row));
-            const auto byte = [](float value) {
-                return static_cast<std::uint8_t>(std::lround(255 * std::clamp(value, 0.0f, 1.0f)));
-            };
-            const Vec3 color = covered > 0 ? sum / alpha : Vec3{};
-            image.pixels.push_back({byte(color.x), byte(color.y), byte(color.z), byte(alpha)});
         }
         return image;
     }
 
 private:
-    struct Sample {
-        float nearness = -Aabb::kHuge;
+    /// What all the samples of a triangle share.
+    struct Face {
         int triangle = -1;
-        Vec3 weights;
+        RasterTriangle raster;
+        Vec3 normal;
+        std::array<Vec3, 3> corner_normals;
+        bool is_textured = false;
+
+        /// Whether it has this colour all over.
+        bool is_plain = false;
+        Vec3 color;
+        Pixel pixel{};
     };
 
     /// In samples from the top left, and then the nearness.
@@ -166,69 +180,161 @@ private:
         return point + to_eye_ * ((bounds_.low.y - point.y) / to_eye_.y);
     }
 
-    [[nodiscard]] const ViewVertex& corner(std::size_t triangle, int k) const {
+    [[nodiscard]] const ViewVertex& corner(int triangle, int k) const {
         return mesh_.vertices[mesh_.triangles[triangle][k]];
     }
 
-    [[nodiscard]] Vec3 face_normal(std::size_t triangle) const {
+    [[nodiscard]] std::array<Vec3, 3> corners_on_screen(int triangle) const {
+        return {on_screen(corner(triangle, 0).position), on_screen(corner(triangle, 1).position),
+                on_screen(corner(triangle, 2).position)};
+    }
+
+    [[nodiscard]] Vec3 face_normal(int triangle) const {
         const Vec3 first = corner(triangle, 0).position;
         return normalize(cross(corner(triangle, 1).position - first, corner(triangle, 2).position - first));
     }
 
-    void draw(std::size_t triangle) {
+    [[nodiscard]] const SceneMaterial* material_of(int triangle) const {
         const int index = corner(triangle, 0).material;
-        const SceneMaterial* material = index < 0 ? nullptr : &model_.materials[index];
-        if (model_.is_place && dot(face_normal(triangle), to_eye_) < 0) return;
-        const bool has_holes =
-            material != nullptr && material->alpha_mode != AlphaMode::kOpaque && material->base_color_image >= 0;
-        std::array<Vec3, 3> corners;
-        for (int k = 0; k < 3; ++k) corners[k] = on_screen(corner(triangle, k).position);
-        rasterize(corners, kWidth * kSamples, kHeight * kSamples, [&](int place, Vec3 weights) {
-            const Sample sample{dot(weights, Vec3{corners[0].z, corners[1].z, corners[2].z}),
-                                static_cast<int>(triangle), weights};
-            if (sample.nearness > samples_[place].nearness && (!has_holes || texel(sample, *material)[3] > 0.3f))
-                samples_[place] = sample;
-        });
+        return index < 0 ? nullptr : &model_.materials[index];
+    }
+
+    /// Null when it has none that can be read.
+    [[nodiscard]] const Image* texture_of(int triangle) const {
+        const SceneMaterial* material = material_of(triangle);
+        if (material == nullptr || material->base_color_image < 0) return nullptr;
+        const std::optional<Image>& texture = textures_[material->base_color_image];
+        return texture ? &*texture : nullptr;
+    }
+
+    /// Into the band that begins at this row of samples.
+    void draw(int triangle, int first_row) {
+        const RasterTriangle raster(corners_on_screen(triangle));
+        const Image* holes = texture_of(triangle);
+        if (holes != nullptr && material_of(triangle)->alpha_mode == AlphaMode::kOpaque) holes = nullptr;
+        const auto fill = [&](int row, int begin, int end, float first, float step) {
+            const int line = (row - first_row) * kBandWidth;
+            for (int column = begin; column < end; ++column) {
+                const float nearness = first + step * static_cast<float>(column - begin);
+                if (!(nearness > nearness_[line + column])) continue;
+                if (holes != nullptr && texel(*holes, triangle, raster.weights(column + 0.5f, row + 0.5f))[3] <= 0.3f)
+                    continue;
+                nearness_[line + column] = nearness;
+                nearest_[line + column] = triangle;
+            }
+        };
+        raster.for_each_span(first_row, first_row + kBandRows, kBandWidth, fill);
+    }
+
+    /// A row of pixels, from the samples of its band.
+    std::array<Pixel, kWidth> resolve(int row, const FloorShadow& shadow) {
+        static_assert(kSamples == 2);
+        const int* upper = &nearest_[static_cast<std::size_t>(row * kSamples % kBandRows) * kBandWidth];
+        const int* lower = upper + kBandWidth;
+        const Vec3 floor = shadow.on_grid(floor_under(0, row));
+        const Vec3 step = (shadow.on_grid(floor_under(kWidth, row)) - floor) / float{kWidth};
+        const auto shadow_at = [&](int column) {
+            const float dark = shadow.at(floor.x + step.x * column, floor.y + step.y * column);
+            if (dark == 0) return 0;
+            // It fades towards the picture's edge, where it would be cut off.
+            const int inside = std::min({row, column, kHeight - 1 - row, kWidth - 1 - column, kFadePixels});
+            return static_cast<int>(dark * static_cast<float>(inside) * (float{kShadowSteps} / kFadePixels)) *
+                   kShadowStep;
+        };
+        std::array<Pixel, kWidth> pixels{};
+        for (int column = 0; column < kWidth; ++column, upper += kSamples, lower += kSamples) {
+            const std::array triangles{upper[0], upper[1], lower[0], lower[1]};
+            const bool is_one = upper[0] == upper[1] && lower[0] == lower[1] && upper[0] == lower[0];
+            if (is_one && upper[0] < 0) {
+                pixels[column][3] = static_cast<std::uint8_t>(shadow_at(column));
+                continue;
+            }
+            const auto x = static_cast<float>(column * kSamples), y = static_cast<float>(row * kSamples);
+            if (const Face* only = is_one ? &face_of(upper[0]) : nullptr; only != nullptr && !only->is_textured) {
+                pixels[column] = only->is_plain ? only->pixel : pixel_of(shade(*only, x + 1, y + 1), 1);
+                continue;
+            }
+            Vec3 sum;
+            float covered = 0;
+            for (int k = 0; k < 4; ++k) {
+                if (triangles[k] < 0) continue;
+                const Face& face = face_of(triangles[k]);
+                sum += (face.is_plain ? face.color
+                                      : shade(face, x + (k % 2 == 0 ? 0.5f : 1.5f), y + (k < 2 ? 0.5f : 1.5f))) /
+                       4.0f;
+                covered += 0.25f;
+            }
+            const float alpha = covered == 1 ? 1 : covered + (1 - covered) * shadow_at(column) / 255;
+            pixels[column] = pixel_of(sum / alpha, alpha);
+        }
+        return pixels;
+    }
+
+    [[nodiscard]] static Pixel pixel_of(Vec3 color, float alpha) {
+        return {byte_of(color.x), byte_of(color.y), byte_of(color.z), byte_of(alpha)};
+    }
+
+    const Face& face_of(int triangle) {
+        Face& face = recent_faces_[static_cast<std::size_t>(triangle) % recent_faces_.size()];
+        if (face.triangle != triangle) face = make_face(triangle);
+        return face;
+    }
+
+    [[nodiscard]] Face make_face(int triangle) const {
+        const std::array<Vec3, 3> corners = corners_on_screen(triangle);
+        Face face{triangle, RasterTriangle(corners), face_normal(triangle)};
+        face.is_textured = texture_of(triangle) != nullptr;
+        face.is_plain = true;
+        for (int k = 0; k < 3; ++k) {
+            const ViewVertex& vertex = corner(triangle, k);
+            const Vec3 mean = mean_normals_[mesh_.triangles[triangle][k]];
+            face.corner_normals[k] = vertex.normal != Vec3{}                  ? vertex.normal
+                                     : dot(mean, face.normal) > kSmoothCosine ? mean
+                                                                              : face.normal;
+            face.is_plain = face.is_plain && length_squared(face.corner_normals[k] - face.corner_normals[0]) < 1e-8f &&
+                            vertex.color == corner(triangle, 0).color &&
+                            (!face.is_textured || vertex.uv == corner(triangle, 0).uv);
+        }
+        if (!face.is_plain) return face;
+        face.color = shade(face, corners[0].x, corners[0].y);
+        face.pixel = pixel_of(face.color, 1);
+        return face;
     }
 
     /// Linear, taking sRGB's curve for a square.
-    [[nodiscard]] Color texel(const Sample& sample, const SceneMaterial& material) const {
-        const int index = material.base_color_image;
-        if (index < 0) return {1, 1, 1, 1};
-        const std::optional<Image>& texture = textures_[index];
-        if (!texture) return {1, 1, 1, 1};
+    [[nodiscard]] Color texel(const Image& texture, int triangle, Vec3 weights) const {
         const auto place = [&](int axis, int size) {
-            float uv = 0;
-            for (int k = 0; k < 3; ++k) uv += sample.weights[k] * corner(sample.triangle, k).uv[axis];
-            return std::isfinite(uv) ? std::min(static_cast<int>((uv - std::floor(uv)) * size), size - 1) : 0;
+            const float uv = dot(weights, Vec3{corner(triangle, 0).uv[axis], corner(triangle, 1).uv[axis],
+                                               corner(triangle, 2).uv[axis]});
+            if (!(std::abs(uv) < 1e6f)) return 0;
+            const float part = uv - static_cast<float>(static_cast<int>(uv));
+            return std::min(static_cast<int>((part < 0 ? part + 1 : part) * size), size - 1);
         };
         const auto [red, green, blue, alpha] =
-            texture->pixels[place(1, texture->height) * texture->width + place(0, texture->width)];
-        return {red * red / 65025.0f, green * green / 65025.0f, blue * blue / 65025.0f, alpha / 255.0f};
+            texture.pixels[place(1, texture.height) * texture.width + place(0, texture.width)];
+        constexpr float kSquare = 1 / 65025.0f;
+        return {red * red * kSquare, green * green * kSquare, blue * blue * kSquare, alpha / 255.0f};
     }
 
-    /// In sRGB.
-    [[nodiscard]] Vec3 shade(const Sample& sample) const {
+    /// In sRGB, at a point of the screen.
+    [[nodiscard]] Vec3 shade(const Face& face, float x, float y) const {
         const auto rgb = [](const Color& color) { return Vec3{color[0], color[1], color[2]}; };
-        Vec3 normal;
-        Vec3 color;
-        const Vec3 face = face_normal(sample.triangle);
-        for (int k = 0; k < 3; ++k) {
-            const Vec3 given = corner(sample.triangle, k).normal;
-            const Vec3 mean = mean_normals_[mesh_.triangles[sample.triangle][k]];
-            normal += (given != Vec3{} ? given : dot(mean, face) > kSmoothCosine ? mean : face) * sample.weights[k];
-            color += rgb(corner(sample.triangle, k).color) * sample.weights[k];
-        }
-        normal = normalize(normal, face);
-        if (dot(normal, face) * dot(face, to_eye_) < 0) normal = -normal;
+        const Vec3 weights = face.raster.weights(x, y);
+        const auto mix = [&](Vec3 a, Vec3 b, Vec3 c) { return a * weights.x + b * weights.y + c * weights.z; };
+        const auto& [first, second, third] = face.corner_normals;
+        Vec3 normal = normalize(mix(first, second, third), face.normal);
+        if (dot(normal, face.normal) * dot(face.normal, to_eye_) < 0) normal = -normal;
 
-        const int index = corner(sample.triangle, 0).material;
-        const SceneMaterial* material = index < 0 ? nullptr : &model_.materials[index];
-        color =
-            multiply(color, material ? multiply(rgb(material->base_color), rgb(texel(sample, *material))) : rgb(kClay));
+        const int triangle = face.triangle;
+        const SceneMaterial* material = material_of(triangle);
+        Vec3 color =
+            mix(rgb(corner(triangle, 0).color), rgb(corner(triangle, 1).color), rgb(corner(triangle, 2).color));
+        color = multiply(color, rgb(material != nullptr ? material->base_color : kClay));
+        if (const Image* texture = texture_of(triangle))
+            color = multiply(color, rgb(texel(*texture, triangle, weights)));
         const float light = 0.26f + 0.1f * normal.y + 0.62f * std::max(dot(normal, kToLight), 0.0f) +
                             0.12f * std::max(dot(normal, to_eye_), 0.0f);
-        float gleam = std::max(dot(normal, normalize(kToLight + to_eye_)), 0.0f);
+        float gleam = std::max(dot(normal, halfway_), 0.0f);
         for (int squaring = 0; squaring < 4; ++squaring) gleam *= gleam;
         const auto channel = [&](float value) {
             return std::sqrt(std::clamp(value * light + 0.04f * gleam + 0.008f, 0.0f, 1.0f));
@@ -241,12 +347,17 @@ private:
     Vec3 to_eye_;
     Vec3 right_;
     Vec3 down_;
+    Vec3 halfway_ = normalize(kToLight + to_eye_);
     float scale_ = 1;
     Vec3 shift_;
     Aabb bounds_;
     std::vector<Vec3> mean_normals_;
     std::vector<std::optional<Image>> textures_;
-    std::vector<Sample> samples_ = std::vector<Sample>(std::size_t{kWidth} * kHeight * kSamples * kSamples);
+    std::array<Face, 64> recent_faces_;
+
+    /// For each sample of the band in hand: the nearest triangle or -1, and how near it is.
+    std::array<int, std::size_t{kBandRows} * kBandWidth> nearest_{};
+    std::array<float, std::size_t{kBandRows} * kBandWidth> nearness_{};
 };
 
 }  // namespace

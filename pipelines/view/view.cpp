@@ -346,10 +346,8 @@ ViewModel make_view_model(Replay replay) {
 }
 
 View make_view(const ViewModel& model) {
-    constexpr int kThumbnailQuality = 82;
     const ViewMesh shown = model.art.mesh.triangles.empty() ? stand_in_for_art(model) : mesh_at_rest(model.art);
-    return {shown.triangles.empty() ? "" : encode_webp(draw_thumbnail(shown, model), kThumbnailQuality),
-            pack_model(model)};
+    return {shown.triangles.empty() ? "" : encode_thumbnail(draw_thumbnail(shown, model)), pack_model(model)};
 }
 
 }  // namespace pipelines

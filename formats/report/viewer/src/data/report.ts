@@ -77,7 +77,10 @@ export function readReport(): Report {
 
 export function thumbnailUrl({ thumbnail }: Asset): string | undefined {
   if (!thumbnail) return undefined;
-  return "file" in thumbnail ? thumbnail.file : `data:image/webp;base64,${embeddedText(thumbnail.element)}`;
+  if ("file" in thumbnail) return thumbnail.file;
+  const text = embeddedText(thumbnail.element);
+  // "iVBOR" is the start of a PNG file in base 64.
+  return `data:image/${text.startsWith("iVBOR") ? "png" : "webp"};base64,${text}`;
 }
 
 /** The baseline has it, and no worse. */
