@@ -12,7 +12,7 @@ namespace formats {
 namespace {
 
 /// Its number goes up when a list of fields changes.
-constexpr std::string_view kPreviewTag = "physcook preview 1\n";
+constexpr std::string_view kPreviewTag = "physcook preview 2\n";
 
 template <class T, class Wanted>
 concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
@@ -32,8 +32,18 @@ auto fields(Is<SceneMaterial> auto& v) {
 auto fields(Is<SceneSkin> auto& v) { return std::tie(v.name, v.joints, v.inverse_binds); }
 auto fields(Is<ClipChannel> auto& v) { return std::tie(v.node, v.target, v.interpolation, v.times, v.values); }
 auto fields(Is<SceneClip> auto& v) { return std::tie(v.name, v.duration, v.channels); }
+
+/// A table of which a kit's part uses few entries. It is stored as its size, then each entry that is not blank after
+/// its index, and then the size again.
+template <class Table>
+struct Sparse {
+    Table& entries;
+};
+
 auto fields(Is<Scene> auto& v) {
-    return std::tie(v.format, v.root, v.nodes, v.meshes, v.materials, v.images, v.skins, v.clips);
+    const auto sparse = []<class Table>(Table& entries) { return Sparse<Table>{entries}; };
+    return std::tuple_cat(std::tie(v.format, v.root, v.meshes, v.skins, v.clips),
+                          std::tuple(sparse(v.nodes), sparse(v.materials), sparse(v.images)));
 }
 auto fields(Is<Part> auto& v) {
     return std::tie(v.name, v.paint, v.category, v.pose, v.positions, v.triangles, v.lines, v.normals, v.uvs, v.values,
@@ -57,6 +67,12 @@ concept Flat = std::is_trivially_copyable_v<T>;
 
 template <class T>
 concept Sequence = requires(T& value) { value.resize(0); };
+
+template <class Table>
+void put(std::string& bytes, Sparse<Table> table);
+
+template <class Table>
+bool take(std::string_view& bytes, Sparse<Table> table);
 
 template <class T>
 void put(std::string& bytes, const T& value) {
@@ -99,8 +115,37 @@ bool take(std::string_view& bytes, T& value) {
             return true;
         }
     } else {
-        return std::apply([&](auto&... field) { return (take(bytes, field) && ...); }, fields(value));
+        return std::apply([&](auto&&... field) { return (take(bytes, field) && ...); }, fields(value));
     }
+}
+
+template <class Table>
+void put(std::string& bytes, Sparse<Table> table) {
+    const std::uint64_t size = table.entries.size();
+    std::string blank;
+    put(blank, typename Table::value_type{});
+    put(bytes, size);
+    for (std::uint64_t index = 0; index < size; ++index) {
+        const std::size_t start = bytes.size();
+        put(bytes, index);
+        put(bytes, table.entries[index]);
+        if (std::string_view(bytes).substr(start + sizeof index) == blank) bytes.resize(start);
+    }
+    put(bytes, size);
+}
+
+template <class Table>
+bool take(std::string_view& bytes, Sparse<Table> table) {
+    // Well over the nodes that a source may have.
+    constexpr std::uint64_t kMostEntries = 8'000'000;
+    std::uint64_t size = 0;
+    if (!take(bytes, size) || size > kMostEntries) return false;
+    table.entries.resize(size);
+    for (std::uint64_t index = 0; take(bytes, index);) {
+        if (index >= size) return index == size;
+        if (!take(bytes, table.entries[index])) return false;
+    }
+    return false;
 }
 
 /// The asset's nodes, the joints of their skins, and all above those.
@@ -144,8 +189,7 @@ physcore::Result<Preview> read_preview(std::string_view bytes) {
 
 Scene preview_scene(const Scene& source, std::span<const int> nodes, DVec3 pivot) {
     const Affine shift{.translation = -pivot};
-    Scene scene{
-        .format = source.format, .root = shift * source.root, .materials = source.materials, .skins = source.skins};
+    Scene scene{.format = source.format, .root = shift * source.root};
     const std::vector<bool> needed = nodes_needed(source, nodes);
     scene.nodes.resize(source.nodes.size());
     for (int index = 0; index < std::ssize(scene.nodes); ++index) {
@@ -172,12 +216,16 @@ Scene preview_scene(const Scene& source, std::span<const int> nodes, DVec3 pivot
         }
         scene.nodes[index].mesh = new_mesh[node.mesh];
         scene.nodes[index].skin = node.skin;
+        if (node.skin >= 0 && scene.skins.empty()) scene.skins = source.skins;
     }
 
+    scene.materials.resize(source.materials.size());
     scene.images.resize(source.images.size());
     for (std::size_t material = 0; material < material_used.size(); ++material) {
-        const int image = source.materials[material].base_color_image;
-        if (material_used[material] && image >= 0) scene.images[image] = source.images[image];
+        if (!material_used[material]) continue;
+        scene.materials[material] = source.materials[material];
+        if (const int image = source.materials[material].base_color_image; image >= 0)
+            scene.images[image] = source.images[image];
     }
     for (const SceneClip& clip : source.clips) {
         SceneClip kept{clip.name, clip.duration};

@@ -20,12 +20,12 @@ physcore::Result<SourceSettings> SourceSettings::make(const formats::Scene& scen
     auto extras = formats::parse_settings(scene.settings, "the file's physcook extras");
     if (!extras) return physcore::fail(extras.error());
     settings.scene_extras_ = std::move(*extras);
-    settings.node_extras_.resize(scene.nodes.size());
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const formats::SceneNode& node = scene.nodes[index];
         if (node.settings.empty()) continue;
         extras = formats::parse_settings(node.settings, "the physcook extras of \"" + node.name + "\"");
         if (!extras) return physcore::fail(extras.error());
+        settings.node_extras_.resize(scene.nodes.size());
         settings.node_extras_[index] = std::move(*extras);
     }
     return settings;
