@@ -17,9 +17,9 @@ struct Centre {
     std::uint32_t triangle;
 };
 
-DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
+inline DAabb box_of(const Corners& c) { return {min(min(c[0], c[1]), c[2]), max(max(c[0], c[1]), c[2])}; }
 
-double squared_gap(const DAabb& box, DVec3 point) {
+inline double squared_gap(const DAabb& box, DVec3 point) {
     return length_squared(max(max(box.low - point, point - box.high), DVec3{}));
 }
 
@@ -45,24 +45,25 @@ std::uint32_t split(std::span<Centre> centres, int depth) {
 class ShearedRay {
 public:
     ShearedRay(DVec3 origin, DVec3 direction)
-        : origin_(origin), direction_(direction), z_(largest_axis(abs(direction))), x_((z_ + 1) % 3), y_((z_ + 2) % 3) {
+        : origin_(origin), direction_(direction), z_(largest_axis(abs(direction))) {
         for (int axis = 0; axis < 3; ++axis) inverse_[axis] = direction[axis] == 0 ? 0 : 1 / direction[axis];
+        lean_ = {turned(direction).x, turned(direction).y, inverse_[z_]};
     }
 
     /// How far along the ray the box begins; infinite for a miss.
     [[nodiscard]] double entry(const DAabb& box) const {
         double near = 0;
         double far = TriangleTree::kNoLimit;
-        for (int axis = 0; axis < 3; ++axis) {
-            const double low = box.low[axis] - origin_[axis];
-            const double high = box.high[axis] - origin_[axis];
-            if (direction_[axis] == 0) {
-                if (low > 0 || high < 0) return TriangleTree::kNoLimit;
-                continue;
-            }
-            near = std::max(near, std::min(low * inverse_[axis], high * inverse_[axis]));
-            far = std::min(far, std::max(low * inverse_[axis], high * inverse_[axis]));
-        }
+        const DVec3 low = box.low - origin_, high = box.high - origin_;
+        const auto clip = [&](double from, double to, double direction, double inverse) {
+            if (direction == 0) return from <= 0 && to >= 0;
+            near = std::max(near, std::min(from * inverse, to * inverse));
+            far = std::min(far, std::max(from * inverse, to * inverse));
+            return true;
+        };
+        if (!clip(low.x, high.x, direction_.x, inverse_.x) || !clip(low.z, high.z, direction_.z, inverse_.z) ||
+            !clip(low.y, high.y, direction_.y, inverse_.y))
+            return TriangleTree::kNoLimit;
         near *= 1 - 1e-14;
         return near <= far ? near : TriangleTree::kNoLimit;
     }
@@ -78,17 +79,23 @@ public:
 
 private:
     [[nodiscard]] DVec3 shear(DVec3 point) const {
-        const DVec3 p = point - origin_;
-        const double along = p[z_] * inverse_[z_];
-        return {p[x_] - along * direction_[x_], p[y_] - along * direction_[y_], along};
+        const DVec3 p = turned(point - origin_);
+        const double along = p.z * lean_.z;
+        return {p.x - along * lean_.x, p.y - along * lean_.y, along};
+    }
+
+    /// With the ray's main axis last.
+    [[nodiscard]] DVec3 turned(DVec3 v) const {
+        return z_ == 0 ? DVec3{v.y, v.z, v.x} : z_ == 1 ? DVec3{v.z, v.x, v.y} : v;
     }
 
     DVec3 origin_;
     DVec3 direction_;
     DVec3 inverse_;
     int z_;
-    int x_;
-    int y_;
+
+    /// The direction along the other two axes, and its inverse along the main one.
+    DVec3 lean_;
 };
 
 }  // namespace
@@ -173,6 +180,8 @@ bool TriangleTree::is_within(DVec3 point, double reach) const {
     visit_nearest_first(
         limit, [&](const DAabb& box) { return squared_gap(box, point); },
         [&](const Item& item) {
+            // The margin keeps rounding from ruling out a triangle that is just within reach.
+            if (squared_gap(box_of(item.corners), point) > limit * (1 + 1e-9)) return;
             if (limit >= 0 && length_squared(closest_on_triangle(point, item.corners) - point) <= limit) limit = -1;
         });
     return limit < 0;

@@ -76,10 +76,10 @@ GameHint hint_of(Form form) {
     }
 }
 
-Result<Findings> fit_compound(CookContext& work, const GameFitDef& def) {
+Result<Findings> fit_compound(CookContext& work, const GameFitDef& def, std::optional<std::vector<Opening>>* openings) {
     const bool for_game = has_game_detail(work.settings) && def.mode != DecomposeMode::kHull;
     const Result<Decomposition> result =
-        for_game ? fit_for_game(*work.solid, def)
+        for_game ? fit_for_game(*work.solid, def, openings != nullptr ? &openings->emplace() : nullptr)
                  : decompose(*work.solid, {def.mode, work.tolerance(), def.max_hulls, def.max_vertices});
     if (!result) return fail(result.error());
     return add_fitted(work, result->shapes, result->fit).map([&] { return describe_decomposition(work, *result); });
@@ -144,7 +144,8 @@ Result<> finish_collision(CookContext& work, Result<Findings> findings) {
     return keep_art_mesh(work);
 }
 
-Result<> cook_shapes(CookContext& work, const GameFitDef& def) {
+Result<> cook_shapes(CookContext& work, const GameFitDef& def,
+                     std::optional<std::vector<Opening>>* openings = nullptr) {
     using enum formats::CollisionMode;
     const formats::CollisionMode mode = work.settings.collision.mode;
     const bool triangles = !work.asset.handmade && (!work.solid || mode == kMesh);
@@ -154,7 +155,7 @@ Result<> cook_shapes(CookContext& work, const GameFitDef& def) {
                                 : triangles         ? use_triangles(work)
                                 : encloses          ? enclose_art(work)
                                 : mode == kRamp     ? lay_ramp(work)
-                                                    : fit_compound(work, def);
+                                                    : fit_compound(work, def, openings);
     return finish_collision(work, std::move(findings));
 }
 
@@ -185,6 +186,10 @@ GameFitDef game_fit_def(const CookContext& work) {
 }
 
 Result<> cook_collision(CookContext& work) { return cook_shapes(work, game_fit_def(work)); }
+
+Result<> cook_collision_with(CookContext& work, std::optional<std::vector<Opening>>& openings) {
+    return cook_shapes(work, game_fit_def(work), &openings);
+}
 
 Result<> cook_collision_by(CookContext& work, Result<Findings> (*add_shapes)(CookContext&)) {
     return finish_collision(work, add_shapes(work));

@@ -17,6 +17,9 @@ namespace pipelines {
 /// From the asset's settings and its form.
 [[nodiscard]] GameFitDef game_fit_def(const CookContext& work);
 
+/// `cook_collision` for a kind that also needs `openings_for_game`. They are set if fitting found them on its way.
+[[nodiscard]] physcore::Result<> cook_collision_with(CookContext& work, std::optional<std::vector<Opening>>& openings);
+
 /// `cook_collision` for a kind that fits its own shapes. `add_shapes` adds them and their fit, and gives its findings.
 [[nodiscard]] physcore::Result<> cook_collision_by(CookContext& work,
                                                    physcore::Result<Findings> (*add_shapes)(CookContext&));

@@ -42,13 +42,26 @@ game::Prices prices_for(const game::Sketch& sketch, const game::PlaySpace& space
     return {price, 0, std::max(has_back ? kUsualForChair : kUsualForTable, space.tops.size() + 2), most};
 }
 
+/// And with their tags.
+std::vector<Opening> in_frame_of_art(std::vector<Opening> openings, const game::Sketch& sketch, const Solid& solid) {
+    for (Opening& opening : openings) {
+        opening.start = sketch.turn * opening.start;
+        opening.direction = sketch.turn * opening.direction;
+        opening.position = sketch.turn * opening.position;
+        opening.tag = solid.surface.tags[solid.tree.closest_point(opening.position)->triangle];
+    }
+    return openings;
+}
+
 }  // namespace
 
-physcore::Result<Decomposition> fit_for_game(const Solid& solid, const GameFitDef& def) {
+physcore::Result<Decomposition> fit_for_game(const Solid& solid, const GameFitDef& def,
+                                             std::vector<Opening>* openings) {
     const DecomposeDef fine{.mode = def.mode, .max_hulls = def.max_hulls, .max_vertices = def.max_vertices};
     if (const physcore::Result<> valid = check_limits(fine); !valid) return physcore::fail(valid.error());
     const game::Sketch sketch(solid);
     const game::PlaySpace space = game::find_play_space(sketch, def);
+    if (openings != nullptr) *openings = in_frame_of_art(space.openings, sketch, solid);
     const game::Scales scales(sketch, space);
     auto result = game::shape_portions(
         game::partition(scales, prices_for(sketch, space, def), transpose_times(sketch.turn, def.across)), scales, def);
@@ -75,14 +88,7 @@ physcore::Result<Decomposition> fit_for_game(const Solid& solid, const GameFitDe
 
 std::vector<Opening> openings_for_game(const Solid& solid, const GameFitDef& def) {
     const game::Sketch sketch(solid);
-    std::vector<Opening> openings = game::openings_worth_keeping(sketch, def);
-    for (Opening& opening : openings) {
-        opening.start = sketch.turn * opening.start;
-        opening.direction = sketch.turn * opening.direction;
-        opening.position = sketch.turn * opening.position;
-        opening.tag = solid.surface.tags[solid.tree.closest_point(opening.position)->triangle];
-    }
-    return openings;
+    return in_frame_of_art(game::openings_worth_keeping(sketch, def), sketch, solid);
 }
 
 }  // namespace pipelines

@@ -37,10 +37,12 @@ struct GameFitDef {
 };
 
 /// Fits the few shapes that a game would ship: it keeps what a player can touch or use, and fills the rest. The solid
-/// lies near the origin, with +Y up. Fails only when `def` is out of range.
-[[nodiscard]] physcore::Result<Decomposition> fit_for_game(const Solid& solid, const GameFitDef& def = {});
+/// lies near the origin, with +Y up. Fails only when `def` is out of range. Unless it is null, `openings` gets
+/// those that are kept.
+[[nodiscard]] physcore::Result<Decomposition> fit_for_game(const Solid& solid, const GameFitDef& def = {},
+                                                           std::vector<Opening>* openings = nullptr);
 
-/// The openings that `fit_for_game` keeps.
+/// The openings that `fit_for_game` would keep, for collision that is made in another way.
 [[nodiscard]] std::vector<Opening> openings_for_game(const Solid& solid, const GameFitDef& def = {});
 
 }  // namespace pipelines

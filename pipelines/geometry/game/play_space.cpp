@@ -4,6 +4,7 @@
 #include "pipelines/geometry/openings/mesh_openings.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace pipelines::game {
 namespace {
@@ -59,27 +60,35 @@ public:
         origin_ = box.center() - position_of({counts_.x - 1, 0, counts_.z - 1}) / 2.0;
         origin_.y = sketch.floor() + radius;
         states_.resize(static_cast<std::size_t>(counts_.x) * counts_.y * counts_.z);
-        std::vector<Index> front{{0, 0, 0}};
-        while (!front.empty()) {
-            const Index node = front.back();
-            front.pop_back();
-            if (!is_in_grid(node) || states_[slot(node)] != State::kUnseen) continue;
+        std::vector<Index> front;
+        const auto visit = [&](Index node) {
+            if (!is_in_grid(node) || states_[slot(node)] != State::kUnseen) return;
             const bool is_free = !sketch.tree.is_within(position_of(node), radius);
             states_[slot(node)] = is_free ? State::kReached : State::kBlocked;
-            for (int side = 0; side < 6 && is_free; ++side) front.emplace_back(node)[side / 2] += side % 2 * 2 - 1;
+            if (is_free) front.push_back(node);
+        };
+        for (visit({0, 0, 0}); !front.empty();) {
+            const Index node = front.back();
+            front.pop_back();
+            for (const Index step : {Index{1, 0, 0}, Index{0, 1, 0}, Index{0, 0, 1}}) {
+                visit(node + step);
+                visit(node - step);
+            }
         }
     }
 
     /// For a point that is `kSkin` from the art. No wall can then lie between it and a ball that is so near.
     [[nodiscard]] bool touches(DVec3 point) const {
-        const DVec3 low = (point - origin_) / cell_;
-        const int span = static_cast<int>(grasp_ / cell_) + 1;
-        const Index middle{static_cast<int>(low.x), static_cast<int>(low.y), static_cast<int>(low.z)};
-        for (int z = -span; z <= span; ++z) {
-            for (int y = -span; y <= span; ++y) {
-                for (int x = -span; x <= span; ++x) {
-                    const Index node = middle + Index{x, y, z};
-                    if (is_in_grid(node) && states_[slot(node)] == State::kReached &&
+        const auto node_at = [&](double offset) {
+            const DVec3 place = (point - origin_ + DVec3{offset, offset, offset}) / cell_;
+            return Index{static_cast<int>(place.x), static_cast<int>(place.y), static_cast<int>(place.z)};
+        };
+        const Index low = max(node_at(-grasp_), Index{});
+        const Index high = min(node_at(1.000001 * grasp_), counts_ - Index{1, 1, 1});
+        for (int z = low.z; z <= high.z; ++z) {
+            for (int y = low.y; y <= high.y; ++y) {
+                for (Index node{low.x, y, z}; node.x <= high.x; ++node.x) {
+                    if (states_[slot(node)] == State::kReached &&
                         length_squared(position_of(node) - point) < grasp_ * grasp_)
                         return true;
                 }
@@ -139,9 +148,10 @@ std::vector<AirSample> sample_air(const Sketch& sketch, const Reach& reach) {
         const DVec3 point = spread_point(sketch.hull.bounds, index);
         if (!hull.contains(point)) continue;
         ++inside;
+        if (!reach.touches(point)) continue;
         const auto nearest = sketch.tree.closest_point(point, (kSkin + 2 * kAirRadius) * sketch.size);
         const double depth = nearest ? nearest->distance / sketch.size - kSkin : 2 * kAirRadius;
-        if (depth <= 0 || !reach.touches(point)) continue;
+        if (depth <= 0) continue;
         // The farther from the art, the more plainly it is wrong to hit something there.
         const double weight = openness_at(sketch, point) * depth / kAirRadius;
         if (weight > 0) air.push_back({point, depth / 2 * sketch.size, weight});
@@ -163,8 +173,9 @@ bool is_sunken(const Sketch& sketch, DVec3 place) {
     return true;
 }
 
-/// The level places with room above them, under a grid of columns. Sets the area that each stands for.
-std::vector<DVec3> level_places(const Sketch& sketch, const Reach& reach, double& area) {
+/// The level places with room above them, under a grid of columns. Sets the area that each stands for. `reach` is
+/// absent for convex art, of which all that is seen from above can be reached.
+std::vector<DVec3> level_places(const Sketch& sketch, const std::optional<Reach>& reach, double& area) {
     const DAabb& bounds = sketch.hull.bounds;
     const double headroom = 2 * kHandRadius * sketch.size;
     area = bounds.size().x * bounds.size().z / kTopColumns;
@@ -172,23 +183,23 @@ std::vector<DVec3> level_places(const Sketch& sketch, const Reach& reach, double
     for (int column = 0; column < kTopColumns; ++column) {
         DVec3 from = spread_point(bounds, column);
         from.y = bounds.high.y + 2 * headroom;
-        for (int layer = 0; layer < 64; ++layer) {
+        for (int layer = 0; layer < (reach ? 64 : 1); ++layer) {
             const auto hit = sketch.tree.cast_ray(from, {0, -1, 0});
             if (!hit) break;
             from = hit->position - DVec3{0, 1e-4 * sketch.size, 0};
             const DVec3 normal =
                 normalize(area_vector(corners_of(sketch.mesh.positions, sketch.mesh.triangles[hit->triangle])));
             const DVec3 above = hit->position + DVec3{0, headroom / 2, 0};
-            if (std::abs(normal.y) > 0.96 && hit->distance > headroom &&
-                !sketch.tree.is_within(above, kSkin * sketch.size) && reach.touches(above) &&
-                !is_sunken(sketch, hit->position))
+            if (std::abs(normal.y) <= 0.96 || hit->distance <= headroom) continue;
+            if (!reach || (!sketch.tree.is_within(above, kSkin * sketch.size) && reach->touches(above) &&
+                           !is_sunken(sketch, hit->position)))
                 places.push_back(hit->position);
         }
     }
     return places;
 }
 
-std::vector<Top> find_tops(const Sketch& sketch, const Reach& reach) {
+std::vector<Top> find_tops(const Sketch& sketch, const std::optional<Reach>& reach) {
     double area = 0;
     std::vector<DVec3> places = level_places(sketch, reach, area);
     std::ranges::stable_sort(places, {}, &DVec3::y);
@@ -232,7 +243,7 @@ void add_balls(const Sketch& sketch, const GameFitDef& def, std::size_t index, P
 
 std::vector<Opening> openings_worth_keeping(const Sketch& sketch, const GameFitDef& def) {
     using enum GameHint;
-    if (def.hint == kVehicleBody) return {};
+    if (def.hint == kVehicleBody || sketch.is_convex) return {};
     // A pocket in rubble or a socket in a brick is no container: one holds a fair share of the whole.
     const double share = def.hint == kContainer ? 0.02 : def.hint == kLump || def.hint == kBlock ? 0.15 : 0.06;
     OpeningsDef wanted = def.walker;
@@ -242,8 +253,12 @@ std::vector<Opening> openings_worth_keeping(const Sketch& sketch, const GameFitD
 
 PlaySpace find_play_space(const Sketch& sketch, const GameFitDef& def) {
     using enum GameHint;
-    const Reach reach(sketch, (def.hint == kVehicleBody ? kVehicleHandRadius : kHandRadius) * sketch.size);
-    PlaySpace space{.air = sample_air(sketch, reach), .openings = openings_worth_keeping(sketch, def)};
+    std::optional<Reach> reach;
+    PlaySpace space{.openings = openings_worth_keeping(sketch, def)};
+    if (!sketch.is_convex) {
+        reach.emplace(sketch, (def.hint == kVehicleBody ? kVehicleHandRadius : kHandRadius) * sketch.size);
+        space.air = sample_air(sketch, *reach);
+    }
     for (std::size_t index = 0; index < space.openings.size(); ++index) add_balls(sketch, def, index, space);
 
     double all_air = 0;

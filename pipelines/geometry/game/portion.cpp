@@ -21,7 +21,11 @@ Scales::Scales(const Sketch& sketch, const PlaySpace& space)
 
 Portion Scales::weigh_hull(std::span<const DVec3> points) const {
     Portion portion{.hull = sketch_.wrap(points)};
+    const DAabb& box = portion.hull.bounds;
     for (const AirSample& sample : space_.air) {
+        // Most lie clear of the hull's box, in no order that a branch for each axis could foresee.
+        const DVec3 gap = max(box.low - sample.position, sample.position - box.high);
+        if (std::max(std::max(gap.x, gap.y), gap.z) > sample.radius + snap()) continue;
         if (portion.hull.is_within(sample.position, sample.radius)) portion.filled += sample.weight;
     }
     for (const ProbeBall& ball : space_.balls)

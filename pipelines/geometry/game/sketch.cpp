@@ -1,6 +1,7 @@
 #include "pipelines/geometry/game/sketch.h"
 
 #include "pipelines/geometry/fit/convex_outline.h"
+#include "pipelines/geometry/solid/convexity.h"
 
 #include <algorithm>
 #include <map>
@@ -103,7 +104,7 @@ Patch cluster_vertices(const Patch& art, double cell) {
 
 }  // namespace
 
-Sketch::Sketch(const Solid& solid) : turn(own_frame(solid.surface)) {
+Sketch::Sketch(const Solid& solid) : turn(own_frame(solid.surface)), is_convex(is_plainly_convex(solid)) {
     DAabb bounds;
     points.reserve(solid.surface.positions.size());
     for (const DVec3 point : solid.surface.positions) bounds.add(points.emplace_back(transpose_times(turn, point)));

@@ -21,6 +21,9 @@ struct Sketch {
     /// The diagonal of that box, which all lengths are shares of. Metres.
     double size = 0;
 
+    /// If it is, there is no air in its hull to look for.
+    bool is_convex = false;
+
     /// Its tags are all 0.
     Mesh mesh;
     TriangleTree tree;

@@ -4,7 +4,7 @@
 
 namespace pipelines::prop {
 
-/// A step of the recipe, for the check `collision.openings`, which has no solid to find them in.
-[[nodiscard]] physcore::Result<> list_openings(CookContext& work);
+/// `cook_collision`, which also lists the art's containers and passages for the check `collision.openings`.
+[[nodiscard]] physcore::Result<> cook_collision_and_openings(CookContext& work);
 
 }  // namespace pipelines::prop

@@ -3,7 +3,7 @@
 #include "pipelines/core/cook/cook_context.h"
 #include "pipelines/core/cook/findings.h"
 #include "pipelines/kinds/prop/checks/checks.h"
-#include "pipelines/kinds/prop/list_openings.h"
+#include "pipelines/kinds/prop/collision.h"
 #include "pipelines/kinds/prop/recognise.h"
 
 namespace pipelines::prop {
@@ -32,7 +32,7 @@ Kind kind() {
             .traits = {.needs_solid = true, .shows_collision = true},
             .recipe = {.check_colliders = note_unmarked_art,
                        .check_art = note_kit,
-                       .steps = {cook_mass, cook_collision, list_openings, judge_stance}},
+                       .steps = {cook_mass, cook_collision_and_openings, judge_stance}},
             // None must run: a prop that moves can always be dropped, and one that does not has nothing to drop.
             .checks = {{.id = "prop.stand", .run = stand_prop, .needs_motion = true},
                        {.id = "prop.drop", .run = drop_prop, .needs_motion = true},
