@@ -34,13 +34,18 @@ physcore::Result<> write_directly(const fs::path& path, const fs::path& shown_as
     return check_written(shown_as, file ? std::error_code{} : last_error());
 }
 
+/// Many machines may be writing to one folder. Opening the source of random numbers takes longer than writing a small
+/// file, so it is kept; a generator seeded from it would repeat itself in a copy of this process.
+std::string temporary_name() {
+    thread_local std::random_device random;
+    return fmt::format(".physcook-{:08x}{:08x}.tmp", random(), random());
+}
+
 physcore::Result<> write_and_rename(const fs::path& path, Writer write) {
     std::error_code error;
     if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
     if (error) return check_written(path, error);
-    // Many machines may be writing to one folder.
-    std::random_device random;
-    const fs::path temporary = path.parent_path() / fmt::format(".physcook-{:08x}{:08x}.tmp", random(), random());
+    const fs::path temporary = path.parent_path() / temporary_name();
     physcore::Result<> done = write_directly(temporary, path, write).and_then([&] {
         fs::rename(temporary, path, error);
         return check_written(path, error);

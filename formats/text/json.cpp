@@ -34,6 +34,10 @@ void print_string(const std::string& value, std::string& text) {
 
 void print(const Json& value, std::size_t indent, std::string& text) {
     if (value.is_string()) return print_string(value.get_ref<const std::string&>(), text);
+    if (value.is_null() || (value.is_array() && value.empty())) {
+        text += value.is_null() ? "null" : "[]";
+        return;
+    }
     if (fits_one_line(value)) {
         text += compact_json(value);
         return;

@@ -51,9 +51,21 @@ Integers differences(Integers values, std::span<const std::size_t> lags) {
     return values;
 }
 
-std::size_t bits_needed(const Integers& values) {
+/// What `differences` gives at one index.
+std::int64_t difference_at(const Integers& values, std::size_t index, std::span<const std::size_t> lags) {
+    if (lags.empty()) return values[index];
+    const auto earlier = lags.first(lags.size() - 1);
+    return difference_at(values, index, earlier) -
+           (index < lags.back() ? 0 : difference_at(values, index - lags.back(), earlier));
+}
+
+/// For a sample of the differences.
+std::size_t bits_needed(const Integers& values, std::span<const std::size_t> lags) {
+    // A stride that shares no factor with 2, 3 or 4 meets every column of the rows.
+    const std::size_t stride = values.size() / 3000 * 6 + 1;
     std::size_t bits = 0;
-    for (const std::int64_t value : values) bits += std::bit_width(zigzag(value));
+    for (std::size_t index = 0; index < values.size(); index += stride)
+        bits += std::bit_width(zigzag(difference_at(values, index, lags)));
     return bits;
 }
 
@@ -62,26 +74,20 @@ Json Packer::add_numbers(std::span<const double> numbers, std::size_t width, dou
     Integers steps(numbers.size());
     for (std::size_t index = 0; index < numbers.size(); ++index) {
         if (std::isfinite(numbers[index])) {
-            steps[index] = std::llround(std::clamp(numbers[index] / step, -kMostSteps, kMostSteps));
+            const double exact = std::clamp(numbers[index] / step, -kMostSteps, kMostSteps);
+            steps[index] = static_cast<std::int64_t>(exact + std::copysign(0.5, exact));
         } else if (index >= width) {
             steps[index] = steps[index - width];
         }
     }
 
     const std::size_t far = width * period;
-    std::vector<std::vector<std::size_t>> choices = {{width}, {far, far}};
+    std::vector<std::vector<std::size_t>> choices = {{}, {width}, {far, far}};
     if (period > 1) choices.insert(choices.end(), {{far}, {far, width}, {far, far, width}});
-    std::vector<std::size_t> lags;
-    Integers best = steps;
-    std::size_t least_bits = bits_needed(best);
-    for (const std::vector<std::size_t>& choice : choices) {
-        Integers tried = differences(steps, choice);
-        const std::size_t bits = bits_needed(tried);
-        if (bits >= least_bits) continue;
-        least_bits = bits;
-        best = std::move(tried);
-        lags = choice;
-    }
+    std::vector<std::size_t> bits(choices.size());
+    std::ranges::transform(choices, bits.begin(), [&](const auto& choice) { return bits_needed(steps, choice); });
+    const std::vector<std::size_t>& lags = choices[std::ranges::min_element(bits) - bits.begin()];
+    const Integers best = differences(std::move(steps), lags);
 
     const std::size_t start = block_.size();
     for (const std::int64_t value : best) {

@@ -2,6 +2,7 @@
 
 #include "formats/preview/parts.h"
 #include "pipelines/geometry/fit/placed_shape.h"
+#include "pipelines/geometry/solid/convexity.h"
 #include "pipelines/view/simplify.h"
 
 #include <algorithm>
@@ -31,8 +32,11 @@ public:
     GapSampler(Part& part, double size, double reach, physcore::FunctionRef<double(DVec3)> gap)
         : part_(part), size_(size), reach_(reach), gap_(gap) {}
 
-    /// Leaves out the triangles that `is_hidden`.
-    void refine(physcore::FunctionRef<bool(const Triangle&)> is_hidden) {
+    using Test = physcore::FunctionRef<bool(const Triangle&)>;
+
+    /// Leaves out the triangles that `is_hidden`. One that has no gap at its corners and `lies_in_one_convex` has none
+    /// anywhere, and stays whole.
+    void refine(Test is_hidden, Test lies_in_one_convex) {
         for (const physcore::Vec3 position : part_.positions) part_.values.push_back(sample(position));
         // Breadth first, so that running out of samples leaves the surface evenly coarse.
         std::deque<Triangle> open(part_.triangles.begin(), part_.triangles.end());
@@ -44,7 +48,9 @@ public:
             };
             const int longest = edge(0) >= std::max(edge(1), edge(2)) ? 0 : edge(1) >= edge(2) ? 1 : 2;
             std::rotate(triangle.begin(), triangle.begin() + longest, triangle.end());
-            if (const std::optional<std::uint32_t> middle = split(triangle[0], triangle[1])) {
+            const auto has_no_gap = [&](std::uint32_t corner) { return part_.values[corner] == 0; };
+            const bool is_settled = std::ranges::all_of(triangle, has_no_gap) && lies_in_one_convex(triangle);
+            if (const auto middle = is_settled ? std::nullopt : split(triangle[0], triangle[1])) {
                 open.push_back({triangle[0], *middle, triangle[2]});
                 open.push_back({*middle, triangle[1], triangle[2]});
             } else if (!is_hidden(triangle)) {
@@ -115,7 +121,9 @@ formats::Layer fit_layer(const Solid& solid, std::span<const ConvexShape> shapes
         const double gap = solid.tree.closest_point(point)->distance;
         return gap < 0.02 * reach || solid.contains(point) ? 0.0 : gap;
     };
-    GapSampler(collision, size, reach, excess).refine([](const Triangle&) { return false; });
+    const bool is_convex = is_plainly_convex(solid);
+    GapSampler(collision, size, reach, excess)
+        .refine([](const Triangle&) { return false; }, [&](const Triangle&) { return is_convex; });
 
     Part art = surface_of_art(solid);
     const auto miss = [&](DVec3 point) {
@@ -127,11 +135,20 @@ formats::Layer fit_layer(const Solid& solid, std::span<const ConvexShape> shapes
         for (const PlacedShape& shape : placed) {
             if (shape.bounds().grown(gap).contains(point)) gap = std::min(gap, shape.distance_to(point));
         }
-        return -gap;
+        // Rounding leaves art that is flush with a shape a hair outside it.
+        return gap < 1e-3 * reach ? 0.0 : -gap;
     };
-    GapSampler(art, size, reach, miss).refine([&](const Triangle& triangle) {
+    const auto is_covered = [&](const Triangle& triangle) {
         return std::ranges::all_of(triangle, [&](std::uint32_t corner) { return art.values[corner] == 0; });
-    });
+    };
+    const auto is_in_one_shape = [&](const Triangle& triangle) {
+        return std::ranges::any_of(placed, [&](const PlacedShape& shape) {
+            return std::ranges::all_of(triangle, [&](std::uint32_t corner) {
+                return shape.is_within(to_double(art.positions[corner]), 1e-3 * reach);
+            });
+        });
+    };
+    GapSampler(art, size, reach, miss).refine(is_covered, is_in_one_shape);
 
     const auto end = static_cast<float>(reach);
     formats::Layer layer{.id = "fit",

@@ -64,6 +64,23 @@ public:
         blur<kCells>();
         blur<1>();
         blur<kCells>();
+        for (int cell = 0; cell < kCells * kCells; ++cell) {
+            const int row = cell / kCells, column = cell % kCells;
+            if (dark_[cell] * kShadowSteps >= 1) seen_.add(Vec3{column + 0.5f, row + 0.5f, 0});
+        }
+    }
+
+    /// Of the `count` places on the grid from `first` on, the range outside which no shadow shows.
+    [[nodiscard]] std::pair<int, int> range_along(Vec3 first, Vec3 step, int count) const {
+        if (seen_.empty()) return {};
+        float begin = 0, end = static_cast<float>(count);
+        for (int axis = 0; axis < 2; ++axis) {
+            const float low = (seen_.low[axis] - 1 - first[axis]) / step[axis];
+            const float high = (seen_.high[axis] + 1 - first[axis]) / step[axis];
+            begin = std::max(begin, std::min(low, high));
+            end = std::min(end, std::max(low, high) + 1);
+        }
+        return begin < end ? std::pair{static_cast<int>(begin), static_cast<int>(end)} : std::pair{0, 0};
     }
 
     /// In cells, with the height last.
@@ -94,6 +111,9 @@ private:
     }
 
     Aabb bounds_;
+
+    /// Of the cells that are dark enough to show.
+    Aabb seen_;
     float cell_;
     std::array<float, std::size_t{kCells} * kCells> dark_{};
 };
@@ -212,15 +232,16 @@ private:
         const RasterTriangle raster(corners_on_screen(triangle));
         const Image* holes = texture_of(triangle);
         if (holes != nullptr && material_of(triangle)->alpha_mode == AlphaMode::kOpaque) holes = nullptr;
-        const auto fill = [&](int row, int begin, int end, float first, float step) {
+        const auto fill = [&, triangle, holes](int row, int begin, int end, float first, float step) {
             const int line = (row - first_row) * kBandWidth;
-            for (int column = begin; column < end; ++column) {
-                const float nearness = first + step * static_cast<float>(column - begin);
-                if (!(nearness > nearness_[line + column])) continue;
-                if (holes != nullptr && texel(*holes, triangle, raster.weights(column + 0.5f, row + 0.5f))[3] <= 0.3f)
+            float nearness = first;
+            for (int at = line + begin; at < line + end; ++at, nearness += step) {
+                if (!(nearness > nearness_[at])) continue;
+                if (holes != nullptr &&
+                    texel(*holes, triangle, raster.weights(at - line + 0.5f, row + 0.5f))[3] <= 0.3f)
                     continue;
-                nearness_[line + column] = nearness;
-                nearest_[line + column] = triangle;
+                nearness_[at] = nearness;
+                nearest_[at] = triangle;
             }
         };
         raster.for_each_span(first_row, first_row + kBandRows, kBandWidth, fill);
@@ -233,6 +254,7 @@ private:
         const int* lower = upper + kBandWidth;
         const Vec3 floor = shadow.on_grid(floor_under(0, row));
         const Vec3 step = (shadow.on_grid(floor_under(kWidth, row)) - floor) / float{kWidth};
+        const std::pair<int, int> shadowed = shadow.range_along(floor, step, kWidth);
         const auto shadow_at = [&](int column) {
             const float dark = shadow.at(floor.x + step.x * column, floor.y + step.y * column);
             if (dark == 0) return 0;
@@ -243,10 +265,10 @@ private:
         };
         std::array<Pixel, kWidth> pixels{};
         for (int column = 0; column < kWidth; ++column, upper += kSamples, lower += kSamples) {
-            const std::array triangles{upper[0], upper[1], lower[0], lower[1]};
-            const bool is_one = upper[0] == upper[1] && lower[0] == lower[1] && upper[0] == lower[0];
+            const bool is_one = ((upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1])) == 0;
             if (is_one && upper[0] < 0) {
-                pixels[column][3] = static_cast<std::uint8_t>(shadow_at(column));
+                if (column >= shadowed.first && column < shadowed.second)
+                    pixels[column][3] = static_cast<std::uint8_t>(shadow_at(column));
                 continue;
             }
             const auto x = static_cast<float>(column * kSamples), y = static_cast<float>(row * kSamples);
@@ -254,6 +276,7 @@ private:
                 pixels[column] = only->is_plain ? only->pixel : pixel_of(shade(*only, x + 1, y + 1), 1);
                 continue;
             }
+            const std::array triangles{upper[0], upper[1], lower[0], lower[1]};
             Vec3 sum;
             float covered = 0;
             for (int k = 0; k < 4; ++k) {

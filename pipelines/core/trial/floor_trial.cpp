@@ -22,14 +22,15 @@ constexpr double kRollingResistance = 0.04;
 /// no more to simulate. Metres.
 constexpr double kLargestAtFullRate = 10;
 
-/// A grid, so that bodies meet its seams. Wide enough that nothing rolls off.
+/// A grid, so that bodies meet its seams. Its cells widen far from the middle, until nothing rolls off.
 Result<Shape> make_floor(double loose_size) {
-    constexpr std::uint32_t kCells = 32;
+    constexpr float kLines[] = {-16, -4, -1, 0, 1, 4, 16};
+    constexpr std::uint32_t kCells = std::size(kLines) - 1;
     const auto cell = static_cast<float>(std::min(8 * std::max(loose_size, 0.5), 1e5));
     MeshGeometry grid;
     for (std::uint32_t row = 0; row <= kCells; ++row) {
         for (std::uint32_t column = 0; column <= kCells; ++column) {
-            grid.vertices.push_back(Vec3{column - kCells / 2.0f, 0, row - kCells / 2.0f} * cell);
+            grid.vertices.push_back(Vec3{kLines[column], 0, kLines[row]} * cell);
             if (row == kCells || column == kCells) continue;
             const std::uint32_t corner = row * (kCells + 1) + column;
             grid.triangles.push_back({corner, corner + kCells + 1, corner + 1});
