@@ -74,7 +74,8 @@ physcore::Result<> check_room(const pipelines::Job& pattern, std::span<const std
 }
 
 pipelines::BatchDef make_batch(const Arguments& arguments) {
-    return {{pipelines::platform::own_executable().string(), "worker"}, arguments.jobs};
+    const std::string program = pipelines::platform::own_executable().string();
+    return {{program, "worker"}, arguments.jobs, {program, "worker-server"}};
 }
 
 void run_jobs(std::size_t job_count, physcore::FunctionRef<pipelines::Job(std::size_t)> job_at,

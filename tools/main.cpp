@@ -73,6 +73,23 @@ Exit serve_as_worker(std::string_view role, std::span<const std::string> words) 
     return Exit::kPassed;
 }
 
+/// Nothing may be thrown out of `main`, nor out of a worker.
+int status_of(physcore::FunctionRef<Exit()> work) {
+    try {
+        return static_cast<int>(work());
+    } catch (const std::exception& error) {
+        return static_cast<int>(complain(Exit::kOurFault, std::string("internal fault: ") + error.what()));
+    }
+}
+
+Exit serve_workers() {
+    pipelines::prepare_for_jobs();
+    pipelines::platform::serve_processes([](const std::vector<std::string>& words) {
+        return status_of([&] { return serve_as_worker("worker", words); });
+    });
+    return Exit::kPassed;
+}
+
 Exit run(const Command& command, std::span<const std::string> words) {
     const physcore::Result<Arguments> arguments = parse_arguments(words, command.options);
     if (!arguments) return complain(Exit::kUsage, arguments.error().message);
@@ -96,6 +113,7 @@ Exit dispatch(std::span<const std::string> words) {
         return Exit::kUsage;
     }
     const std::string& name = words[0];
+    if (name == "worker-server") return serve_workers();
     if (name == "worker" || name == "inspect-worker" || name == pipelines::kNamesWorker)
         return serve_as_worker(name, words.subspan(1));
     if (name == "--version" || name == "--help" || name == "-h" || name == "help") {
@@ -121,11 +139,9 @@ Exit complain(Exit status, std::string_view message) {
 
 int main(int argc, char** argv) {
     pipelines::platform::give_children_huge_pages();
-    try {
+    pipelines::platform::keep_freed_memory();
+    return tools::status_of([&] {
         pipelines::use_outside_programs({});
-        return static_cast<int>(tools::dispatch(std::vector<std::string>(argv + 1, argv + argc)));
-    } catch (const std::exception& error) {
-        return static_cast<int>(
-            tools::complain(tools::Exit::kOurFault, std::string("internal fault: ") + error.what()));
-    }
+        return tools::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+    });
 }

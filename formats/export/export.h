@@ -4,12 +4,31 @@
 #include "formats/import/scene.h"
 #include "physcore/result.h"
 
+#include <array>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace formats {
+
+namespace exporting {
+struct ArtFile;
+}
+
+/// What the exports of one source share, so that a kit is not read again for each of its parts. It may start empty.
+struct KeptSource {
+    /// As imported with its images, at this scale and up axis, from a file of this hash.
+    std::optional<Scene> scene;
+    std::uint64_t hash = 0;
+    double scale = 1;
+    int up_axis = 1;
+
+    /// All its art as a GLB: as the source has it, and with plain data.
+    std::array<std::shared_ptr<exporting::ArtFile>, 2> files;
+};
 
 struct ExportDef {
     /// The name of the main file, without its folder. Side files go in a folder `<file_name>.meshes` beside it.
@@ -25,6 +44,9 @@ struct ExportDef {
 
     /// For targets that keep the art, as in `ImportDef`.
     Triangulator triangulate = nullptr;
+
+    /// May be null.
+    KeptSource* kept = nullptr;
 };
 
 struct ExportFile {

@@ -2,6 +2,7 @@
 
 #include "formats/text/encoding.h"
 #include "formats/text/files.h"
+#include "formats/text/json.h"
 #include "pipelines/batch/cache/keys.h"
 #include "pipelines/batch/cache/results.h"
 #include "pipelines/batch/gates/baseline.h"
@@ -13,6 +14,7 @@
 #include "pipelines/core/rules.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -41,6 +43,15 @@ std::string last_line(std::string_view text) {
     return formats::printable(text.substr(text.rfind('\n') + 1, 300));
 }
 
+/// Absent unless the line is a `StageBegun`, whose asset it does not read.
+std::optional<double> seconds_of_stage(std::string_view line) {
+    if (!line.starts_with(R"({"stage":)")) return {};
+    const std::string head = std::string(line.substr(0, line.find(R"(,"asset":)"))) + '}';
+    const formats::Json json = formats::Json::parse(head, nullptr, /*allow_exceptions=*/false);
+    const formats::Json* seconds = formats::find_member(json, "seconds");
+    return seconds != nullptr && seconds->is_number() ? std::optional(seconds->get<double>()) : std::nullopt;
+}
+
 /// A death while importing is the file's doing. Any other is ours.
 formats::Finding describe_death(const StageBegun& stage, const platform::ProcessEnd& end) {
     const bool importing = stage.stage == kImportStage;
@@ -61,36 +72,38 @@ formats::Finding describe_death(const StageBegun& stage, const platform::Process
 }
 
 /// Has a worker process do the job, under its time limits. If it dies, the asset in hand gets a finding that says so.
-WorkDone supervise_worker(const Job& job, std::vector<std::string> command) {
-    std::ranges::move(job_arguments(job), std::back_inserter(command));
+/// It is the server's if there is one, and otherwise started by `command`.
+WorkDone supervise_worker(const Job& job, std::vector<std::string> command, platform::ProcessServer* server) {
+    const std::vector<std::string> arguments = job_arguments(job);
+    command.insert(command.end(), arguments.begin(), arguments.end());
     WorkDone done;
     std::vector<AssetReport>& finished = done.assets;
     const StageBegun idle{"worker", kSecondsBetweenStages, {job.name, job.name}};
-    StageBegun stage = idle;
+    // That of the stage under way, which is read in full only if the worker dies in it.
+    std::string stage_line;
     const auto on_line = [&](std::string_view line) -> std::optional<double> {
+        if (const std::optional<double> seconds = seconds_of_stage(line)) {
+            stage_line = line;
+            return seconds;
+        }
         physcore::Result<WorkerMessage> message = parse_message(line);
         if (!message) return {};
         if (auto* made = std::get_if<ProbeMade>(&*message)) {
             done.probes.push_back(std::move(made->probe));
             return {};
         }
-        if (auto* passed = std::get_if<SourcePassedOver>(&*message)) {
-            done.passed_over = std::move(*passed);
-            stage = idle;
-        } else if (auto* asset = std::get_if<AssetReport>(&*message)) {
-            finished.push_back(std::move(*asset));
-            stage = idle;
-        } else {
-            stage = std::get<StageBegun>(std::move(*message));
-        }
-        return stage.seconds;
+        if (auto* passed = std::get_if<SourcePassedOver>(&*message)) done.passed_over = std::move(*passed);
+        if (auto* asset = std::get_if<AssetReport>(&*message)) finished.push_back(std::move(*asset));
+        stage_line.clear();
+        return idle.seconds;
     };
-    const platform::ProcessEnd end =
-        *platform::run_process(command, stage.seconds, on_line).or_else([](const physcore::Error& error) {
-            return physcore::Result<platform::ProcessEnd>({.failure = error.message});
-        });
-    if (end.failure.empty() && stage.stage == idle.stage && (!finished.empty() || done.passed_over)) return done;
+    const Result<platform::ProcessEnd> ran = server != nullptr ? server->run(arguments, idle.seconds, on_line)
+                                                               : platform::run_process(command, idle.seconds, on_line);
+    const platform::ProcessEnd end = ran ? *ran : platform::ProcessEnd{.failure = ran.error().message};
+    if (end.failure.empty() && stage_line.empty() && (!finished.empty() || done.passed_over)) return done;
 
+    const WorkerMessage last = parse_message(stage_line).value_or(idle);
+    const StageBegun& stage = std::holds_alternative<StageBegun>(last) ? std::get<StageBegun>(last) : idle;
     const auto same = std::ranges::find(finished, stage.asset.source, &AssetReport::source);
     AssetReport& victim = same != finished.end() ? *same : finished.emplace_back(stage.asset);
     formats::Finding finding = describe_death(stage, end);
@@ -131,8 +144,10 @@ public:
         return conclude(job, plan->outer, std::move(done));
     }
 
-    JobOutcome work(const Job& job) {
-        WorkDone done = supervise_worker(job, def_.worker_command);
+    /// A server pays only if more jobs follow.
+    JobOutcome work(const Job& job, bool is_one_of_many = false) {
+        const bool is_served = is_one_of_many && !def_.server_command.empty();
+        WorkDone done = supervise_worker(job, def_.worker_command, is_served ? &server_ : nullptr);
         if (job.task == Task::kValidate) return conclude_validation(job, std::move(done));
         // The project's gates hold even for a source whose sidecar is wrong.
         const auto without_sidecar = [&](const physcore::Error&) {
@@ -189,6 +204,7 @@ private:
     const BatchDef& def_;
     Result<Project> project_;
     Prober prober_;
+    platform::ProcessServer server_{def_.server_command};
     std::string today_ = todays_date();
 };
 
@@ -236,7 +252,7 @@ void run_batch(std::size_t job_count, physcore::FunctionRef<Job(std::size_t)> jo
     share_out(misses.size(), project, def, [&](JobDesk& desk, std::size_t index) {
         Job job = job_at(misses[index].second);
         job.threads = static_cast<int>(std::max<std::size_t>(1, def.parallel / misses.size()));
-        JobOutcome outcome = desk.work(job);
+        JobOutcome outcome = desk.work(job, std::ssize(misses) > def.parallel);
         on_job_done(job, outcome);
     });
 }

@@ -21,6 +21,9 @@ struct BatchDef {
     /// How many processors to keep busy.
     int parallel = 1;
 
+    /// Starts a `platform::ProcessServer` that runs workers at less cost. Empty starts each by `worker_command`.
+    std::vector<std::string> server_command;
+
     /// Whether to fill in `JobOutcome::inputs`.
     bool lists_inputs = false;
 

@@ -232,7 +232,10 @@ void keep_affected(std::vector<std::string>& sources, const ChangedFiles& files,
     std::mutex mutex;
     run_batch(
         doubtful.size(), [&](std::size_t index) { return job_for_source(scan, *doubtful[index]); },
-        {.worker_command = def.worker_command, .parallel = def.parallel, .lists_inputs = true},
+        {.worker_command = def.worker_command,
+         .parallel = def.parallel,
+         .server_command = def.server_command,
+         .lists_inputs = true},
         [&](const Job& job, JobOutcome& outcome) {
             const bool may_have_lost_clips = may_take_clips.contains(job.input) && clips.has_lost_from(outcome.inputs);
             if (!may_have_lost_clips && !files.has_any_of(outcome.inputs)) return;

@@ -65,6 +65,7 @@ bool is_output_path(std::string_view path) {
 
 Result<> write_output(const fs::path& path, std::string_view bytes) {
     std::error_code ignored;
+    if (fs::symlink_status(path, ignored).type() == fs::file_type::not_found) return formats::write_file(path, bytes);
     if (fs::file_size(path, ignored) == bytes.size() && digest_file(path) == digest_bytes(bytes)) return {};
     return may_write_output(path) ? formats::write_file(path, bytes) : refuse_obstacles({path});
 }

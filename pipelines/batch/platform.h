@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -51,6 +52,9 @@ void touch_file(const std::filesystem::path& path);
 /// thread starts.
 void give_children_huge_pages();
 
+/// Keeps memory that was freed for use again. Having the system clear it anew takes a tenth of a worker's time.
+void keep_freed_memory();
+
 /// In characters; absent when the standard output or error is not a terminal.
 enum class Stream : std::uint8_t { kOutput = 1, kError = 2 };
 [[nodiscard]] std::optional<int> terminal_width(Stream stream);
@@ -70,6 +74,31 @@ struct ProcessEnd {
 [[nodiscard]] physcore::Result<ProcessEnd> run_process(
     const std::vector<std::string>& command, double seconds,
     physcore::FunctionRef<std::optional<double>(std::string_view)> on_line);
+
+/// Runs one program again and again, as `run_process` does, but starts it only once: each run is a copy of that
+/// process, which has its libraries loaded and its tables made. It is for one thread, and ends with it.
+class ProcessServer {
+public:
+    /// The command must lead to a call of `serve_processes`. Nothing starts before the first `run`.
+    explicit ProcessServer(std::vector<std::string> command);
+    ~ProcessServer();
+    ProcessServer(const ProcessServer&) = delete;
+    ProcessServer& operator=(const ProcessServer&) = delete;
+
+    [[nodiscard]] physcore::Result<ProcessEnd> run(
+        const std::vector<std::string>& arguments, double seconds,
+        physcore::FunctionRef<std::optional<double>(std::string_view)> on_line);
+
+private:
+    struct Running;
+
+    std::vector<std::string> command_;
+    std::unique_ptr<Running> running_;
+};
+
+/// The other end of a `ProcessServer`. For each run, `work` is called with its arguments in a process of its own, and
+/// gives the exit status. No other thread may have been started.
+void serve_processes(physcore::FunctionRef<int(const std::vector<std::string>&)> work);
 
 /// A name with a slash is a path, and any other is looked for on the PATH. Empty when that is no program.
 [[nodiscard]] std::filesystem::path find_program(const std::string& name);
@@ -92,8 +121,8 @@ struct ProgramDef {
 [[nodiscard]] physcore::Result<ProcessEnd> run_program(const ProgramDef& def, double seconds,
                                                        physcore::FunctionRef<void(std::string_view)> on_line);
 
-/// For a process started by `run_process`: keeps what libraries print out of its lines, leaves no core file when it
-/// crashes, and ends it with its parent.
+/// For a process started by `run_process` or a `ProcessServer`: keeps what libraries print out of its lines, leaves no
+/// core file when it crashes, and ends it with its parent.
 class ParentChannel {
 public:
     ParentChannel();

@@ -22,12 +22,12 @@ physcore::Result<SourcePlan> plan_source(Project& project, const fs::path& file)
     const formats::Settings settings = plan.outer.resolve();
     plan.side_file_root = absolute_path(root / formats::text_path(settings.import.side_file_root));
     // Checkouts under other names share their cache, unless the name decides what the assets are.
-    static const Vocabulary kBuiltIn = Vocabulary::make(all_kinds()).value();
     const std::string root_name = formats::path_text(root.filename());
     const auto is_in_root_name = [&](const formats::WordRule& rule) {
         return formats::words_of(rule.word) == formats::words_of(root_name);
     };
-    if (sorts_assets(kBuiltIn, root_name) || std::ranges::any_of(settings.recognise.words, is_in_root_name))
+    if (sorts_assets(built_in_vocabulary(all_kinds()), root_name) ||
+        std::ranges::any_of(settings.recognise.words, is_in_root_name))
         plan.root_name = root_name;
     std::error_code ignored;
     plan.has_misnamed_sidecar =

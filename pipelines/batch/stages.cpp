@@ -104,14 +104,15 @@ StageOutcome<StageResult> cook_stage(Source& source, const NodeGroup& group, con
 }
 
 StageOutcome<StageResult> export_stage(const formats::CookedAsset& asset, const AssetReport& report,
-                                       const SourcePlan& plan, const std::string& target) {
+                                       const SourcePlan& plan, const std::string& target, formats::KeptSource* kept) {
     const formats::ExportTarget& writer = *formats::find_export_target(target);
     const fs::path stem = formats::text_path(output_stem(report));
     Result<formats::Export> exported =
         writer.write(asset, {.file_name = path_text(stem.filename()).append(writer.suffix),
                              .source_path = plan.file.string(),
                              .side_file_root = plan.side_file_root.string(),
-                             .triangulate = triangulate_face});
+                             .triangulate = triangulate_face,
+                             .kept = kept});
     if (!exported)
         return stage_failure("export.failed",
                              fmt::format("The {} export failed: {}", target, exported.error().message));

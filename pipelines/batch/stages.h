@@ -26,10 +26,10 @@ using StageOutcome = tl::expected<T, StageFailure>;
                                                    const std::vector<formats::Finding>& unread_settings,
                                                    physcore::Executor* executor);
 
-/// The report holds only the one entry of `exports`.
+/// The report holds only the one entry of `exports`. `kept` may be null.
 [[nodiscard]] StageOutcome<StageResult> export_stage(const formats::CookedAsset& asset,
                                                      const formats::AssetReport& report, const SourcePlan& plan,
-                                                     const std::string& target);
+                                                     const std::string& target, formats::KeptSource* kept);
 
 inline constexpr std::string_view kExportCheck = "export";
 

@@ -222,6 +222,12 @@ private:
             return false;
         }
         source.scene = std::move(*scene);
+        // For a larger source, a copy for the exports would add too much to the peak of memory.
+        constexpr std::size_t kMostKeptTriangles = 1'000'000;
+        std::size_t triangles = 0;
+        for (const formats::SceneMesh& mesh : source.scene.meshes) triangles += mesh.triangles.size();
+        if (job_.task == Task::kRun && triangles <= kMostKeptTriangles)
+            kept_ = formats::KeptSource{.scene = source.scene};
         clips_ = load_clips(source.scene, plan_, [&](const ClipQuestion& question) { cache_->note(question); });
         side_files_ = cache_->take_side_files();
         if (job_.task == Task::kScan) {
@@ -237,6 +243,7 @@ private:
             return false;
         }
         source.hash = formats::content_hash(*bytes);
+        if (kept_) kept_->hash = source.hash;
         formats::reduce_images(source.scene);
         return true;
     }
@@ -250,6 +257,7 @@ private:
         const Digest source_key = cache_->cooking_key();
         std::vector<NodeGroup> groups = plan_assets(source.scene, *cooking, all_kinds());
         set_aside_if_only_clips(source.scene, clips_, *cooking, groups);
+        if (groups.size() > 1 && !kept_) kept_.emplace();
         for (const NodeGroup& group : groups) {
             report_ = {asset_name(source, group), source.path, report_.kind};
             guarded([&] {
@@ -300,8 +308,12 @@ private:
         begin("export");
         std::vector<Finding> findings;
         for (const std::string& target : targets) {
-            auto done = run_stage(digest_parts({"export", cook_key, target}),
-                                  [&] { return export_stage(asset, report_, plan_, target); });
+            auto done = run_stage(digest_parts({"export", cook_key, target}), [&] {
+                auto stage = export_stage(asset, report_, plan_, target, kept_ ? &*kept_ : nullptr);
+                // It may have used what another part's export read.
+                if (!asset.source.nodes.empty()) cache_->note_all_again();
+                return stage;
+            });
             if (!done) {
                 cache_->spoil();
                 findings.push_back(fault(done.error().rule, done.error().cause));
@@ -380,6 +392,7 @@ private:
     std::optional<StageCache> cache_;
     std::vector<LoggedSideFile> side_files_;
     LoadedClips clips_;
+    std::optional<formats::KeptSource> kept_;
     std::vector<AssetResult> results_;
 
     // Of the asset in hand.
@@ -391,6 +404,13 @@ private:
 };
 
 }  // namespace
+
+void prepare_for_jobs() {
+    std::ignore = build_digest();
+    std::ignore = all_rules();
+    std::ignore = built_in_vocabulary(all_kinds());
+    std::ignore = formats::parse_assignment("kind=auto");
+}
 
 void do_job(const Job& job, physcore::FunctionRef<void(const WorkerMessage&)> send) {
     Worker worker(job, send);

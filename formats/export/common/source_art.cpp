@@ -86,9 +86,7 @@ std::string convert_to_png(const std::string& bytes) {
     return png;
 }
 
-}  // namespace
-
-physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const ExportDef& def) {
+physcore::Result<Scene> import_source(const CookedAsset& asset, const ExportDef& def) {
     const ImportDef import{.root = def.side_file_root,
                            .scale = asset.source.scale,
                            .up = static_cast<UpAxis>(asset.source.up_axis),
@@ -102,8 +100,39 @@ physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const Expo
     }
     auto scene = import_scene(def.source_path, import);
     if (!scene) return fail(scene.error().message);
+    return std::move(*scene);
+}
 
-    SourceArt art{.scene = std::move(*scene), .to_asset = {.translation = -asset.source.pivot}};
+Scene copy_without_meshes_and_images(Scene& scene) {
+    std::vector<SceneMesh> meshes = std::exchange(scene.meshes, {});
+    std::vector<SceneImage> images = std::exchange(scene.images, {});
+    Scene copy = scene;
+    copy.meshes.resize(meshes.size());
+    copy.images.resize(images.size());
+    scene.meshes = std::move(meshes);
+    scene.images = std::move(images);
+    return copy;
+}
+
+}  // namespace
+
+physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const ExportDef& def, ArtWanted wanted) {
+    KeptSource own;
+    KeptSource& kept = def.kept != nullptr ? *def.kept : own;
+    const auto& from = asset.source;
+    if (!kept.scene || kept.hash != from.hash || kept.scale != from.scale || kept.up_axis != from.up_axis) {
+        physcore::Result<Scene> scene = import_source(asset, def);
+        if (!scene) return fail(scene.error());
+        kept = {std::move(*scene), from.hash, from.scale, from.up_axis};
+    }
+    Scene& whole = kept.scene.value();
+    const bool is_thinned = def.kept != nullptr && wanted == ArtWanted::kOwnMeshes;
+    SourceArt art{.to_asset = {.translation = -from.pivot}};
+    if (def.kept == nullptr) {
+        std::swap(art.scene, whole);
+    } else {
+        art.scene = is_thinned ? copy_without_meshes_and_images(whole) : Scene(whole);
+    }
     const std::size_t count = art.scene.nodes.size();
     const auto is_absent = [&](std::uint32_t node) { return node >= count; };
     if (std::ranges::any_of(asset.source.nodes, is_absent) || std::ranges::any_of(asset.source.proxies, is_absent)) {
@@ -115,6 +144,11 @@ physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const Expo
         std::iota(art.tops.begin(), art.tops.end(), 0);
     }
     select_nodes(art);
+    for (std::size_t node = 0; is_thinned && node < count; ++node) {
+        const int mesh = art.scene.nodes[node].mesh;
+        if (art.included[node] && mesh >= 0 && art.scene.meshes[mesh].positions.empty())
+            art.scene.meshes[mesh] = whole.meshes[mesh];
+    }
 
     // The settings may have overruled what the names say.
     restore_stated_art(asset, art.scene);

@@ -33,8 +33,14 @@ struct SourceArt {
     }
 };
 
+enum class ArtWanted : std::uint8_t {
+    kAll,
+    kOwnMeshes,  ///< The scene may lack its images, and the meshes that only other parts of a kit show.
+};
+
 /// Fails when the source is unreadable, or is not the file that the asset was cooked from.
-[[nodiscard]] physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const ExportDef& def);
+[[nodiscard]] physcore::Result<SourceArt> load_source_art(const CookedAsset& asset, const ExportDef& def,
+                                                          ArtWanted wanted = ArtWanted::kAll);
 
 /// Says what the import of the source had to leave out.
 void add_import_losses(const std::vector<ImportNote>& notes, Losses& losses);

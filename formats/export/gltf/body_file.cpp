@@ -341,8 +341,34 @@ void report_helpers(const SourceArt& art, Losses& losses) {
                     quoted_list(names)));
 }
 
+physcore::Result<ArtFile> whole_art_file(const Scene& scene, const ExportDef& def, bool plain_data) {
+    if (scene.format == "gltf") return repack_gltf(scene, def, plain_data);
+    ArtFile file = rewrite_scene(scene);
+    add_unread_gltf_losses(scene, def, file.losses);
+    return file;
+}
+
+/// For a part of a kit whose source is kept. The kit's file is made once, and each part copies only its own share.
+physcore::Result<ArtFile> share_of_art_file(const SourceArt& art, const ExportDef& def, bool plain_data) {
+    std::shared_ptr<ArtFile>& whole = def.kept->files[plain_data ? 1 : 0];
+    if (!whole) {
+        physcore::Result<ArtFile> made = whole_art_file(def.kept->scene.value(), def, plain_data);
+        if (!made) return made;
+        whole = std::make_shared<ArtFile>(std::move(*made));
+    }
+    if (!items_of(whole->glb.json, "animations").empty()) return *whole;
+    std::vector<std::size_t> tops;
+    for (const int top : art.tops) {
+        if (const std::optional<WrittenNode>& written = whole->nodes[top]) tops.push_back(written->top);
+    }
+    return ArtFile{copy_for_nodes(whole->glb, tops), whole->nodes, whole->losses};
+}
+
 physcore::Result<BodyFile> assemble_body_file(const CookedAsset& asset, const ExportDef& def, GlbTarget& target) {
-    auto art = load_source_art(asset, def);
+    const bool is_part = !asset.source.nodes.empty();
+    // New meshes may use any of the kit's materials.
+    const bool takes_share = is_part && def.kept != nullptr && !target.assembly && !target.edit;
+    auto art = load_source_art(asset, def, takes_share ? ArtWanted::kOwnMeshes : ArtWanted::kAll);
     if (!art) return physcore::fail(art.error());
     if (target.assembly) {
         if (auto fits = fit_to_source(*target.assembly, art->scene); !fits) return physcore::fail(fits.error());
@@ -351,11 +377,9 @@ physcore::Result<BodyFile> assemble_body_file(const CookedAsset& asset, const Ex
     }
     const bool replaces_art = target.assembly && target.assembly->replaces_art;
     const bool is_gltf = art->scene.format == "gltf";
-    const bool is_part = !asset.source.nodes.empty();
-    auto source = is_gltf ? repack_gltf(art->scene, def, target.plain_data) : rewrite_scene(art->scene);
+    auto source = takes_share ? share_of_art_file(*art, def, target.plain_data)
+                              : whole_art_file(art->scene, def, target.plain_data);
     if (!source) return physcore::fail(source.error());
-
-    if (!is_gltf) add_unread_gltf_losses(art->scene, def, source->losses);
 
     const bool has_physics = target.convention != CollisionConvention::kPlain;
     const bool keeps_own = has_physics && asset.handmade && !asset.is_trigger() && !is_part && !target.assembly &&

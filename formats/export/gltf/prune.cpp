@@ -115,16 +115,21 @@ void prune_clips(Json& json, const std::set<std::size_t>& nodes) {
     json["animations"] = std::move(clips);
 }
 
-void repack_views(Glb& glb) {
-    const std::string old = std::exchange(glb.binary, {});
+/// Moves the bytes of the views, which lie in `old`, to the file's own buffer.
+void store_views(Glb& glb, std::string_view old) {
     for (Json& view : items_of(glb.json, "bufferViews")) {
+        if (view.empty()) continue;
         for (const bool compressed : {false, true}) {
             Json* range = compressed ? meshopt_range(view) : &view;
             if (range == nullptr || range->value("buffer", 0) != 0) continue;
             const std::size_t offset = std::min(range->value("byteOffset", std::size_t{0}), old.size());
-            (*range)["byteOffset"] = glb.store(std::string_view(old).substr(offset, range->at("byteLength")));
+            (*range)["byteOffset"] = glb.store(old.substr(offset, range->at("byteLength")));
         }
     }
+}
+
+void repack_views(Glb& glb) {
+    store_views(glb, std::exchange(glb.binary, {}));
     if (glb.binary.empty()) glb.json.erase("buffers");
 }
 
@@ -147,6 +152,26 @@ Renumbering keep_only(Glb& glb, std::size_t root) {
     }
     repack_views(glb);
     return nodes;
+}
+
+Glb copy_for_nodes(Glb& glb, std::span<const std::size_t> nodes) {
+    Used used;
+    for (const std::size_t node : nodes) mark_used(glb.json, "nodes", node, used);
+    Glb copy{.json = Json::object()};
+    for (const auto& member : glb.json.items()) {
+        const std::string& key = member.key();
+        const Json& table = member.value();
+        if (!table.is_array() || std::ranges::find(kPrunedTables, key) == std::end(kPrunedTables)) {
+            copy.json[key] = table;
+            continue;
+        }
+        Json& entries = copy.json[key] = Json(table.size(), Json::object());
+        if (const auto found = used.find(key); found != used.end()) {
+            for (const std::size_t index : found->second) entries[index] = table[index];
+        }
+    }
+    store_views(copy, glb.binary);
+    return copy;
 }
 
 void remove_unused_data(Glb& glb) {

@@ -15,6 +15,10 @@ using Renumbering = std::vector<std::optional<std::size_t>>;
 /// indices.
 Renumbering keep_only(Glb& glb, std::size_t root);
 
+/// A copy in which all that these nodes do not use is blank and has no bytes, while every index holds. It is quick
+/// however large the file is, which must have no clips. `glb` does not change.
+[[nodiscard]] Glb copy_for_nodes(Glb& glb, std::span<const std::size_t> nodes);
+
 /// Removes the accessors and views that nothing uses, with their bytes, and the buffers that have no view left.
 void remove_unused_data(Glb& glb);
 

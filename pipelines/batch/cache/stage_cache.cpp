@@ -43,6 +43,11 @@ void StageCache::note(const Probe& probe) {
     add_answer(probe, answer);
 }
 
+void StageCache::note_all_again() {
+    const std::scoped_lock lock(mutex_);
+    stage_answers_.insert(answers_.begin(), answers_.end());
+}
+
 std::optional<StageCache::Stage> StageCache::run(const Digest& key,
                                                  physcore::FunctionRef<std::optional<StageResult>()> work) {
     if (std::optional<Cache::Hit> hit = cache_ ? cache_->recall(key, prober_) : std::nullopt) {

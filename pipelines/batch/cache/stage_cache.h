@@ -31,6 +31,9 @@ public:
     void note(const Probe& probe);
     void note(const ClipQuestion& question) { note(prober_.clip_probe(question)); }
 
+    /// The stage under way depends on all that has been read so far, as when it uses what an earlier one kept.
+    void note_all_again();
+
     struct Stage {
         StageResult result;
         Digest entry;

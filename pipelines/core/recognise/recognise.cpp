@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
 #include <tuple>
 
 namespace pipelines {
@@ -315,8 +316,12 @@ std::optional<Identity> stated_kind(Kinds kinds, std::string_view path, const No
 physcore::Result<Identity> recognise(Kinds kinds, std::string_view path, const formats::Scene& scene,
                                      const NodeGroup& group, const SourceSettings& source_settings) {
     const formats::Settings settings = source_settings.for_asset(group.with_host(), group.top());
-    const physcore::Result<Vocabulary> vocabulary = Vocabulary::make(kinds, settings.recognise.words);
-    if (!vocabulary) return physcore::fail(vocabulary.error());
+    std::optional<Vocabulary> studios;
+    if (!settings.recognise.words.empty()) {
+        physcore::Result<Vocabulary> made = Vocabulary::make(kinds, settings.recognise.words);
+        if (!made) return physcore::fail(made.error());
+        studios = std::move(*made);
+    }
 
     const formats::Settings own = source_settings.for_asset_alone(group.with_host(), group.top());
     const bool is_part = !group.name.empty() && group.kind.empty();
@@ -327,7 +332,7 @@ physcore::Result<Identity> recognise(Kinds kinds, std::string_view path, const f
     PathParts parts = parts_of(path);
     // A kit's file holds its parts as a folder would.
     if (is_part) parts.folders.insert(parts.folders.begin(), parts.stem);
-    NameReader reader(*vocabulary, clues);
+    NameReader reader(studios ? *studios : built_in_vocabulary(kinds), clues);
     reader.read_name(group.name.empty() ? parts.stem : group.name);
     reader.read_nodes();
     reader.read_materials();
@@ -342,9 +347,18 @@ physcore::Result<Identity> recognise(Kinds kinds, std::string_view path, const f
     return *identity;
 }
 
+const Vocabulary& built_in_vocabulary(Kinds kinds) {
+    static std::mutex mutex;
+    static std::map<std::pair<const Kind*, std::size_t>, Vocabulary> made;
+    const std::scoped_lock lock(mutex);
+    const auto [entry, is_new] = made.try_emplace({kinds.data(), kinds.size()});
+    if (is_new) entry->second = Vocabulary::make(kinds).value();
+    return entry->second;
+}
+
 const Kind& kind_by_path(Kinds kinds, std::string_view path) {
     if (const std::optional<Identity> stated = stated_kind(kinds, path, {}, {})) return *stated->kind;
-    const Vocabulary vocabulary = Vocabulary::make(kinds).value();
+    const Vocabulary& vocabulary = built_in_vocabulary(kinds);
     for (const std::string_view folder : parts_of(path).folders) {
         const std::vector<Sense> sorting = sorting_senses(vocabulary.read(folder));
         if (!sorting.empty()) return *sorting.front().kind;

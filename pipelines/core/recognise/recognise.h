@@ -13,6 +13,9 @@ namespace pipelines {
 [[nodiscard]] physcore::Result<Identity> recognise(Kinds kinds, std::string_view path, const formats::Scene& scene,
                                                    const NodeGroup& group, const SourceSettings& settings);
 
+/// Without a studio's own words. It is made once for each list of kinds, which must last as long as the program.
+[[nodiscard]] const Vocabulary& built_in_vocabulary(Kinds kinds);
+
 /// What a file is taken for until it has been read: by its format, or the nearest folder that is named for a kind.
 [[nodiscard]] const Kind& kind_by_path(Kinds kinds, std::string_view path);
 
