@@ -123,7 +123,7 @@ format_csharp() {
 
 # need_bench_peers BENCHMARK
 need_bench_peers() {
-    if [[ $1 == decompose ]]; then need_conda coacd coacd=1.0.14 numpy; elif [[ $1 != fracture && $1 != batch ]]; then need_jolt; fi
+    if [[ $1 == decompose ]]; then need_conda coacd coacd=1.0.14 numpy; elif [[ $1 != fracture && $1 != batch && $1 != whole-run ]]; then need_jolt; fi
 }
 
 need_interop_peers() {

@@ -1,2 +1,5 @@
 physcook_bench(batch physcook_batch physcook_testdata)
 add_dependencies(bench_batch physcook)
+
+physcook_bench(whole_run physcook_batch physcook_testdata bench_large_levels)
+add_dependencies(bench_whole_run physcook)

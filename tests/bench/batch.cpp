@@ -2,8 +2,8 @@
 // two workers over one. `bench_batch SMALL LARGE` takes other sizes than 1,000 and 10,000.
 
 #include "pipelines/batch/platform.h"
-#include "testdata/models/model.h"
 #include "tests/bench/harness.h"
+#include "tests/bench/tiny_props.h"
 #include "tests/support/folders.h"
 
 #include <fmt/core.h>
@@ -18,23 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace platform = pipelines::platform;
-
-/// Crates and wedges, no two alike, a hundred to a folder. Every fourth is an OBJ with a material library.
-void write_assets(const tests::TempDir& project, int count) {
-    for (int index = 0; index < count; ++index) {
-        const physcore::DVec3 size{0.4 + 0.01 * (index % 47), 0.3 + 0.01 * (index % 29), 0.4 + 0.01 * (index % 31)};
-        const testdata::Mesh mesh = index % 3 == 0 ? testdata::extrude({{0, 0}, {size.x, 0}, {0, size.y}}, size.z)
-                                                   : testdata::box(size, {0, size.y / 2, 0});
-        const testdata::Model model = {{"Body", mesh, {"Paint"}}};
-        const std::string name = fmt::format("art/set{}/prop{}", index / 100, index);
-        if (index % 4 == 0) {
-            project.write(name + ".obj", fmt::format("mtllib prop{}.mtl\n{}", index, testdata::to_obj(model)));
-            project.write(name + ".mtl", testdata::to_mtl(model));
-        } else {
-            project.write(name + ".glb", testdata::to_glb(model));
-        }
-    }
-}
 
 /// The most that the process itself has had, without its workers. 0 once it has ended.
 double peak_megabytes(int process) {
@@ -116,7 +99,7 @@ int main(int argc, char** argv) {
     fmt::print("{:>7} {:18} {:>7} {:>9} {:>13} {:>12}\n", "assets", "run", "workers", "seconds", "ms per asset",
                "main, MB");
     const tests::TempDir few;
-    write_assets(few, small);
+    bench::write_tiny_props(few, small);
 
     // One, two, two, one: a drift in the machine's speed meets both alike.
     const Cost alone = run_cold(few, small, 1);
@@ -128,7 +111,7 @@ int main(int argc, char** argv) {
     print_row(small, "cold", 1, alone_again);
 
     const tests::TempDir many;
-    write_assets(many, large);
+    bench::write_tiny_props(many, large);
     const Cost more = measure_size(many, large);
 
     const double pair_seconds = (pair.seconds + pair_again.seconds) / 2;
