@@ -28,11 +28,14 @@ protected:
         return counts;
     }
 
-    /// Each size is twice the one before, so what the last step adds may be twice what the first does.
-    static void expect_linear(std::array<Counts, 3> counts) {
+    /// Both are past the size at which a report's texts move to a temporary file, which adds a fixed amount an asset.
+    static constexpr int kSizes[] = {80, 240};
+
+    /// The margin is for the last block of those texts, which stays in memory.
+    static void expect_linear(std::array<Counts, 2> counts) {
         for (const char* name : {"rchar", "wchar", "syscr", "syscw"}) {
             EXPECT_GT(counts[1][name], counts[0][name]) << name;
-            EXPECT_LT(counts[2][name] - counts[1][name], 2.15 * (counts[1][name] - counts[0][name])) << name;
+            EXPECT_LT(counts[1][name] / kSizes[1], 1.1 * counts[0][name] / kSizes[0]) << name;
         }
     }
 
@@ -50,9 +53,9 @@ protected:
 };
 
 TEST_F(Growth, APartOfAKitTakesNoMoreRoomOrReadingInALargerKit) {
-    std::array<Counts, 3> counts;
-    for (int size = 0; size < 3; ++size) {
-        put(fmt::format("{}/kit.glb", size), kit_of(12 << size));
+    std::array<Counts, 2> counts;
+    for (int size = 0; size < 2; ++size) {
+        put(fmt::format("{}/kit.glb", size), kit_of(kSizes[size]));
         counts[size] = traffic_of(fmt::format("run art/{0} -o out{0} --set split=nodes", size));
     }
     expect_linear(counts);
@@ -61,7 +64,7 @@ TEST_F(Growth, APartOfAKitTakesNoMoreRoomOrReadingInALargerKit) {
             return text_of(fmt::format("out{}/assets/kit.glb#Crate005{}", size, suffix)).size();
         };
         EXPECT_GT(bytes(0), 0U) << suffix;
-        EXPECT_EQ(bytes(2), bytes(0)) << suffix;
+        EXPECT_EQ(bytes(1), bytes(0)) << suffix;
     }
 }
 
@@ -82,9 +85,9 @@ TEST_F(Growth, APartIsExportedAsIfTheKitWereReadForItAlone) {
 }
 
 TEST_F(Growth, ARunFromTheCacheIntoAnEmptyFolderIsLinear) {
-    std::array<Counts, 3> counts;
-    for (int size = 0, written = 0; size < 3; ++size) {
-        for (; written < 20 << size; ++written)
+    std::array<Counts, 2> counts;
+    for (int size = 0, written = 0; size < 2; ++size) {
+        for (; written < kSizes[size]; ++written)
             put(fmt::format("crate{:03}.glb", written), model_of(block({0.5, 0.4, 0.6 + 0.0001 * written})));
         ASSERT_EQ(physcook("run art -o first --cache cache").status, 0);
         counts[size] = traffic_of(fmt::format("run art -o fresh{} --cache cache {}", size, kinds_));
