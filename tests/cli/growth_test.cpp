@@ -31,11 +31,13 @@ protected:
     /// Both are past the size at which a report's texts move to a temporary file, which adds a fixed amount an asset.
     static constexpr int kSizes[] = {80, 240};
 
-    /// The margin is for the last block of those texts, which stays in memory.
+    /// The last block of those texts stays in memory, which spares the smaller run up to 256 KiB each way, and five
+    /// reads for each of the 60 or so assets in it.
     static void expect_linear(std::array<Counts, 2> counts) {
-        for (const char* name : {"rchar", "wchar", "syscr", "syscw"}) {
+        for (const auto& [name, spared] :
+             Counts{{"rchar", 256 << 10}, {"wchar", 256 << 10}, {"syscr", 300}, {"syscw", 1}}) {
             EXPECT_GT(counts[1][name], counts[0][name]) << name;
-            EXPECT_LT(counts[1][name] / kSizes[1], 1.1 * counts[0][name] / kSizes[0]) << name;
+            EXPECT_LT(counts[1][name] / kSizes[1], 1.02 * (counts[0][name] + spared) / kSizes[0]) << name;
         }
     }
 
