@@ -12,7 +12,8 @@ namespace formats {
 /// What an asset looks like, for scenarios to compare with and for the report to show. It never ships.
 struct Preview {
     /// The source's scene with the asset's meshes alone, moved so that each `world` is in the asset's frame. Nodes and
-    /// materials keep their indices. Of the physics that the source states, only the nodes' roles are kept.
+    /// materials keep their indices, and are blank where the asset has no use for them. Of the physics that the source
+    /// states, only the nodes' roles are kept.
     Scene scene;
 
     /// From cooking.
