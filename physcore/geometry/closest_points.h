@@ -17,7 +17,7 @@ struct PointPair {
 };
 
 template <class T>
-Vector3<T> closest_on_segment(Vector3<T> point, Vector3<T> from, Vector3<T> to) {
+inline Vector3<T> closest_on_segment(Vector3<T> point, Vector3<T> from, Vector3<T> to) {
     const Vector3<T> along = to - from;
     const T reach = dot(point - from, along);
     if (reach <= 0) return from;

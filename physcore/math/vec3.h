@@ -54,18 +54,18 @@ constexpr T length_squared(Vector3<T> a) {
 }
 
 template <class T>
-T length(Vector3<T> a) {
+inline T length(Vector3<T> a) {
     return std::sqrt(dot(a, a));
 }
 
 template <class T>
-T distance(Vector3<T> a, Vector3<T> b) {
+inline T distance(Vector3<T> a, Vector3<T> b) {
     return length(a - b);
 }
 
 /// The unit vector along `a`, or `fallback` when `a` has no length.
 template <class T>
-Vector3<T> normalize(Vector3<T> a, Vector3<T> fallback = {}) {
+inline Vector3<T> normalize(Vector3<T> a, Vector3<T> fallback = {}) {
     const T size = length(a);
     return size > 0 ? a / size : fallback;
 }
@@ -81,7 +81,7 @@ constexpr Vector3<T> max(Vector3<T> a, Vector3<T> b) {
 }
 
 template <class T>
-Vector3<T> abs(Vector3<T> a) {
+inline Vector3<T> abs(Vector3<T> a) {
     return {std::abs(a.x), std::abs(a.y), std::abs(a.z)};
 }
 
