@@ -4,6 +4,7 @@
 #include "physcore/math/trig.h"
 #include "pipelines/geometry/cutting/contact.h"
 #include "pipelines/geometry/cutting/islands.h"
+#include "pipelines/geometry/cutting/joints.h"
 #include "pipelines/geometry/cutting/split.h"
 
 #include <algorithm>
@@ -168,6 +169,12 @@ constexpr std::size_t kSamplesPerSite = 24;
 constexpr int kAttempts = 8;
 constexpr double kSlightFlaw = 0.12;
 
+/// Timber that fills this share of the box with its spread is one beam or board.
+constexpr double kBeamFill = 0.75;
+
+/// A joint is worth pieces that are less even.
+constexpr double kJointFlaw = 0.7;
+
 /// More cells than this are never all free of strays, so they are cut only once.
 constexpr int kMostCellsRetried = 8;
 
@@ -247,23 +254,25 @@ int Divider::merge_slivers(std::vector<Lump>& lumps, double least_volume) const 
 
 Roughness Divider::roughness_for(const Lump& lump, int count, const Spread& spread) const {
     const double size = piece_size(spread.extents(), count);
-    if (def_.roughness == 0 || !(size > 0)) return {};
+    const double roughness = def_.roughness * lump.layout.roughness;
+    if (roughness == 0 || !(size > 0)) return {};
     const double cell = piece_size(spread.extents(), std::max<double>(count, lump.worth * def_.leaves)) / def_.detail;
-    return {def_.roughness * size, std::max(size / 3, 1.5 * cell), cell};
+    return {roughness * size, std::max(size / 3, 1.5 * cell), cell};
 }
 
-Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector<DVec3>& samples, double stray) {
+Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector<DVec3>& samples, double stray,
+                                  const PlannedCut* joint) {
     const std::size_t first_crack = cracks_.size();
-    const Roughness roughness = roughness_for(lump, count, spread_of(samples));
+    const Roughness roughness = joint != nullptr ? Roughness{} : roughness_for(lump, count, spread_of(samples));
     Attempt result;
     std::size_t planned = 2;
-    if (def_.layout.pattern == Pattern::kVoronoi) {
+    if (lump.layout.pattern == Pattern::kVoronoi) {
         const std::vector<DVec3> sites = scatter_sites(samples, count, random_);
         planned = sites.size();
         for (Chunk& cell : split_into_cells(lump.chunk, sites, roughness, random_, cracks_))
             add_islands(std::move(cell), lump.worth / static_cast<double>(planned), result.lumps);
     } else {
-        const PlannedCut plan = plan_cut(def_.layout, samples, count, stray, random_);
+        const PlannedCut plan = joint != nullptr ? *joint : plan_cut(lump.layout, samples, count, stray, random_);
         cracks_.push_back(make_crack(plan.point, plan.normal, roughness, random_.next()));
         Halves halves = split(lump.chunk, cracks_.back(), static_cast<std::uint32_t>(first_crack));
         add_islands(std::move(halves.below), lump.worth * plan.share, result.lumps);
@@ -273,6 +282,10 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
     result.cracks.assign(cracks_.begin() + static_cast<std::ptrdiff_t>(first_crack), cracks_.end());
     cracks_.resize(first_crack);
     if (result.lumps.size() < 2) return {};
+    for (Lump& part : result.lumps) {
+        part.member = lump.member;
+        part.layout = lump.layout;
+    }
 
     result.counts = apportion(result.lumps, count);
     double load = 0;
@@ -285,13 +298,33 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
     return result;
 }
 
+/// Gives nothing when it has no joint. The lump then gets the grain of its longest axis.
+Divider::Attempt Divider::part_at_joint(Lump& lump, int count, const std::vector<DVec3>& samples) {
+    const Spread spread = spread_of(samples);
+    const DVec3 extents = spread.extents();
+    if (lump.volume < kBeamFill * extents.x * extents.y * extents.z) {
+        const std::vector<PlannedCut> joints = plan_joints(lump.chunk, samples, count);
+        for (std::size_t index = 0; index < std::min<std::size_t>(joints.size(), kAttempts); ++index) {
+            Attempt next = attempt(lump, count, samples, 0, &joints[index]);
+            if (!next.lumps.empty() && next.flaw < kJointFlaw) return next;
+        }
+    }
+    lump.layout.pattern = Pattern::kSplinters;
+    lump.layout.grain = spread.axes[0];
+    return {};
+}
+
 void Divider::divide(Lump lump, int count, std::vector<Lump>& out) {
     Attempt best;
     if (count > 1 && lump.volume > 0) {
-        const bool cells = def_.layout.pattern == Pattern::kVoronoi;
+        const bool cells = lump.layout.pattern == Pattern::kVoronoi;
         const std::size_t wanted = std::max(kSamples, cells ? kSamplesPerSite * count : 0);
         const std::vector<DVec3> samples = sample_matter(lump.chunk, wanted, random_);
-        const int attempts = !cells ? kAttempts : count <= kMostCellsRetried ? kAttempts / 2 : 1;
+        if (lump.layout.pattern == Pattern::kTimber) best = part_at_joint(lump, count, samples);
+        const int attempts = !best.lumps.empty()          ? 0
+                             : !cells                     ? kAttempts
+                             : count <= kMostCellsRetried ? kAttempts / 2
+                                                          : 1;
         for (int round = 0; round < attempts && (best.lumps.empty() || best.flaw > kSlightFlaw); ++round) {
             Attempt next = attempt(lump, count, samples, static_cast<double>(round) / kAttempts);
             if (!next.lumps.empty() && (best.lumps.empty() || next.flaw < best.flaw)) best = std::move(next);

@@ -12,10 +12,13 @@ struct Lump {
 
     /// The share of all the leaves that it should yield.
     double worth = 0;
+
+    /// The index of the member that it is part of, and how it is cut.
+    std::uint32_t member = 0;
+    Layout layout;
 };
 
 struct DividerDef {
-    Layout layout;
     std::span<const double> body_weights;
 
     /// Surfaces this near are one island. Metres.
@@ -52,7 +55,9 @@ private:
         double flaw = 0;
     };
 
-    [[nodiscard]] Attempt attempt(const Lump& lump, int count, const std::vector<DVec3>& samples, double stray);
+    [[nodiscard]] Attempt attempt(const Lump& lump, int count, const std::vector<DVec3>& samples, double stray,
+                                  const PlannedCut* joint = nullptr);
+    [[nodiscard]] Attempt part_at_joint(Lump& lump, int count, const std::vector<DVec3>& samples);
     [[nodiscard]] Roughness roughness_for(const Lump& lump, int count, const Spread& spread) const;
     void add_islands(Chunk chunk, double worth, std::vector<Lump>& lumps) const;
     int merge_slivers(std::vector<Lump>& lumps, double least_volume) const;

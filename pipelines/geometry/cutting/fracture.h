@@ -17,6 +17,9 @@ struct FractureDef {
 
     /// Unit vectors toward the sides that are fixed to the world.
     std::vector<DVec3> anchors;
+
+    /// Whether what is given walls keeps its density. Otherwise it keeps its mass.
+    bool weighs_walls = false;
 };
 
 struct Fracture {
@@ -29,8 +32,8 @@ struct Fracture {
     std::vector<cutting::Bond> bonds;
 };
 
-/// Cuts a solid that lies near the origin into a tree of pieces, whose masses add up to that of `whole`. Fails only
-/// when `def` is out of range.
+/// Cuts a solid that lies near the origin into a tree of pieces, whose masses add up to that of `whole`, but see
+/// `weighs_walls`. Fails only when `def` is out of range.
 [[nodiscard]] physcore::Result<Fracture> fracture(const Solid& solid, const MassProperties& whole,
                                                   const FractureDef& def, physcore::Executor* executor = nullptr);
 

@@ -2,6 +2,7 @@
 
 #include "pipelines/geometry/cutting/chains.h"
 #include "pipelines/geometry/cutting/islands.h"
+#include "pipelines/geometry/cutting/panes.h"
 
 #include <algorithm>
 #include <map>
@@ -27,14 +28,6 @@ Triangle own_corners(const Solid& solid, const SolidPart& part, std::uint32_t tr
     return {a - part.first_vertex, b - part.first_vertex, c - part.first_vertex};
 }
 
-Chunk surface_of(const Solid& solid, const SolidPart& part) {
-    const auto& positions = solid.surface.positions;
-    Chunk chunk{.positions = {positions.begin() + part.first_vertex, positions.begin() + part.end_vertex}};
-    for (std::uint32_t t = part.first_triangle; t < part.end_triangle; ++t)
-        chunk.add({FacetKind::kArt, t, part.body}, own_corners(solid, part, t));
-    return chunk;
-}
-
 Chunk two_sided(const Solid& solid, const SolidPart& sheet) {
     Chunk chunk = surface_of(solid, sheet);
     for (std::uint32_t t = sheet.first_triangle; t < sheet.end_triangle; ++t)
@@ -42,31 +35,87 @@ Chunk two_sided(const Solid& solid, const SolidPart& sheet) {
     return chunk;
 }
 
-Chunk thickened(const Solid& solid, const SolidPart& sheet) {
-    Chunk chunk = surface_of(solid, sheet);
+/// Moves a sheet's front and back apart, by these distances in metres.
+Chunk thickened(Chunk chunk, double forward, double backward) {
     const auto count = static_cast<std::uint32_t>(chunk.positions.size());
+    const std::size_t facets = chunk.facets.size();
     std::vector<DVec3> normals(count);
-    for (std::size_t facet = 0; facet < chunk.facets.size(); ++facet) {
+    for (std::size_t facet = 0; facet < facets; ++facet) {
         const DVec3 normal = normalize(outline_area(chunk.positions, chunk.outline(facet)));
         for (const Edge& edge : chunk.outline(facet)) normals[edge.from] += normal;
     }
     for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
-        const DVec3 aside = normalize(normals[vertex]) * (solid.sheet_thickness / 2);
-        chunk.positions.push_back(chunk.positions[vertex] - aside);
-        chunk.positions[vertex] += aside;
+        const DVec3 normal = normalize(normals[vertex]);
+        chunk.positions.push_back(chunk.positions[vertex] - normal * backward);
+        chunk.positions[vertex] += normal * forward;
     }
     Chain border = chunk.edges;
     cancel_opposites(border);
-    for (std::uint32_t t = sheet.first_triangle; t < sheet.end_triangle; ++t) {
-        const auto [a, b, c] = own_corners(solid, sheet, t);
-        chunk.add({FacetKind::kArt, t, sheet.body}, Triangle{a + count, c + count, b + count});
+    for (std::size_t facet = 0; facet < facets; ++facet) {
+        const Origin origin = chunk.facets[facet].origin;
+        const std::span<const Edge> edges = chunk.outline(facet);
+        chunk.add(origin, Triangle{edges[0].from + count, edges[2].from + count, edges[1].from + count});
     }
-    const Origin rim{FacetKind::kRim, sheet.first_triangle, sheet.body};
+    const Origin rim{FacetKind::kRim, chunk.facets[0].origin.source, chunk.facets[0].origin.body};
     for (const auto& [from, to] : border) {
         chunk.add(rim, Triangle{to, from, from + count});
         chunk.add(rim, Triangle{to, from + count, to + count});
     }
     return chunk;
+}
+
+/// A sheet that is the outside of something hollow gets its wall on the inside, where it does not show.
+Chunk walled(Chunk sheet, const Solid& solid, const Makeup& makeup, CutMatter& matter) {
+    double outward = 0, area = 0;
+    for (std::size_t facet = 0; facet < sheet.facets.size(); ++facet) {
+        const DVec3 normal = outline_area(sheet.positions, sheet.outline(facet));
+        outward += dot(normal, sheet.positions[sheet.outline(facet)[0].from] - solid.bounds.center());
+        area += length(normal);
+    }
+    const bool is_outside = (makeup.is_hollow || !makeup.pieces.empty()) && std::abs(outward) > 2 * makeup.wall * area;
+    if (!is_outside) return thickened(std::move(sheet), solid.sheet_thickness / 2, solid.sheet_thickness / 2);
+    matter.has_walled_sheets = true;
+    return thickened(std::move(sheet), outward > 0 ? 0 : makeup.wall, outward > 0 ? makeup.wall : 0);
+}
+
+Chain outline_of(const Triangle& t) { return {{t[0], t[1]}, {t[1], t[2]}, {t[2], t[0]}}; }
+
+Chunk pane_chunk(const Solid& solid, const Pane& pane) {
+    const Origin rim{FacetKind::kRim, pane.triangles[0], solid.part_of[pane.triangles[0]]};
+    ChunkBuilder builder(solid.surface.positions);
+    for (const std::uint32_t t : pane.triangles)
+        builder.add({FacetKind::kArt, t, rim.body}, outline_of(solid.surface.triangles[t]));
+    for (const Triangle& triangle : pane.edge) builder.add(rim, outline_of(triangle));
+    return pane.is_sheet ? thickened(builder.take(), solid.sheet_thickness / 2, solid.sheet_thickness / 2)
+                         : builder.take();
+}
+
+/// What is left of a part once the panes are out. `is_glazed` marks their triangles.
+Chunk unglazed(const Solid& solid, const SolidPart& part, std::span<const Pane> panes,
+               const std::vector<bool>& is_glazed) {
+    const auto first = is_glazed.begin() + part.first_triangle, end = is_glazed.begin() + part.end_triangle;
+    if (std::find(first, end, true) == end) return surface_of(solid, part);
+    const auto kept = static_cast<std::uint32_t>(std::find(first, end, false) - is_glazed.begin());
+    if (kept == part.end_triangle) return {};
+    ChunkBuilder builder(solid.surface.positions);
+    for (std::uint32_t t = kept; t < part.end_triangle; ++t) {
+        if (!is_glazed[t]) builder.add({FacetKind::kArt, t, part.body}, outline_of(solid.surface.triangles[t]));
+    }
+    for (const Pane& pane : panes) {
+        if (part.kind == PartKind::kSheet || &solid.parts[solid.part_of[pane.triangles[0]]] != &part) continue;
+        for (const Triangle& triangle : pane.edge)
+            builder.add({FacetKind::kRim, kept, part.body}, outline_of(reversed(triangle)));
+    }
+    return builder.take();
+}
+
+void gather_pieces(const Solid& solid, const Makeup& makeup, CutMatter& matter) {
+    matter.pieces.resize(std::ranges::max(makeup.pieces) + 1);
+    for (std::size_t index = 0; index < solid.parts.size(); ++index) {
+        Chunk chunk = surface_of(solid, solid.parts[index]);
+        if (solid.parts[index].kind == PartKind::kSheet) chunk = walled(std::move(chunk), solid, makeup, matter);
+        matter.pieces[makeup.pieces[index]].append(chunk);
+    }
 }
 
 /// For each part, whether it is cut.
@@ -95,18 +144,39 @@ std::vector<double> weigh_bodies(const Solid& solid) {
 
 }  // namespace
 
-CutMatter gather_matter(const Solid& solid, int leaves) {
+Chunk surface_of(const Solid& solid, const SolidPart& part) {
+    const auto& positions = solid.surface.positions;
+    Chunk chunk{.positions = {positions.begin() + part.first_vertex, positions.begin() + part.end_vertex}};
+    for (std::uint32_t t = part.first_triangle; t < part.end_triangle; ++t)
+        chunk.add({FacetKind::kArt, t, part.body}, own_corners(solid, part, t));
+    return chunk;
+}
+
+CutMatter gather_matter(const Solid& solid, int leaves, const Makeup& makeup) {
     CutMatter matter{.body_weights = weigh_bodies(solid)};
+    if (!makeup.pieces.empty()) {
+        gather_pieces(solid, makeup, matter);
+        return matter;
+    }
+    const std::vector<Pane> panes = find_panes(solid, makeup.stuffs);
+    std::vector<bool> is_glazed(solid.surface.triangles.size());
+    for (const Pane& pane : panes) {
+        matter.panes.push_back(pane_chunk(solid, pane));
+        for (const std::uint32_t triangle : pane.triangles) is_glazed[triangle] = true;
+    }
     const std::vector<bool> is_cut = choose_parts(solid);
     Chunk all;
     for (std::size_t index = 0; index < solid.parts.size(); ++index) {
         const SolidPart& part = solid.parts[index];
-        if (is_cut[index]) {
-            all.append(part.kind == PartKind::kSheet ? thickened(solid, part) : surface_of(solid, part));
+        Chunk chunk = unglazed(solid, part, panes, is_glazed);
+        if (chunk.empty()) continue;
+        if (is_cut[index] || chunk.facets.size() < part.end_triangle - part.first_triangle) {
+            all.append(part.kind == PartKind::kSheet ? walled(std::move(chunk), solid, makeup, matter) : chunk);
         } else {
             matter.riders.push_back({two_sided(solid, part)});
         }
     }
+    if (all.empty()) return matter;
     std::vector<Chunk> islands = split_into_islands(std::move(all), kTouchingShare * solid.bounds.diagonal());
     std::vector<double> volumes;
     volumes.reserve(islands.size());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipelines/geometry/cutting/chunk.h"
+#include "pipelines/geometry/cutting/stuff.h"
 #include "pipelines/geometry/solid/solid.h"
 
 namespace pipelines::cutting {
@@ -19,16 +20,25 @@ struct Rider {
 
 /// A solid, ready for cutting.
 struct CutMatter {
-    /// At least one.
+    /// There is at least one of these three. The pieces are those that the artist has cut.
     std::vector<Chunk> islands;
+    std::vector<Chunk> panes;
+    std::vector<Chunk> pieces;
+
     std::vector<Rider> riders;
 
     /// For each part of the solid, about the share of its volume that no other part accounts for.
     std::vector<double> body_weights;
+
+    /// Whether a sheet got the wall of the makeup, and not the thickness that it has in the solid.
+    bool has_walled_sheets = false;
 };
 
 /// Sheets that make up much of the asset, such as a pane or a cup, are given their thickness and cut like the rest.
-[[nodiscard]] CutMatter gather_matter(const Solid& solid, int leaves);
+[[nodiscard]] CutMatter gather_matter(const Solid& solid, int leaves, const Makeup& makeup = {});
+
+/// The triangles of one part.
+[[nodiscard]] Chunk surface_of(const Solid& solid, const SolidPart& part);
 
 /// A chunk as a solid of its own, with a part for each of its bodies, and without their shares. `bodies` receives the
 /// index in `whole` of each.

@@ -64,8 +64,18 @@ constexpr double kWildLean = 1.6;
 /// Splinters are cut across once they are this many times as long as wide.
 constexpr double kSplinterAspect = 10;
 
-/// A wedge is cut across once it is this many times as long as wide.
+constexpr double kBoardAspect = 7;
+
+/// Times the usual lean: boards are nearly straight, and shards are pointed.
+constexpr double kBoardLean = 0.5;
+constexpr double kShardLean = 2.4;
+
+/// A chunk is part of a wall when it is thinner than this share of its width.
+constexpr double kWallShare = 0.5;
+
+/// A wedge is cut across once it is this many times as long as wide. Those of a pane are daggers.
 constexpr double kWedgeAspect = 1.4;
+constexpr double kDaggerAspect = 2.2;
 
 /// Radial pieces double in volume at this share of the radius.
 constexpr double kFineRadius = 0.35;
@@ -88,12 +98,13 @@ PlannedCut across(std::span<const DVec3> samples, DVec3 center, DVec3 normal, do
     return {center + normal * height, normal, share};
 }
 
-DVec3 leaning(DVec3 axis, double lean, physcore::Random& random) {
-    return normalize(axis + random.direction() * lean, axis);
-}
-
 /// Shortens what lies along the unit vector `axis` by `factor`.
 DVec3 squeezed(DVec3 vector, DVec3 axis, double factor) { return vector + axis * (dot(vector, axis) * (factor - 1)); }
+
+/// It does not lean toward `facing`, which is a unit vector or zero.
+DVec3 leaning(DVec3 axis, double lean, physcore::Random& random, DVec3 facing = {}) {
+    return normalize(axis + squeezed(random.direction(), facing, 0) * lean, axis);
+}
 
 Spread squeezed_spread(std::vector<DVec3> samples, DVec3 axis, double factor) {
     for (DVec3& sample : samples) sample = squeezed(sample, axis, factor);
@@ -112,7 +123,7 @@ PlannedCut plan_radial(const Layout& layout, std::vector<DVec3> samples, double 
     const Spread spread = spread_of(samples);
     if (distance(spread.center, layout.center) < 0.15 * spread.extents().x) {
         // The chunk lies all round the point.
-        const DVec3 normal = leaning(spread.axes[0], lean, random);
+        const DVec3 normal = leaning(spread.axes[0], lean, random, layout.facing);
         const auto below =
             std::ranges::count_if(samples, [&](DVec3 sample) { return dot(sample - layout.center, normal) < 0; });
         return {layout.center, normal, static_cast<double>(below) / static_cast<double>(samples.size())};
@@ -120,11 +131,14 @@ PlannedCut plan_radial(const Layout& layout, std::vector<DVec3> samples, double 
     const DVec3 outward = normalize(spread.center - layout.center, spread.axes[0]);
     const Spread sideways = squeezed_spread(samples, outward, 0);
     const double length_squared_outward = length_squared(spread.extents()) - length_squared(sideways.extents());
-    if (length_squared_outward > kWedgeAspect * kWedgeAspect * sideways.extents().x * sideways.extents().x)
-        return across(samples, spread.center, leaning(outward, lean / 2, random), share);
+    const bool is_pane = layout.facing != DVec3{};
+    const double aspect = is_pane ? kDaggerAspect : kWedgeAspect;
+    if (length_squared_outward > aspect * aspect * sideways.extents().x * sideways.extents().x)
+        return across(samples, spread.center, leaning(outward, is_pane ? 2 * lean : lean / 2, random, layout.facing),
+                      share);
 
-    const DVec3 side =
-        normalize(squeezed(leaning(sideways.axes[0], lean / 2, random), outward, 0), perpendicular(outward));
+    const DVec3 side = normalize(squeezed(leaning(sideways.axes[0], lean / 2, random, layout.facing), outward, 0),
+                                 perpendicular(outward));
     const double angle = quantile(samples, share, [&](DVec3 sample) {
         return physcore::trig::atan2(dot(sample - layout.center, side), dot(sample - layout.center, outward));
     });
@@ -181,9 +195,18 @@ PlannedCut plan_cut(const Layout& layout, std::vector<DVec3> samples, int count,
     if (layout.pattern == Pattern::kRadial) return plan_radial(layout, std::move(samples), share, lean, random);
 
     // Splinters are chunks in a space that is squeezed along the grain.
-    const double factor = layout.pattern == Pattern::kSplinters ? 1 / kSplinterAspect : 1;
+    const bool is_board = layout.pattern == Pattern::kBoards;
+    const double factor = layout.pattern == Pattern::kSplinters ? 1 / kSplinterAspect : is_board ? 1 / kBoardAspect : 1;
+    const double scale = layout.pattern == Pattern::kShards ? kShardLean : is_board ? kBoardLean : 1;
+    DVec3 facing;
+    if (layout.pattern != Pattern::kBalanced) {
+        // A slanting cut through a wall would leave a knife's edge.
+        const Spread wall = spread_of(samples);
+        if (wall.deviations.z < kWallShare * wall.deviations.y) facing = wall.axes[2];
+    }
     const Spread spread = squeezed_spread(samples, layout.grain, factor);
-    const DVec3 normal = normalize(squeezed(leaning(spread.axes[0], lean, random), layout.grain, factor));
+    const DVec3 normal =
+        normalize(squeezed(leaning(spread.axes[0], lean * scale, random, facing), layout.grain, factor));
     return across(samples, squeezed(spread.center, layout.grain, 1 / factor), normal, share);
 }
 

@@ -14,6 +14,9 @@ enum class Pattern : std::uint8_t {
     kVoronoi,    ///< The cells round evenly scattered sites.
     kSplinters,  ///< Long along the grain.
     kRadial,     ///< Wedges and rings about a point, finer near it.
+    kShards,     ///< Pointed, and cut square through a wall.
+    kBoards,     ///< Side by side along the grain.
+    kTimber,     ///< Parted at its joints, and then splinters along each beam or board.
 };
 
 /// A pattern, fitted to an asset.
@@ -26,6 +29,12 @@ struct Layout {
 
     /// Half the asset's diagonal.
     double radius = 0;
+
+    /// For the radial pattern in a pane: its unit normal, to which all cuts are parallel. Else zero.
+    DVec3 facing;
+
+    /// The share of the roughness that its cracks get.
+    double roughness = 1;
 };
 
 struct PlannedCut {

@@ -180,7 +180,7 @@ public:
         if (std::optional<Polytope> whole = hull_of(piece.chunk.positions)) {
             hulls.push_back({std::move(*whole), main_tag(piece.chunk)});
             trim(hulls, walls);
-            if (fits(hulls[0].hull, piece.chunk)) return hulls;
+            if (fits(hulls[0].hull, piece)) return hulls;
         }
         std::vector<std::uint32_t> bodies;
         const auto parts = decompose(solid_of(piece.chunk, solid_, bodies),
@@ -243,28 +243,34 @@ private:
         }
     }
 
-    /// Whether all of a triangle is in the solid or near it, to within about half the tolerance.
-    [[nodiscard]] bool hugs(const Corners& corners, double tolerance) const {
-        const DVec3 middle = centroid(corners);
-        const double radius = std::sqrt(farthest_corner_squared(corners, middle));
-        const std::optional<SurfacePoint> nearest = solid_.tree.closest_point(middle, std::max(radius, tolerance));
-        const double distance = nearest ? nearest->distance : TriangleTree::kNoLimit;
-        if (distance + radius <= tolerance) return true;
-        if (distance > 0.75 * tolerance && !solid_.contains(middle)) return false;
-        if (radius <= std::max(tolerance, 0.005 * solid_.bounds.diagonal()) || !nearest) return true;
-        const auto [first, second] = bisect(corners);
-        return hugs(first, tolerance) && hugs(second, tolerance);
+    /// What a piece's hulls may reach into. A frame's must leave room for its pane.
+    [[nodiscard]] const Solid& solid_around(const TreePiece& piece) const {
+        return piece.group < tree_.groups.size() ? tree_.groups[piece.group] : solid_;
     }
 
-    [[nodiscard]] bool fits(const Polytope& hull, const Chunk& chunk) const {
+    /// Whether all of a triangle is in the solid or near it, to within about half the tolerance.
+    [[nodiscard]] bool hugs(const Solid& solid, const Corners& corners, double tolerance) const {
+        const DVec3 middle = centroid(corners);
+        const double radius = std::sqrt(farthest_corner_squared(corners, middle));
+        const std::optional<SurfacePoint> nearest = solid.tree.closest_point(middle, std::max(radius, tolerance));
+        const double distance = nearest ? nearest->distance : TriangleTree::kNoLimit;
+        if (distance + radius <= tolerance) return true;
+        if (distance > 0.75 * tolerance && !solid.contains(middle)) return false;
+        if (radius <= std::max(tolerance, 0.005 * solid_.bounds.diagonal()) || !nearest) return true;
+        const auto [first, second] = bisect(corners);
+        return hugs(solid, first, tolerance) && hugs(solid, second, tolerance);
+    }
+
+    [[nodiscard]] bool fits(const Polytope& hull, const TreePiece& piece) const {
         const auto is_thick = [&](const Polytope::Face& face) {
             return overshoot(hull, opposite(DPlane{face.normal, face.offset})) >= thinnest_;
         };
         if (!std::ranges::all_of(hull.faces, is_thick)) return false;
-        if (def_.max_hulls == 1 || (solid_.parts.size() == 1 && hull.volume() <= kSnugVolume * volume_of(chunk)))
+        if (def_.max_hulls == 1 || (solid_.parts.size() == 1 && hull.volume() <= kSnugVolume * volume_of(piece.chunk)))
             return true;
-        return std::ranges::all_of(hull.faces,
-                                   [&](const Polytope::Face& face) { return hugs(hull.corners(face), tolerance_); });
+        return std::ranges::all_of(hull.faces, [&](const Polytope::Face& face) {
+            return hugs(solid_around(piece), hull.corners(face), tolerance_);
+        });
     }
 
     const Solid& solid_;

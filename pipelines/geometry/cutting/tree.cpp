@@ -2,6 +2,7 @@
 
 #include "pipelines/geometry/cutting/contact.h"
 #include "pipelines/geometry/cutting/divider.h"
+#include "pipelines/geometry/cutting/touch.h"
 
 #include <fmt/core.h>
 
@@ -27,21 +28,57 @@ constexpr double kTrianglesPerDetail = 10;
 /// So many of a rider's points are tried.
 constexpr std::size_t kRiderProbes = 32;
 
+/// Beside other matter, the panes get this share of the leaves, and each at least so many where that is allowed.
+constexpr double kPaneShare = 0.5;
+constexpr int kLeastShards = 4;
+
+/// The panes add at most this many times the leaves that were asked for.
+constexpr int kMostForPanes = 5;
+
+bool is_cut_member(const Member& member) { return !member.is_pane && member.breaking != Breaking::kNever; }
+
+/// For each member, the leaves that it should yield for each cubic metre, to a common scale. Glass is thin and breaks
+/// fine, and what stays whole yields one.
+std::vector<double> leaf_densities(std::span<const Member> members, const DividerDef& def) {
+    std::vector<double> densities(members.size(), 1);
+    if (std::ranges::all_of(members, is_cut_member)) return densities;
+    double glass = 0, rest = 0;
+    for (const Member& member : members) {
+        if (member.breaking != Breaking::kNever)
+            (member.is_pane ? glass : rest) += volume_of(member.chunk, def.body_weights);
+    }
+    const double glazed = rest > 0 ? (glass > 0 ? kPaneShare : 0) : 1;
+    for (std::size_t index = 0; index < members.size(); ++index) {
+        const Member& member = members[index];
+        densities[index] = member.breaking == Breaking::kNever ? 0
+                           : member.is_pane                    ? glazed / glass
+                                                               : (1 - glazed) / rest;
+    }
+    return densities;
+}
+
 class TreeGrower {
 public:
-    TreeGrower(const CutMatter& matter, const DividerDef& def) : divider_(def, tree_.cracks) {
+    TreeGrower(const Members& members, const DividerDef& def)
+        : members_(members.list),
+          densities_(leaf_densities(members.list, def)),
+          tree_{.cracks = members.cracks},
+          divider_(def, tree_.cracks) {
         tree_.pieces.emplace_back();
-        for (const Chunk& island : matter.islands) {
-            volume_ += frontier_.emplace_back(Bud{{island, volume_of(island, def.body_weights)}}).lump.volume;
+        for (std::uint32_t index = 0; index < members_.size(); ++index) {
+            const Member& member = members_[index];
+            frontier_.push_back({{member.chunk, volume_of(member.chunk, def.body_weights), 0, index, member.layout}});
+            volume_ += bulk_of(frontier_.back());
         }
-        for (Bud& bud : frontier_) bud.lump.worth = bud.lump.volume / volume_;
+        if (!(volume_ > 0)) volume_ = 1;
+        for (Bud& bud : frontier_) bud.lump.worth = bulk_of(bud) / volume_;
         // Several islands are the root's children from the start, and so are the pieces that they are first cut into.
         if (frontier_.size() == 1) {
             frontier_[0].parent = -1;
             tree_.pieces.clear();
         } else {
             tree_.pieces[0].is_leaf = false;
-            for (const Chunk& island : matter.islands) tree_.pieces[0].chunk.append(island);
+            for (const Member& member : members_) tree_.pieces[0].chunk.append(member.chunk);
         }
     }
 
@@ -54,7 +91,7 @@ public:
         if (count > 1) divide_the_largest();
         for (Bud& bud : frontier_) {
             Mesh mesh = triangulate(bud.lump.chunk);
-            tree_.pieces.push_back({bud.parent, true, std::move(bud.lump.chunk), std::move(mesh)});
+            add_piece({bud.parent, true, std::move(bud.lump.chunk), std::move(mesh)}, bud.lump.member);
         }
         return std::move(tree_);
     }
@@ -66,6 +103,15 @@ private:
         int parent = 0;
     };
 
+    [[nodiscard]] double bulk_of(const Bud& bud) const { return bud.lump.volume * densities_[bud.lump.member]; }
+
+    void add_piece(TreePiece piece, std::uint32_t member) {
+        piece.group = members_[member].group;
+        piece.breaking = members_[member].breaking;
+        piece.is_pane = members_[member].is_pane;
+        tree_.pieces.push_back(std::move(piece));
+    }
+
     /// Rounding, and islands that fall apart, are made up for in the buds that come after.
     void grow_level(int count, bool is_first) {
         std::vector<Bud> buds = std::exchange(frontier_, {});
@@ -74,7 +120,7 @@ private:
         for (Bud& bud : buds) {
             const double count_left = count - static_cast<double>(frontier_.size());
             const double fair = std::round(count_left * bud.lump.worth / std::max(worth_left, bud.lump.worth));
-            const double least = std::ceil(bud.lump.volume / volume_ * count / kLargestPlanned);
+            const double least = std::ceil(bulk_of(bud) / volume_ * count / kLargestPlanned);
             worth_left -= bud.lump.worth;
             const bool nests = !is_first || bud.parent < 0;
             sprout(std::move(bud), static_cast<int>(std::max({1.0, fair, least})), nests);
@@ -88,7 +134,7 @@ private:
         std::vector<Lump> parts;
         divider_.divide(std::move(bud.lump), count, parts);
         if (nests && parts.size() > 1) {
-            tree_.pieces.push_back({bud.parent, false, std::move(whole)});
+            add_piece({bud.parent, false, std::move(whole)}, parts[0].member);
             bud.parent = static_cast<int>(tree_.pieces.size() - 1);
         }
         for (Lump& part : parts) frontier_.push_back({std::move(part), bud.parent});
@@ -101,12 +147,14 @@ private:
             divided = false;
             const double limit = kLargestLeaf * volume_ / static_cast<double>(frontier_.size());
             for (Bud& bud : std::exchange(frontier_, {})) {
-                const int count = static_cast<int>(std::ceil(bud.lump.volume / limit));
+                const int count = static_cast<int>(std::ceil(bulk_of(bud) / limit));
                 divided = sprout(std::move(bud), count, false) || divided;
             }
         }
     }
 
+    std::span<const Member> members_;
+    std::vector<double> densities_;
     PieceTree tree_;
     Divider divider_;
     std::vector<Bud> frontier_;
@@ -115,7 +163,8 @@ private:
 
 Layout lay_out(const Solid& solid, const CutMatter& matter, const CutDef& def) {
     Layout layout{def.pattern, {0, 1, 0}, {}, solid.bounds.diagonal() / 2};
-    if (def.pattern != Pattern::kSplinters && def.pattern != Pattern::kRadial) return layout;
+    if ((def.pattern != Pattern::kSplinters && def.pattern != Pattern::kRadial) || matter.islands.empty())
+        return layout;
     Chunk all;
     for (const Chunk& island : matter.islands) all.append(island);
     physcore::Random random(0);
@@ -125,16 +174,16 @@ Layout lay_out(const Solid& solid, const CutMatter& matter, const CutDef& def) {
     return layout;
 }
 
-PieceTree grow_once(const CutMatter& matter, const DividerDef& def, std::span<const int> levels) {
+PieceTree grow_once(const Members& matter, const DividerDef& def, std::span<const int> levels) {
     PieceTree tree = TreeGrower(matter, def).run(levels);
     std::size_t before = 0, after = 0;
-    for (const Chunk& island : matter.islands) before += island.facets.size();
+    for (const Member& member : matter.list) before += member.chunk.facets.size();
     for (const TreePiece& piece : tree.pieces) after += piece.mesh.triangles.size();
     tree.added_triangles = std::max(after, before) - before;
     return tree;
 }
 
-PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const CutDef& def) {
+PieceTree grow_within_budget(const Members& matter, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
     divider.detail = std::min(kMostDetail, std::sqrt(budget / divider.leaves / kTrianglesPerDetail));
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
@@ -148,6 +197,16 @@ PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const 
     PieceTree tree = grow_once(matter, divider, def.levels);
     tree.flattened = def.roughness > 0 && !tree.cracks.empty();
     return tree;
+}
+
+/// The panes get leaves of their own, beside those of a wall that breaks too.
+void add_leaves_for_panes(const Members& members, std::vector<int>& levels, int leaves) {
+    const auto panes = static_cast<int>(std::ranges::count(members.list, true, &Member::is_pane));
+    if (panes == 0) return;
+    int wanted = std::max(leaves, kLeastShards * panes);
+    if (std::ranges::any_of(members.list, is_cut_member)) wanted = std::max(leaves * 3 / 2, 2 * kLeastShards * panes);
+    wanted = std::min({wanted, kMostForPanes * leaves, kMostLeaves});
+    levels.front() = levels.front() * wanted / leaves;
 }
 
 /// Leaves that share less than the square of this share of the diagonal meet only along an edge.
@@ -189,14 +248,21 @@ physcore::Result<PieceTree> grow_tree(const Solid& solid, const CutDef& def) {
     const physcore::Result<int> leaves = count_leaves(def.levels);
     if (!leaves) return physcore::fail(leaves.error());
     if (!(def.roughness >= 0 && def.roughness <= 0.25)) return physcore::fail("the roughness must be from 0 to 0.25");
-    CutMatter matter = gather_matter(solid, *leaves);
-    const DividerDef divider{.layout = lay_out(solid, matter, def),
-                             .body_weights = matter.body_weights,
+    CutMatter matter = gather_matter(solid, *leaves, def.makeup);
+    const MemberDef sorting{lay_out(solid, matter, def), *leaves, def.grain, def.center, def.spares_frames,
+                            def.varies_roughness,        def.seed};
+    Members members = find_members(solid, matter, def.makeup, sorting);
+    CutDef grown = def;
+    if (def.adds_for_panes && !def.levels.empty()) add_leaves_for_panes(members, grown.levels, *leaves);
+    const DividerDef divider{.body_weights = matter.body_weights,
                              .reach = kTouchingShare * solid.bounds.diagonal(),
-                             .leaves = *leaves,
+                             .leaves = *count_leaves(grown.levels),
                              .roughness = def.roughness,
                              .seed = def.seed};
-    PieceTree tree = grow_within_budget(matter, divider, def);
+    PieceTree tree = grow_within_budget(members, divider, grown);
+    tree.groups = std::move(members.groups);
+    tree.hollowing = members.hollowing;
+    tree.has_own_walls = members.hollowing != Hollowing::kNone || matter.has_walled_sheets;
     tree.riders = std::move(matter.riders);
     if (tree.riders.empty()) return tree;
     const LeafFinder finder(tree);
@@ -239,6 +305,16 @@ std::vector<Bond> find_bonds(const PieceTree& tree, std::span<const DVec3> ancho
                 if (contact.area > least) contacts[{a->first, b->first}] += contact;
             }
         }
+    }
+    if (tree.groups.size() > 1) {
+        std::vector<Mesh> meshes;
+        std::vector<std::uint32_t> groups;
+        for (const TreePiece& piece : tree.pieces) {
+            meshes.push_back(piece.mesh);
+            groups.push_back(piece.group);
+        }
+        for (const Touch& touch : find_touches(meshes, kTouchingShare * diagonal, groups))
+            contacts[{static_cast<int>(touch.a), static_cast<int>(touch.b)}] += touch.contact;
     }
 
     std::vector<Bond> bonds;

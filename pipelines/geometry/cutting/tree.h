@@ -1,8 +1,6 @@
 #pragma once
 
-#include "pipelines/geometry/cutting/crack.h"
-#include "pipelines/geometry/cutting/matter.h"
-#include "pipelines/geometry/cutting/patterns.h"
+#include "pipelines/geometry/cutting/members.h"
 
 #include <optional>
 
@@ -28,6 +26,16 @@ struct CutDef {
 
     /// The most that cutting may add. Rough cracks are coarsened to keep within it, in the end to flat ones.
     std::size_t max_triangles = 100'000;
+
+    /// Where it says more, it overrules `pattern`.
+    Makeup makeup;
+
+    /// As in `MemberDef`.
+    bool spares_frames = true;
+    bool varies_roughness = true;
+
+    /// Whether the first level may have more children, so that every pane gets enough shards.
+    bool adds_for_panes = false;
 };
 
 struct TreePiece {
@@ -43,6 +51,11 @@ struct TreePiece {
 
     /// Of a leaf: indices into `PieceTree::riders`.
     std::vector<std::uint32_t> riders;
+
+    /// Those of the member that it is part of. A root of several members has no group.
+    std::uint32_t group = kNoIndex;
+    Breaking breaking = Breaking::kPlain;
+    bool is_pane = false;
 };
 
 struct PieceTree {
@@ -55,6 +68,13 @@ struct PieceTree {
 
     /// Whether the budget made cracks flat that were to be rough.
     bool flattened = false;
+
+    /// As in `Members`.
+    std::vector<Solid> groups;
+    Hollowing hollowing = Hollowing::kNone;
+
+    /// Whether walls were given to what was modelled solid or as a skin, so that the volume is not the solid's.
+    bool has_own_walls = false;
 };
 
 /// The product of the levels. Fails when that or one of them is out of range.
@@ -90,8 +110,8 @@ struct Bond {
     DVec3 normal;
 };
 
-/// One for each pair of leaves that share a crack, in order; then one for each leaf that reaches a side of the whole
-/// that a unit vector of `anchors` points to.
+/// One for each pair of leaves that share a crack or touch, in order; then one for each leaf that reaches a side of the
+/// whole that a unit vector of `anchors` points to.
 [[nodiscard]] std::vector<Bond> find_bonds(const PieceTree& tree, std::span<const DVec3> anchors = {});
 
 }  // namespace pipelines::cutting

@@ -5,6 +5,10 @@ namespace pipelines::destructible {
 Rules rules() {
     using enum formats::Severity;
     static const Rule kRules[] = {
+        {"fracture.pattern", kInfo, "A pattern was chosen",
+         "With fracture.pattern at auto, the pieces follow what the thing is made of, or are those that its artist "
+         "cut. The note says what was chosen, and why.",
+         "Nothing, if that is right. Else name the material for what it is, or set fracture.pattern."},
         {"fracture.sliver", kWarning, "A piece is too small or too thin",
          "A piece is under 1 cm long, or 100 times as long as it is wide, and will jitter or pass through things. "
          "Slivers that a cut makes are merged into a neighbour, so it is the art or the levels that ask for it. It is "

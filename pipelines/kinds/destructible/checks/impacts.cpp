@@ -20,12 +20,25 @@ constexpr double kTopOverThrow = 4;
 /// A share of the object's size.
 constexpr double kBallRadius = 0.06;
 
+/// No piece that was cut has this share of the mass.
+constexpr float kFrameShare = 0.4f;
+
 /// The middle of the most massive convex part, which unlike the whole's centre of mass is never in thin air.
+/// Where one piece has much of the mass, as a window's frame does, it is the middle of those others that is struck.
 DVec3 solid_point(const RestingObject& object) {
     const std::span<const FracturePiece> pieces = object.tree.pieces();
     const std::uint32_t heaviest =
         std::ranges::max(object.tree.leaves(), {}, [&](std::uint32_t leaf) { return pieces[leaf].mass.mass; });
-    const Shape& shape = pieces[0].shape ? pieces[0].shape : pieces[heaviest].shape;
+    const MassProperties &whole = pieces[0].mass, &most = pieces[heaviest].mass;
+    const Shape* struck = pieces[0].shape ? &pieces[0].shape : &pieces[heaviest].shape;
+    if (object.tree.leaves().size() > 2 && most.mass > kFrameShare * whole.mass) {
+        const Vec3 middle = (whole.center * whole.mass - most.center * most.mass) / (whole.mass - most.mass);
+        const auto remoteness = [&](std::uint32_t leaf) {
+            return std::pair(leaf == heaviest, distance(pieces[leaf].mass.center, middle));
+        };
+        struck = &pieces[std::ranges::min(object.tree.leaves(), {}, remoteness)].shape;
+    }
+    const Shape& shape = *struck;
     MassProperties largest = shape.children().empty() ? *compute_mass_properties(shape, 1) : MassProperties{};
     for (const CompoundChild& child : shape.children()) {
         const MassProperties own = *compute_mass_properties(child.shape, 1);

@@ -1,8 +1,9 @@
 #include "formats/settings/table.h"
 #include "formats/text/quantity.h"
 #include "pipelines/core/cook/cook_context.h"
+#include "pipelines/core/cook/mass_metrics.h"
 #include "pipelines/geometry/cutting/fracture.h"
-#include "pipelines/kinds/destructible/cook/steps.h"
+#include "pipelines/kinds/destructible/cook/makeup.h"
 #include "pipelines/kinds/destructible/kind.h"
 
 #include <fmt/core.h>
@@ -40,7 +41,17 @@ std::vector<DVec3> anchored_sides(const CookContext& work) {
     return sides;
 }
 
-FractureDef fracture_def(const CookContext& work) {
+/// Whether the whole was weighed as a solid of a given density, and not as the thing that it is.
+bool is_weighed_by_density(const CookContext& work) {
+    const formats::Settings& settings = work.settings;
+    if (settings.mass.kg || settings.mass.model == formats::MassModel::kShell ||
+        (work.authored.mass && !settings.stated.contains("mass.density")))
+        return false;
+    return settings.mass.model == formats::MassModel::kSolid || settings.mass.thickness_m ||
+           std::ranges::any_of(work.art.surfaces, &ArtSurface::is_density_stated);
+}
+
+FractureDef fracture_def(const CookContext& work, const cutting::Makeup& makeup) {
     using enum cutting::Pattern;
     const formats::Settings& settings = work.settings;
     using Asked = formats::FracturePattern;
@@ -58,7 +69,21 @@ FractureDef fracture_def(const CookContext& work) {
                     .mass = mass_def(work),
                     .anchors = anchored_sides(work)};
     if (settings.fracture.center) def.cuts.center = *settings.fracture.center - work.asset.origin;
+    def.cuts.makeup = makeup;
+    def.cuts.spares_frames = pattern == Asked::kAuto && settings.fracture.unbreakable.empty();
+    def.cuts.varies_roughness = !settings.stated.contains("fracture.roughness");
+    def.cuts.adds_for_panes = !settings.stated.contains("fracture.levels");
+    def.weighs_walls = is_weighed_by_density(work);
     return def;
+}
+
+/// The intact object must weigh and turn as its pieces do.
+void weigh_as_walls(CookContext& work, formats::CookedMass& mass, const MassProperties& walls) {
+    if (is_weighed_by_density(work)) work.report.mass_reason = "Its walls are weighed at their density.";
+    mass = {walls.mass,          walls.volume, walls.center + work.asset.origin, walls.inertia, walls.principal_moments,
+            walls.principal_axes};
+    for (const formats::Metric& metric : mass_metrics(mass))
+        std::ranges::find(work.report.metrics, metric.name, &formats::Metric::name)->value = metric.value;
 }
 
 /// Empty when the settings make sense together.
@@ -70,16 +95,18 @@ std::string fault_in_cut_settings(const formats::Settings& settings) {
 }
 
 /// A setting of another pattern would be passed over in silence.
-void note_unused_cut_settings(const formats::Settings& settings, Findings& findings) {
-    const auto note = [&](std::string_view key, std::string_view pattern) {
-        if (chosen_word(settings, "fracture.pattern") == pattern) return;
+void note_unused_cut_settings(const formats::Settings& settings, const cutting::PieceTree& tree, Findings& findings) {
+    const auto note = [&](std::string_view key, std::string_view pattern, bool is_used) {
+        if (is_used || chosen_word(settings, "fracture.pattern") == pattern) return;
         findings.push_back(
             raise({.rule = "import.ignored",
                    .message = fmt::format("{} was not used, because fracture.pattern is not {}.", key, pattern),
                    .setting = fmt::format(R"({{"fracture.pattern":"{}"}})", pattern)}));
     };
-    if (settings.fracture.grain) note("fracture.grain", "splinters");
-    if (settings.fracture.center) note("fracture.center", "radial");
+    const bool has_wood = std::ranges::count(tree.pieces, cutting::Breaking::kWood, &cutting::TreePiece::breaking) > 0;
+    if (settings.fracture.grain) note("fracture.grain", "splinters", has_wood);
+    if (settings.fracture.center)
+        note("fracture.center", "radial", std::ranges::any_of(tree.pieces, &cutting::TreePiece::is_pane));
 }
 
 Result<formats::CookedPiece> cook_piece(CookContext& work, const Fracture& cut, std::size_t index) {
@@ -193,12 +220,20 @@ Result<> cook_fracture(CookContext& work) {
     if (std::string fault = fault_in_cut_settings(work.settings); !fault.empty()) {
         return work.refuse("fracture", {raise({.rule = "import.settings", .message = std::move(fault)})});
     }
-    const Result<TracedSolid> traced = trace_solid(work);
+    Result<TracedSolid> traced = trace_solid(work);
     if (!traced) return physcore::fail(traced.error());
-    const formats::CookedMass& mass = *work.asset.mass;
+    JudgedMakeup judged = judge_makeup(work);
+    const bool is_chosen = work.settings.fracture.pattern == formats::FracturePattern::kAuto;
+    if (std::optional<ArtistsPieces> own = is_chosen ? find_artists_pieces(work, *traced) : std::nullopt) {
+        *traced = std::move(own->traced);
+        judged.makeup.pieces = std::move(own->pieces);
+        judged.reasons[cutting::Breaking::kNever] = std::move(own->reason);
+    }
+    formats::CookedMass& mass = *work.asset.mass;
     const Result<Fracture> cut = fracture(traced->solid, {mass.volume, mass.mass, mass.center - work.asset.origin},
-                                          fracture_def(work), work.executor);
+                                          fracture_def(work, judged.makeup), work.executor);
     if (!cut) return physcore::fail(cut.error());
+    if (cut->tree.has_own_walls) weigh_as_walls(work, mass, cut->masses[0]);
 
     formats::CookedFracture cooked{.interior_material = work.settings.fracture.interior_material};
     for (const formats::SceneMaterial& material : work.scene.materials) cooked.art_materials.push_back(material.name);
@@ -220,10 +255,13 @@ Result<> cook_fracture(CookContext& work) {
         cooked.bonds.push_back(
             {bond.a, bond.b, static_cast<float>(bond.area), 0, to_float(bond.center), to_float(bond.normal)});
     }
-    if (Result<> done = set_bond_strengths(work.asset, cooked, work.settings); !done) return done;
+    std::vector<bool> is_pane(cut->tree.pieces.size());
+    for (std::size_t index = 0; index < is_pane.size(); ++index) is_pane[index] = cut->tree.pieces[index].is_pane;
+    if (Result<> done = set_bond_strengths(work.asset, cooked, work.settings, is_pane); !done) return done;
 
     Findings findings = describe_cuts(work, traced->solid, *cut);
-    note_unused_cut_settings(work.settings, findings);
+    note_unused_cut_settings(work.settings, cut->tree, findings);
+    if (is_chosen) findings.push_back(describe_patterns(judged, cut->tree));
     work.report.add_check("fracture", std::move(findings));
     work.report.metrics.insert(work.report.metrics.end(), {{"pieces", leaves},
                                                            {"bonds", static_cast<std::int64_t>(cooked.bonds.size())},

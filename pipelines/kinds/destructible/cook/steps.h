@@ -8,10 +8,11 @@
 namespace pipelines::destructible {
 
 /// Glues each island that touches nothing to its nearest neighbour, and gives every bond its strength. The asset needs
-/// its shapes, mass and motion, and not yet its fracture.
+/// its shapes, mass and motion, and not yet its fracture. `is_pane` says for each piece whether it is flat glass.
 [[nodiscard]] physcore::Result<> set_bond_strengths(const formats::CookedAsset& asset,
                                                     formats::CookedFracture& fracture,
-                                                    const formats::Settings& settings);
+                                                    const formats::Settings& settings,
+                                                    const std::vector<bool>& is_pane);
 
 /// A solid that knows which triangle of the art each of its own came from.
 struct TracedSolid {

@@ -58,21 +58,30 @@ double cube_root(double value) {
     return root;
 }
 
-/// The stress at which stopping the whole object from `speed` just frees the median leaf. Pascals.
-double stress_for_speed(const CookedFracture& fracture, double speed) {
+/// The stress at which stopping the panes, or else all the rest, from `speed` just frees their median leaf. Pascals.
+double stress_for_speed(const CookedFracture& fracture, double speed, const std::vector<bool>& is_pane, bool of_panes) {
     const std::vector<double> by_piece = sum_by_leaf(fracture, &CookedBond::area);
     std::vector<double> areas;
-    for (const std::uint32_t leaf : formats::leaf_pieces(fracture)) areas.push_back(by_piece[leaf]);
+    double mass = 0;
+    for (const std::uint32_t leaf : formats::leaf_pieces(fracture)) {
+        if (is_pane[leaf] != of_panes) continue;
+        areas.push_back(by_piece[leaf]);
+        mass += fracture.pieces[leaf].mass.mass;
+    }
+    if (areas.empty()) return 0;
     std::ranges::sort(areas);
     const double side = cube_root(std::min(kUsualLeafCount / static_cast<double>(areas.size()), 1.0));
-    return fracture.pieces[0].mass.mass * speed * side * side / (physcore::kBlowSeconds * areas[areas.size() / 2]);
+    return mass * speed * side * side / (physcore::kBlowSeconds * areas[areas.size() / 2]);
 }
 
-/// The object can then stand on any one of its pieces.
-void bear_whole_weight(CookedFracture& fracture) {
+/// The object can then stand on any one of its pieces, but for glass that a frame keeps off the floor.
+void bear_whole_weight(CookedFracture& fracture, const std::vector<bool>& is_pane) {
+    const bool is_framed =
+        std::ranges::any_of(formats::leaf_pieces(fracture), [&](std::uint32_t leaf) { return !is_pane[leaf]; });
     const double weight = fracture.pieces[0].mass.mass * length(physcore::WorldDef{}.gravity);
     const std::vector<double> strengths = sum_by_leaf(fracture, &CookedBond::strength);
     for (CookedBond& bond : fracture.bonds) {
+        if (is_framed && (is_pane[bond.a] || is_pane[bond.b])) continue;
         const double weaker = std::min(strengths[bond.a], strengths[bond.b]);
         bond.strength *= static_cast<float>(std::max(kSafetyFactor * weight / weaker, 1.0));
     }
@@ -197,17 +206,22 @@ void glue_islands(const formats::CookedAsset& asset, formats::CookedFracture& fr
 }  // namespace
 
 physcore::Result<> set_bond_strengths(const formats::CookedAsset& asset, CookedFracture& fracture,
-                                      const formats::Settings& settings) {
+                                      const formats::Settings& settings, const std::vector<bool>& is_pane) {
     glue_islands(asset, fracture);
     if (fracture.bonds.empty()) return {};
-    const double stress =
-        settings.fracture.strength.value_or(stress_for_speed(fracture, settings.fracture.break_speed));
-    for (CookedBond& bond : fracture.bonds)
+    const auto stress_of = [&](bool panes) {
+        return settings.fracture.strength.value_or(
+            stress_for_speed(fracture, settings.fracture.break_speed, is_pane, panes));
+    };
+    const double glass = stress_of(true), rest = stress_of(false);
+    for (CookedBond& bond : fracture.bonds) {
+        const double stress = is_pane[bond.a] || (bond.b >= 0 && is_pane[bond.b]) ? glass : rest;
         bond.strength = static_cast<float>(std::clamp<double>(stress * bond.area, 1 / kUnbreakable, kUnbreakable));
+    }
     if (settings.fracture.strength) return {};
 
     if (std::ranges::none_of(fracture.bonds, [](const CookedBond& bond) { return bond.b < 0; }))
-        bear_whole_weight(fracture);
+        bear_whole_weight(fracture, is_pane);
     return bear_bending(asset, fracture).and_then([&] { return bear_resting_loads(asset, fracture, settings.sim.hz); });
 }
 
