@@ -1,6 +1,7 @@
 #include "formats/text/quantity.h"
 #include "pipelines/core/cook/believable_mass.h"
 #include "pipelines/core/cook/cook_context.h"
+#include "pipelines/core/cook/mass_metrics.h"
 #include "pipelines/core/cook/size_check.h"
 #include "pipelines/core/rules.h"
 
@@ -119,12 +120,7 @@ physcore::Result<> cook_mass(CookContext& work) {
     body.center = settings.mass.center.value_or(body.center + work.asset.origin);
 
     work.asset.mass = {body.mass, body.volume, body.center, body.inertia, body.principal_moments, body.principal_axes};
-    work.report.metrics.insert(work.report.metrics.end(), {{"volume_m3", body.volume},
-                                                           {"mass_kg", body.mass},
-                                                           {"center_of_mass_m", body.center},
-                                                           {"inertia_kg_m2", body.inertia},
-                                                           {"principal_moments_kg_m2", body.principal_moments},
-                                                           {"principal_axes", to_matrix(body.principal_axes)}});
+    std::ranges::move(mass_metrics(*work.asset.mass), std::back_inserter(work.report.metrics));
     if (work.asset.motion == physcore::Motion::kDynamic) {
         work.report.add_check("mass", check_mass(work, body, settings.mass.kg || work.authored.mass));
     }

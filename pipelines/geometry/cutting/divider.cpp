@@ -169,8 +169,8 @@ constexpr std::size_t kSamplesPerSite = 24;
 constexpr int kAttempts = 8;
 constexpr double kSlightFlaw = 0.12;
 
-/// Timber that fills this share of the box with its spread is one beam or board.
-constexpr double kBeamFill = 0.75;
+/// The section of a joint is measured on the samples, which takes more of them.
+constexpr std::size_t kJointSamples = 1536;
 
 /// A joint is worth pieces that are less even.
 constexpr double kJointFlaw = 0.7;
@@ -301,9 +301,8 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
 /// Gives nothing when it has no joint. The lump then gets the grain of its longest axis.
 Divider::Attempt Divider::part_at_joint(Lump& lump, int count, const std::vector<DVec3>& samples) {
     const Spread spread = spread_of(samples);
-    const DVec3 extents = spread.extents();
-    if (lump.volume < kBeamFill * extents.x * extents.y * extents.z) {
-        const std::vector<PlannedCut> joints = plan_joints(lump.chunk, samples, count);
+    if (!fills_its_box(lump.volume, spread)) {
+        const std::vector<PlannedCut> joints = plan_joints(lump.chunk, samples, lump.volume, count);
         for (std::size_t index = 0; index < std::min<std::size_t>(joints.size(), kAttempts); ++index) {
             Attempt next = attempt(lump, count, samples, 0, &joints[index]);
             if (!next.lumps.empty() && next.flaw < kJointFlaw) return next;
@@ -318,9 +317,10 @@ void Divider::divide(Lump lump, int count, std::vector<Lump>& out) {
     Attempt best;
     if (count > 1 && lump.volume > 0) {
         const bool cells = lump.layout.pattern == Pattern::kVoronoi;
-        const std::size_t wanted = std::max(kSamples, cells ? kSamplesPerSite * count : 0);
+        const bool is_timber = lump.layout.pattern == Pattern::kTimber;
+        const std::size_t wanted = std::max(is_timber ? kJointSamples : kSamples, cells ? kSamplesPerSite * count : 0);
         const std::vector<DVec3> samples = sample_matter(lump.chunk, wanted, random_);
-        if (lump.layout.pattern == Pattern::kTimber) best = part_at_joint(lump, count, samples);
+        if (is_timber) best = part_at_joint(lump, count, samples);
         const int attempts = !best.lumps.empty()          ? 0
                              : !cells                     ? kAttempts
                              : count <= kMostCellsRetried ? kAttempts / 2

@@ -19,7 +19,7 @@ constexpr double kFirstSeam = 0.07;
 /// Boards lie level, unless the side is this many times as tall as it is wide.
 constexpr double kTallSide = 1.3;
 
-/// A barrel's heads begin where it has narrowed to this share of its width.
+/// A barrel's heads begin where it has narrowed to this share of its width, or where its wall turns inward.
 constexpr double kHeadWidth = 0.6;
 
 /// Cells that were cut by different planes through one line agree on it to this share of their size.
@@ -33,10 +33,15 @@ Chunk fused(const Chunk& cells, std::uint32_t first_crack) {
     std::vector<std::uint32_t> order(cells.positions.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::stable_sort(order, {}, along);
+    std::vector<std::uint32_t> body_of(order.size());
+    for (std::size_t facet = 0; facet < cells.facets.size(); ++facet) {
+        for (const Edge& edge : cells.outline(facet)) body_of[edge.from] = cells.facets[facet].origin.body;
+    }
     DisjointSets sets(order.size());
     for (auto a = order.begin(); a != order.end(); ++a) {
         for (auto b = a + 1; b != order.end() && along(*b) <= along(*a) + tolerance; ++b) {
-            if (distance(cells.positions[*a], cells.positions[*b]) <= tolerance) sets.join(*a, *b);
+            if (body_of[*a] == body_of[*b] && distance(cells.positions[*a], cells.positions[*b]) <= tolerance)
+                sets.join(*a, *b);
         }
     }
     ChunkBuilder builder(cells.positions);
@@ -184,8 +189,11 @@ std::vector<Panel> split_into_sides(Chunk chunk, const Cavity& cavity, CavityCar
 std::vector<Panel> split_into_staves(Chunk chunk, const Cavity& cavity, CavityCarver& carver) {
     std::span<const Cavity::Ring> rings = cavity.rings;
     const double least = kHeadWidth * cavity.box.high.x;
-    while (rings.size() > 2 && rings[1].radius < least) rings = rings.subspan(1);
-    while (rings.size() > 2 && rings[rings.size() - 2].radius < least) rings = rings.first(rings.size() - 1);
+    const auto is_in_head = [&](const Cavity::Ring& end, const Cavity::Ring& next) {
+        return next.radius < least || next.radius - end.radius > 1.5 * std::abs(next.height - end.height);
+    };
+    while (rings.size() > 2 && is_in_head(rings[0], rings[1])) rings = rings.subspan(1);
+    while (rings.size() > 2 && is_in_head(rings.back(), rings[rings.size() - 2])) rings = rings.first(rings.size() - 1);
     std::vector<Panel> panels;
     panels.push_back({carver.cut_off(chunk, 2, rings.front().height, -1), cavity.axes[0]});
     panels.push_back({carver.cut_off(chunk, 2, rings.back().height, 1), cavity.axes[1]});

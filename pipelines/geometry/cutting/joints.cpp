@@ -6,6 +6,9 @@
 namespace pipelines::cutting {
 namespace {
 
+/// Of the box with the same spread. A board with some relief fills this much, and two at a right angle do not.
+constexpr double kBeamFill = 0.7;
+
 /// So many of the largest faces are tried.
 constexpr std::size_t kJointFaces = 48;
 
@@ -39,22 +42,21 @@ std::vector<DPlane> largest_faces(const Chunk& chunk, double clearance) {
     return planes;
 }
 
-double spread_volume(std::span<const DVec3> samples) {
-    const DVec3 extents = spread_of(samples).extents();
-    return extents.x * extents.y * extents.z;
-}
+double spread_volume(const Spread& spread) { return spread.extents().x * spread.extents().y * spread.extents().z; }
 
 }  // namespace
 
-std::vector<PlannedCut> plan_joints(const Chunk& chunk, std::span<const DVec3> samples, int count) {
+bool fills_its_box(double volume, const Spread& spread) { return volume >= kBeamFill * spread_volume(spread); }
+
+std::vector<PlannedCut> plan_joints(const Chunk& chunk, std::span<const DVec3> samples, double volume, int count) {
     const double diagonal = chunk.bounds().diagonal(), all = static_cast<double>(samples.size());
     std::vector<DPlane> planes = largest_faces(chunk, kJointClearance * diagonal);
     // What is round has no such faces, and is halved.
     const Spread spread = spread_of(samples);
     for (int axis = 0; axis < 3; ++axis) planes.push_back({spread.axes[axis], dot(spread.axes[axis], spread.center)});
 
-    const double whole = spread_volume(samples);
-    std::vector<std::pair<double, PlannedCut>> ranked;
+    const double whole = spread_volume(spread);
+    std::vector<std::pair<std::pair<bool, double>, PlannedCut>> ranked;
     std::vector<DVec3> below, above;
     for (const DPlane& plane : planes) {
         below.clear();
@@ -67,8 +69,13 @@ std::vector<PlannedCut> plan_joints(const Chunk& chunk, std::span<const DVec3> s
         }
         const double share = static_cast<double>(below.size()) / all;
         if (std::min(share, 1 - share) < kLeastHalf / count) continue;
-        const double cost =
-            spread_volume(below) + spread_volume(above) + kKerfCost * whole * 2 * std::min(near[0], near[1]) / all;
+        const Spread low = spread_of(below), high = spread_of(above);
+        const double kerf = (2 * std::min(near[0], near[1]) + 1) / all;
+        const double freed = std::max(fills_its_box(share * volume, low) ? share : 0,
+                                      fills_its_box((1 - share) * volume, high) ? 1 - share : 0);
+        const auto cost = freed > 0
+                              ? std::pair(false, kerf / (freed * freed))
+                              : std::pair(true, spread_volume(low) + spread_volume(high) + kKerfCost * whole * kerf);
         ranked.push_back({cost, {spread.center - plane.normal * plane.height(spread.center), plane.normal, share}});
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });

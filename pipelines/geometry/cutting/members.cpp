@@ -1,6 +1,7 @@
 #include "pipelines/geometry/cutting/members.h"
 
 #include "pipelines/geometry/cutting/hollow.h"
+#include "pipelines/geometry/cutting/joints.h"
 #include "pipelines/geometry/cutting/touch.h"
 
 #include <algorithm>
@@ -12,6 +13,11 @@ namespace {
 /// Parts are cut together when more than this share of the lesser's surface is inside the other. Apart, their pieces
 /// would overlap.
 constexpr double kPiercedShare = 0.005;
+
+/// The boards of a crate are worth that: they stay whole when up to this share is inside a neighbour. A board is at
+/// least so many times as long as it is thick.
+constexpr double kSunkBoardShare = 0.4;
+constexpr double kLeastBoardAspect = 4;
 
 /// A part below this share of the mean leaf, such as a nail, stays on its neighbour.
 constexpr double kLeastMember = 0.15;
@@ -68,6 +74,12 @@ std::vector<Chunk> split_into_bodies(const Chunk& chunk) {
     return list;
 }
 
+bool is_board(const Chunk& body) {
+    physcore::Random random(0);
+    const Spread spread = spread_of(sample_matter(body, kMemberSamples / 8, random));
+    return fills_its_box(volume_of(body), spread) && spread.deviations.x > kLeastBoardAspect * spread.deviations.z;
+}
+
 /// Sorts the bodies of an island into those that come apart from each other before anything cracks.
 class BodySorter {
 public:
@@ -75,9 +87,12 @@ public:
         : bodies_(split_into_bodies(island)), sets_(bodies_.size()) {
         std::vector<Mesh> meshes;
         meshes.reserve(bodies_.size());
+        std::vector<bool> are_boards;
         for (const Chunk& body : bodies_) {
             clusters_[static_cast<std::uint32_t>(meshes.size())] = {volume_of(body, matter.body_weights),
                                                                     breaking_of(body, solid, makeup), body.bounds()};
+            are_boards.push_back(makeup.is_hollow && clusters_.rbegin()->second.breaking == Breaking::kWood &&
+                                 is_board(body));
             meshes.push_back(triangulate(body));
         }
         const std::vector<Touch> touches = find_touches(meshes, kTouchingShare * solid.bounds.diagonal());
@@ -87,7 +102,8 @@ public:
             const Breaking a = clusters_[sets_.find(touch.a)].breaking, b = clusters_[sets_.find(touch.b)].breaking;
             if ((a == Breaking::kNever) != (b == Breaking::kNever)) continue;
             const bool has_no_joints = a == b && a != Breaking::kWood && a != Breaking::kStone;
-            if (has_no_joints || touch.buried > kPiercedShare) join(sets_.find(touch.a), sets_.find(touch.b));
+            const double allowed = are_boards[touch.a] && are_boards[touch.b] ? kSunkBoardShare : kPiercedShare;
+            if (has_no_joints || touch.buried > allowed) join(sets_.find(touch.a), sets_.find(touch.b));
         }
     }
 
@@ -266,13 +282,22 @@ private:
             members_.list.push_back(std::move(member));
             return;
         }
+        const std::size_t first = members_.list.size();
+        double volume = 0, area = 0;
         const int staves = 2 * std::clamp(def_.leaves * 3 / 8, 3, 8);
         for (Panel& panel :
              split_into_panels(std::exchange(member.chunk, {}), solid_, *cavity, staves, members_.cracks)) {
             Member& added = members_.list.emplace_back(member);
             added.chunk = std::move(panel.chunk);
             if (!def_.grain) added.layout.grain = panel.grain;
+            // Boards are about equally wide, however thick the trim on their side is.
+            const DVec3 extents = spread_in(added.chunk).extents();
+            const double own = volume_of(added.chunk, matter_.body_weights);
+            if (own > 0) added.fineness = extents.x * extents.y / own;
+            volume += own;
+            area += extents.x * extents.y;
         }
+        for (Member& added : std::span(members_.list).subspan(first)) added.fineness *= volume / area;
     }
 
     const Solid& solid_;

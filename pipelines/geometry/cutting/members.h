@@ -15,6 +15,9 @@ struct Member {
 
     /// Members of one group share cracks. Those of different groups are bonded where they touch.
     std::uint32_t group = 0;
+
+    /// How many times its share of the leaves it gets, beyond what its volume gives it.
+    double fineness = 1;
 };
 
 enum class Hollowing : std::uint8_t { kNone, kSides, kStaves, kWall };

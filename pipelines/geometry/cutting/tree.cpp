@@ -103,7 +103,9 @@ private:
         int parent = 0;
     };
 
-    [[nodiscard]] double bulk_of(const Bud& bud) const { return bud.lump.volume * densities_[bud.lump.member]; }
+    [[nodiscard]] double bulk_of(const Bud& bud) const {
+        return bud.lump.volume * densities_[bud.lump.member] * members_[bud.lump.member].fineness;
+    }
 
     void add_piece(TreePiece piece, std::uint32_t member) {
         piece.group = members_[member].group;

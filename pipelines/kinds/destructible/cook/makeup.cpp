@@ -37,6 +37,8 @@ constexpr std::pair<std::string_view, Substance> kThingWords[] = {
 
 struct MadeOf {
     Substance substance = Substance::kWood;
+
+    /// A clause that the name of the substance completes.
     std::string reason;
 };
 
@@ -49,15 +51,15 @@ public:
         const bool blends =
             material != work_.scene.materials.end() && material->alpha_mode == formats::AlphaMode::kBlend;
         if (const std::optional<Substance> named = read(name))
-            return MadeOf{*named, fmt::format("it has the material \"{}\"", name)};
+            return MadeOf{*named, fmt::format("its material \"{}\" says", name)};
         if (blends && (material->base_color[3] < kClearAlpha || names_one_of(name, kGlazedWords)))
-            return MadeOf{Substance::kGlass, fmt::format("its material \"{}\" is transparent", name)};
+            return MadeOf{Substance::kGlass, fmt::format("its material \"{}\" is transparent, like", name)};
         return {};
     }
 
     [[nodiscard]] std::optional<MadeOf> of_node(const std::string& name) const {
         const std::optional<Substance> named = read(name);
-        return named ? std::optional(MadeOf{*named, fmt::format("it has the node \"{}\"", name)}) : std::nullopt;
+        return named ? std::optional(MadeOf{*named, fmt::format("its node \"{}\" says", name)}) : std::nullopt;
     }
 
     /// `without_glass` is for when the materials show which of it is the glass that a name speaks of.
@@ -65,9 +67,9 @@ public:
         const auto& [thing, word, is_exact] = work_.identity.subject;
         const auto counts = [&](Substance substance) { return !without_glass || substance != Substance::kGlass; };
         if (const std::optional<Substance> named = work_.identity.substance; named && counts(*named))
-            return MadeOf{*named, "its names say so"};
+            return MadeOf{*named, "its names say"};
         if (thing == nullptr || !counts(thing->substance)) return {};
-        MadeOf usual{thing->substance, fmt::format("{} usually is", formats::with_article(word))};
+        MadeOf usual{thing->substance, fmt::format("{} is usually", formats::with_article(word))};
         for (const auto& [words, substance] : kThingWords) {
             if (names_one_of(word, words)) usual.substance = substance;
         }
@@ -144,8 +146,8 @@ void read_stuffs(const CookContext& work, JudgedMakeup& judged) {
         if (!made) made = whole;
         if (!made) continue;
         stuff.breaking = how_it_breaks(made->substance, work.identity.subject.thing);
-        judged.reasons.try_emplace(
-            stuff.breaking, fmt::format("it is taken for {}: {}", facts_of(made->substance).name(), made->reason));
+        judged.reasons.try_emplace(stuff.breaking,
+                                   fmt::format("{} {}", made->reason, facts_of(made->substance).name()));
     }
 }
 
