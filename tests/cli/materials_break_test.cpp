@@ -145,6 +145,7 @@ TEST_F(Breaks, ABarrelBecomesStavesThoughItsHoopsAreDiscs) {
         };
         EXPECT_GE(std::ranges::count_if(pieces, is_stave), 10) << tilt;
         EXPECT_LT(total_volume(pieces), 0.4 * 0.29);
+        EXPECT_LE(metric<std::int64_t>(asset_, "piece_triangles"), metric<std::int64_t>(asset_, "triangles") + 3000);
     }
 }
 
@@ -295,7 +296,7 @@ TEST_F(Breaks, AModelOfManyPartsIsNotTakenForPieces) {
         for (const double z : {-0.4, 0.4}) table.push_back({"Leg", box({0.1, 0.7, 0.1}, {x, 0.35, z})});
     }
     for (const Model& model : {table, plank_crate(0)}) {
-        cut("thing.glb", model);
+        cut("thing_broken.glb", model);
         EXPECT_FALSE(notes("artist"));
     }
 }

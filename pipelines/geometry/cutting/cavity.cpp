@@ -101,19 +101,18 @@ std::vector<Cavity::Ring> simplify_profile(std::span<const Cavity::Ring> profile
 double fit_turned_cavity(const Solid& solid, std::span<const DVec3> points, double wall, Cavity& cavity) {
     DAabb bounds;
     for (const DVec3& point : points) bounds.add(point);
-    const double step = std::max(wall / kLevelsPerWall, bounds.size().z / 1000);
+    const double step = wall / kLevelsPerWall;
     const auto count = static_cast<int>(bounds.size().z / step) + 1;
     std::vector<Cavity::Ring> profile(count);
     for (int level = 0; level < count; ++level) profile[level] = {bounds.low.z + level * step, DAabb::kHuge};
-    const double reach = std::max(wall, 1.5 * step);
     for (const DVec3& point : points) {
         const int nearest = static_cast<int>((point.z - bounds.low.z) / step);
         const double radius = lathe_radius(point, cavity.aspect);
         for (int level = std::max(nearest - kLevelsPerWall, 0); level <= nearest + kLevelsPerWall && level < count;
              ++level) {
             const double rise = profile[level].height - point.z;
-            if (std::abs(rise) >= reach) continue;
-            const double clearance = std::sqrt(reach * reach - rise * rise) / std::min(cavity.aspect, 1.0);
+            if (std::abs(rise) >= wall) continue;
+            const double clearance = std::sqrt(wall * wall - rise * rise) / std::min(cavity.aspect, 1.0);
             profile[level].radius = std::min(profile[level].radius, radius - clearance);
         }
     }
@@ -171,11 +170,12 @@ std::optional<Cavity> find_cavity(const Solid& solid, const Spread& matter, doub
     Cavity box{matter.center, walls};
     const double boxed = fit_box_cavity(in_frame(surface.exposed, box), deviations_along(matter, walls), wall, box);
     offer(box, boxed);
+    // A round wall that is thinner than the survey's spacing could break out between its points.
     for (const int axis : {1, 0, 2}) {
         Cavity turned{matter.center, {walls[(axis + 1) % 3], walls[(axis + 2) % 3], walls[axis]}};
         const DVec3 deviations = deviations_along(matter, turned.axes);
         turned.aspect = deviations.y / deviations.x;
-        const double volume = fit_turned_cavity(solid, in_frame(surface.exposed, turned), wall, turned);
+        const double volume = fit_turned_cavity(solid, in_frame(surface.exposed, turned), spacing, turned);
         offer(turned, volume);
     }
     if (!best) return best;

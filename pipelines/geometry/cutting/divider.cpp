@@ -197,6 +197,11 @@ std::vector<int> apportion(std::span<const Lump> lumps, int count) {
     return counts;
 }
 
+/// How many leaves a lump that is now cut into `count` ends as.
+int leaves_of(const Lump& lump, int count, const DividerDef& def) {
+    return std::max(count, static_cast<int>(std::lround(lump.worth * def.leaves)));
+}
+
 /// The lump with which a sliver shares the most area, or else the nearest.
 std::size_t host_for(std::size_t sliver, std::span<const Lump> lumps, std::span<const DAabb> bounds,
                      std::span<const Crack> cracks, double reach) {
@@ -278,7 +283,9 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
         add_islands(std::move(halves.below), lump.worth * plan.share, result.lumps);
         add_islands(std::move(halves.above), lump.worth * (1 - plan.share), result.lumps);
     }
-    const int slivers = merge_slivers(result.lumps, kSliverShare * lump.volume / count);
+    // A joint frees what it frees, such as all four legs, so it is judged by the leaves and not by this level.
+    const int judged = joint != nullptr ? leaves_of(lump, count, def_) : count;
+    const int slivers = merge_slivers(result.lumps, kSliverShare * lump.volume / judged);
     result.cracks.assign(cracks_.begin() + static_cast<std::ptrdiff_t>(first_crack), cracks_.end());
     cracks_.resize(first_crack);
     if (result.lumps.size() < 2) return {};
@@ -288,13 +295,14 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
     }
 
     result.counts = apportion(result.lumps, count);
+    const std::vector<int> shares = apportion(result.lumps, judged);
     double load = 0;
     for (std::size_t index = 0; index < result.lumps.size(); ++index)
-        load = std::max(load, result.lumps[index].worth / result.counts[index] * count / lump.worth);
+        load = std::max(load, result.lumps[index].worth / shares[index] * judged / lump.worth);
     const auto beyond = [&](std::size_t wanted) {
         return static_cast<double>(std::max(result.lumps.size(), wanted) - wanted);
     };
-    result.flaw = std::max(load - 1, 0.0) + 0.5 * beyond(count) + 0.05 * beyond(planned) + 0.15 * slivers;
+    result.flaw = std::max(load - 1, 0.0) + 0.5 * beyond(judged) + 0.05 * beyond(planned) + 0.15 * slivers;
     return result;
 }
 
@@ -302,7 +310,8 @@ Divider::Attempt Divider::attempt(const Lump& lump, int count, const std::vector
 Divider::Attempt Divider::part_at_joint(Lump& lump, int count, const std::vector<DVec3>& samples) {
     const Spread spread = spread_of(samples);
     if (!fills_its_box(lump.volume, spread)) {
-        const std::vector<PlannedCut> joints = plan_joints(lump.chunk, samples, lump.volume, count);
+        const std::vector<PlannedCut> joints =
+            plan_joints(lump.chunk, samples, lump.volume, leaves_of(lump, count, def_));
         for (std::size_t index = 0; index < std::min<std::size_t>(joints.size(), kAttempts); ++index) {
             Attempt next = attempt(lump, count, samples, 0, &joints[index]);
             if (!next.lumps.empty() && next.flaw < kJointFlaw) return next;
@@ -328,6 +337,10 @@ void Divider::divide(Lump lump, int count, std::vector<Lump>& out) {
         for (int round = 0; round < attempts && (best.lumps.empty() || best.flaw > kSlightFlaw); ++round) {
             Attempt next = attempt(lump, count, samples, static_cast<double>(round) / kAttempts);
             if (!next.lumps.empty() && (best.lumps.empty() || next.flaw < best.flaw)) best = std::move(next);
+        }
+        // The halves of something built may have joints where the whole showed none.
+        if (is_timber && !fills_its_box(lump.volume, spread_of(samples))) {
+            for (Lump& part : best.lumps) part.layout.pattern = Pattern::kTimber;
         }
     }
     if (best.lumps.empty()) {

@@ -1,7 +1,7 @@
 #include "pipelines/geometry/cutting/hollow.h"
 
 #include "physcore/math/trig.h"
-#include "pipelines/geometry/cutting/chains.h"
+#include "pipelines/geometry/cutting/fuse.h"
 #include "pipelines/geometry/cutting/split.h"
 #include "pipelines/geometry/solid/winding.h"
 
@@ -21,46 +21,6 @@ constexpr double kTallSide = 1.3;
 
 /// A barrel's heads begin where it has narrowed to this share of its width, or where its wall turns inward.
 constexpr double kHeadWidth = 0.6;
-
-/// Cells that were cut by different planes through one line agree on it to this share of their size.
-constexpr double kSameCorner = 1e-9;
-
-/// Joins cells that lie against each other along the cracks from `first_crack` on, and takes out those caps. Where
-/// that would leave a hole, the cells stay as they are.
-Chunk fused(const Chunk& cells, std::uint32_t first_crack) {
-    const double tolerance = kSameCorner * cells.bounds().diagonal();
-    const auto along = [&](std::uint32_t vertex) { return dot(cells.positions[vertex], DVec3{0.48, 0.6, 0.64}); };
-    std::vector<std::uint32_t> order(cells.positions.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, {}, along);
-    std::vector<std::uint32_t> body_of(order.size());
-    for (std::size_t facet = 0; facet < cells.facets.size(); ++facet) {
-        for (const Edge& edge : cells.outline(facet)) body_of[edge.from] = cells.facets[facet].origin.body;
-    }
-    DisjointSets sets(order.size());
-    for (auto a = order.begin(); a != order.end(); ++a) {
-        for (auto b = a + 1; b != order.end() && along(*b) <= along(*a) + tolerance; ++b) {
-            if (body_of[*a] == body_of[*b] && distance(cells.positions[*a], cells.positions[*b]) <= tolerance)
-                sets.join(*a, *b);
-        }
-    }
-    ChunkBuilder builder(cells.positions);
-    Chain outline;
-    for (std::size_t facet = 0; facet < cells.facets.size(); ++facet) {
-        const Origin& origin = cells.facets[facet].origin;
-        if (origin.is_cut() && origin.source >= first_crack) continue;
-        outline.clear();
-        for (const Edge& edge : cells.outline(facet)) {
-            const Edge joined{sets.find(edge.from), sets.find(edge.to)};
-            if (joined.from != joined.to) outline.push_back(joined);
-        }
-        if (outline.size() >= 3) builder.add(origin, outline);
-    }
-    Chunk chunk = builder.take();
-    Chain open = chunk.edges;
-    cancel_opposites(open);
-    return open.empty() ? chunk : cells;
-}
 
 class CavityCarver {
 public:

@@ -178,21 +178,21 @@ Layout lay_out(const Solid& solid, const CutMatter& matter, const CutDef& def) {
     return layout;
 }
 
-PieceTree grow_once(const Members& matter, const DividerDef& def, std::span<const int> levels) {
-    PieceTree tree = TreeGrower(matter, def).run(levels);
-    std::size_t before = 0, after = 0;
-    for (const Member& member : matter.list) before += member.chunk.facets.size();
+/// `before` is the number of triangles that the matter had.
+PieceTree grow_once(const Members& members, std::size_t before, const DividerDef& def, std::span<const int> levels) {
+    PieceTree tree = TreeGrower(members, def).run(levels);
+    std::size_t after = 0;
     for (const TreePiece& piece : tree.pieces) after += piece.mesh.triangles.size();
     tree.added_triangles = std::max(after, before) - before;
     return tree;
 }
 
-PieceTree grow_within_budget(const Members& matter, DividerDef divider, const CutDef& def) {
+PieceTree grow_within_budget(const Members& members, std::size_t before, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
     const double affordable = std::sqrt(budget / divider.leaves / kTrianglesPerDetail);
     divider.detail = affordable < 2 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
-        PieceTree tree = grow_once(matter, divider, def.levels);
+        PieceTree tree = grow_once(members, before, divider, def.levels);
         if (tree.added_triangles <= def.max_triangles) return tree;
         // Some triangles come whatever the detail is, so it falls by more than the root of the excess.
         const double root = std::sqrt(0.96 * budget / static_cast<double>(tree.added_triangles));
@@ -200,7 +200,7 @@ PieceTree grow_within_budget(const Members& matter, DividerDef divider, const Cu
         divider.detail = divider.detail > kLeastDetail ? std::max(coarser, kLeastDetail) : 0;
     }
     divider.roughness = 0;
-    PieceTree tree = grow_once(matter, divider, def.levels);
+    PieceTree tree = grow_once(members, before, divider, def.levels);
     tree.flattened = def.roughness > 0 && !tree.cracks.empty();
     return tree;
 }
@@ -257,6 +257,10 @@ physcore::Result<PieceTree> grow_tree(const Solid& solid, const CutDef& def) {
     CutMatter matter = gather_matter(solid, *leaves, def.makeup);
     const MemberDef sorting{lay_out(solid, matter, def), *leaves, def.grain, def.center, def.spares_frames,
                             def.varies_roughness,        def.seed};
+    std::size_t before = 0;
+    for (const auto* chunks : {&matter.islands, &matter.panes, &matter.pieces}) {
+        for (const Chunk& chunk : *chunks) before += chunk.facets.size();
+    }
     Members members = find_members(solid, matter, def.makeup, sorting);
     CutDef grown = def;
     if (def.adds_for_panes && !def.levels.empty()) add_leaves_for_panes(members, grown.levels, *leaves);
@@ -265,7 +269,7 @@ physcore::Result<PieceTree> grow_tree(const Solid& solid, const CutDef& def) {
                              .leaves = *count_leaves(grown.levels),
                              .roughness = def.roughness,
                              .seed = def.seed};
-    PieceTree tree = grow_within_budget(members, divider, grown);
+    PieceTree tree = grow_within_budget(members, before, divider, grown);
     tree.groups = std::move(members.groups);
     tree.hollowing = members.hollowing;
     tree.has_own_walls = members.hollowing != Hollowing::kNone || matter.has_walled_sheets;

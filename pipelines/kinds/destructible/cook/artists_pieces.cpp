@@ -50,7 +50,10 @@ std::optional<ArtistsPieces> find_named_pieces(const CookContext& work) {
         (!has_names || std::ranges::binary_search(named, node) ? solids : others).push_back(std::move(solid));
     if (solids.size() < 2) return std::nullopt;
     cutting::PrecutSolid joined = cutting::join_pieces(solids);
-    if (!cutting::do_pieces_mate(joined.solid, joined.pieces)) return std::nullopt;
+    // A broken chair is still built of legs that meet its seat, so that name alone proves little of closed parts.
+    const bool is_telling = has_names || std::ranges::count(joined.solid.parts, PartKind::kSheet, &SolidPart::kind) > 1;
+    if (!(is_telling ? cutting::do_pieces_mate : cutting::do_pieces_tile)(joined.solid, joined.pieces))
+        return std::nullopt;
     std::erase_if(others, [&](const Solid& other) { return is_uncut_twin(other, joined.solid); });
     if (!others.empty()) {
         std::ranges::move(others, std::back_inserter(solids));

@@ -170,8 +170,9 @@ std::string_view outcome_of(const cutting::TreePiece& leaf, cutting::Hollowing h
                                       : "Wood parts at its joints and breaks into splinters";
     }
     if (hollowing != kNone || leaf.breaking == Breaking::kGlass || leaf.breaking == Breaking::kPottery)
-        return "It breaks into shards";
-    return "It breaks into balanced chunks";
+        return leaf.breaking == Breaking::kGlass ? "Glass breaks into shards" : "Its wall breaks into shards";
+    return leaf.breaking == Breaking::kStone ? "Stone breaks into chunks"
+                                             : "What has no pattern of its own breaks into balanced chunks";
 }
 
 }  // namespace
@@ -227,7 +228,7 @@ formats::Finding describe_patterns(const JudgedMakeup& judged, const cutting::Pi
         }
     }
     if (tree.has_own_walls)
-        sentences.push_back(fmt::format("It is given walls {} thick.", formats::length_text(judged.makeup.wall)));
+        sentences.push_back(fmt::format("It is given walls about {} thick.", formats::length_text(judged.makeup.wall)));
     return raise({.rule = "fracture.pattern", .message = fmt::format("{}", fmt::join(sentences, " "))});
 }
 
