@@ -44,6 +44,12 @@ std::vector<DPlane> largest_faces(const Chunk& chunk, double clearance) {
 
 double spread_volume(const Spread& spread) { return spread.extents().x * spread.extents().y * spread.extents().z; }
 
+/// What a half counts as: nothing unless it is a beam or a board, and less for the stubs of others that it has on it.
+double share_freed(double share, double volume, const Spread& half) {
+    const double fill = std::min(share * volume / spread_volume(half), 1.0);
+    return fill >= kBeamFill ? share * fill * fill : 0;
+}
+
 }  // namespace
 
 bool fills_its_box(double volume, const Spread& spread) { return volume >= kBeamFill * spread_volume(spread); }
@@ -71,8 +77,7 @@ std::vector<PlannedCut> plan_joints(const Chunk& chunk, std::span<const DVec3> s
         if (std::min(share, 1 - share) < kLeastHalf / count) continue;
         const Spread low = spread_of(below), high = spread_of(above);
         const double kerf = (2 * std::min(near[0], near[1]) + 1) / all;
-        const double freed = std::max(fills_its_box(share * volume, low) ? share : 0,
-                                      fills_its_box((1 - share) * volume, high) ? 1 - share : 0);
+        const double freed = std::max(share_freed(share, volume, low), share_freed(1 - share, volume, high));
         const auto cost = freed > 0
                               ? std::pair(false, kerf / (freed * freed))
                               : std::pair(true, spread_volume(low) + spread_volume(high) + kKerfCost * whole * kerf);

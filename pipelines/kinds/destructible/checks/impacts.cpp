@@ -17,6 +17,9 @@ namespace {
 constexpr int kRungs = 14;
 constexpr double kTopOverThrow = 4;
 
+/// The harder blow that is shown is at least about `sim.throw_speed`, however easily the first piece comes off.
+constexpr int kLeastHardRung = kRungs - 4;
+
 /// A share of the object's size.
 constexpr double kBallRadius = 0.06;
 
@@ -114,7 +117,8 @@ Result<ScenarioResult> strike_destructible(const formats::CookedAsset& asset, co
 
     ScenarioResult result;
     std::vector<std::pair<int, const char*>> shown{{first_break.value_or(kRungs - 1), "impact"}};
-    if (shown[0].first < kRungs - 1) shown.emplace_back(std::min(shown[0].first + 3, kRungs - 1), "hard-impact");
+    if (shown[0].first < kRungs - 1)
+        shown.emplace_back(std::clamp(shown[0].first + 3, kLeastHardRung, kRungs - 1), "hard-impact");
     for (const auto& [rung, id] : shown) {
         FractureTrial trial(*object, def.executor, id,
                             fmt::format("Struck at {} m/s", formats::number_text(speeds[rung])));

@@ -58,7 +58,8 @@ double cube_root(double value) {
     return root;
 }
 
-/// The stress at which stopping the panes, or else all the rest, from `speed` just frees their median leaf. Pascals.
+/// The stress at which stopping all but the panes from `speed` just frees their median leaf. A shard of a pane is freed
+/// by stopping only itself, so that a thrown stone breaks a window. Pascals.
 double stress_for_speed(const CookedFracture& fracture, double speed, const std::vector<bool>& is_pane, bool of_panes) {
     const std::vector<double> by_piece = sum_by_leaf(fracture, &CookedBond::area);
     std::vector<double> areas;
@@ -70,6 +71,7 @@ double stress_for_speed(const CookedFracture& fracture, double speed, const std:
     }
     if (areas.empty()) return 0;
     std::ranges::sort(areas);
+    if (of_panes) mass /= static_cast<double>(areas.size());
     const double side = cube_root(std::min(kUsualLeafCount / static_cast<double>(areas.size()), 1.0));
     return mass * speed * side * side / (physcore::kBlowSeconds * areas[areas.size() / 2]);
 }
