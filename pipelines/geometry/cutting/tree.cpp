@@ -218,6 +218,10 @@ void add_leaves_for_panes(const Members& members, std::vector<int>& levels, int 
 /// Leaves that share less than the square of this share of the diagonal meet only along an edge.
 constexpr double kLeastBond = 1e-5;
 
+/// So do those whose touch is below this share of the largest that each has. They are only within reach beside the
+/// edge.
+constexpr double kLeastTouch = 0.04;
+
 /// Art this near a side, as a share of the diagonal, lies against it.
 constexpr double kAnchorReach = 0.005;
 
@@ -323,8 +327,16 @@ std::vector<Bond> find_bonds(const PieceTree& tree, std::span<const DVec3> ancho
             meshes.push_back(piece.mesh);
             groups.push_back(piece.group);
         }
-        for (const Touch& touch : find_touches(meshes, kTouchingShare * diagonal, groups))
-            contacts[{static_cast<int>(touch.a), static_cast<int>(touch.b)}] += touch.contact;
+        const std::vector<Touch> touches = find_touches(meshes, kTouchingShare * diagonal, groups);
+        std::vector<double> largest(meshes.size());
+        for (const Touch& touch : touches) {
+            for (const std::uint32_t leaf : {touch.a, touch.b})
+                largest[leaf] = std::max(largest[leaf], touch.contact.area);
+        }
+        for (const Touch& touch : touches) {
+            if (touch.contact.area >= kLeastTouch * std::min(largest[touch.a], largest[touch.b]))
+                contacts[{static_cast<int>(touch.a), static_cast<int>(touch.b)}] += touch.contact;
+        }
     }
 
     std::vector<Bond> bonds;
