@@ -2,6 +2,7 @@
 
 #include "pipelines/geometry/cutting/crack.h"
 #include "pipelines/geometry/cutting/halving.h"
+#include "pipelines/geometry/cutting/hull_clipping.h"
 #include "pipelines/geometry/decomposition/decompose.h"
 #include "pipelines/geometry/fit/finish_shapes.h"
 #include "pipelines/geometry/fit/polytope.h"
@@ -19,16 +20,6 @@ DVec3 middle_of(std::span<const DVec3> points) {
     DVec3 sum;
     for (const DVec3& point : points) sum += point;
     return sum / static_cast<double>(points.size());
-}
-
-template <class Visit>
-void for_each_edge(const Polytope& hull, Visit visit) {
-    for (const Polytope::Face& face : hull.faces) {
-        for (int i = 0; i < 3; ++i) {
-            const std::uint32_t from = face.corners[i], to = face.corners[(i + 1) % 3];
-            if (from < to) visit(hull.vertices[from], hull.vertices[to]);
-        }
-    }
 }
 
 bool has_parting_face(const Polytope& a, const Polytope& b, double depth) {
@@ -51,32 +42,6 @@ void add_edges_inside(const Polytope& a, const Polytope& b, double margin, std::
         }
         if (enter <= leave) points.insert(points.end(), {lerp(start, end, enter), lerp(start, end, leave)});
     });
-}
-
-/// Nothing when the points span no volume. With a limit it keeps the most prominent, so it never reaches farther.
-std::optional<Polytope> hull_of(std::span<const DVec3> points, std::size_t max_vertices = SIZE_MAX) {
-    physcore::ConvexHullBuilder builder;
-    if (!builder.wrap(points)) return std::nullopt;
-    Polytope hull;
-    hull.assign(builder, points);
-    if (hull.vertices.size() <= max_vertices) return hull;
-    const std::vector<DVec3> corners = hull.vertices;
-    if (!builder.approximate(corners, max_vertices, 0)) return std::nullopt;
-    hull.assign(builder, corners);
-    return hull;
-}
-
-/// Nothing when no volume is left.
-std::optional<Polytope> clipped(const Polytope& hull, const DPlane& kept) {
-    std::vector<DVec3> points;
-    std::ranges::copy_if(hull.vertices, std::back_inserter(points),
-                         [&](DVec3 vertex) { return kept.height(vertex) <= 0; });
-    if (points.size() == hull.vertices.size()) return hull;
-    for_each_edge(hull, [&](DVec3 start, DVec3 end) {
-        const double from = kept.height(start), to = kept.height(end);
-        if ((from > 0) != (to > 0)) points.push_back(lerp(start, end, from / (from - to)));
-    });
-    return hull_of(points);
 }
 
 /// How far the hull reaches out of the half-space; negative when it stays inside.
@@ -317,6 +282,23 @@ bool is_part_of(const PieceTree& tree, int piece, int whole) {
     return piece == whole;
 }
 
+/// Gives a piece with children the hulls of its leaves, if those are few enough and some leaf is concave. A search of
+/// its own would be slow on dense art, and end with about as many.
+void inherit_hulls(const PieceTree& tree, std::size_t most, std::vector<std::vector<PieceHull>>& hulls) {
+    std::vector<std::vector<std::size_t>> leaves(hulls.size());
+    for (std::size_t leaf = 0; leaf < hulls.size(); ++leaf) {
+        if (!tree.pieces[leaf].is_leaf) continue;
+        for (int above = tree.pieces[leaf].parent; above > 0; above = tree.pieces[above].parent)
+            leaves[above].push_back(leaf);
+    }
+    for (std::size_t piece = 1; piece < hulls.size(); ++piece) {
+        std::size_t count = 0;
+        for (const std::size_t leaf : leaves[piece]) count += hulls[leaf].size();
+        if (count > most || count <= leaves[piece].size()) continue;
+        for (const std::size_t leaf : leaves[piece]) std::ranges::copy(hulls[leaf], std::back_inserter(hulls[piece]));
+    }
+}
+
 /// Walls part most hulls. This parts the rest: those of islands in one cell, and of merged slivers. Clipping only
 /// shrinks, so one pass is enough.
 void part_overlapping(const PieceTree& tree, std::vector<std::vector<PieceHull>>& hulls, const DAabb& bounds) {
@@ -368,8 +350,15 @@ physcore::Result<std::vector<std::vector<ConvexShape>>> fit_piece_hulls(const So
     const HullFitter fitter(solid, tree, def);
     const std::size_t first = tree.pieces[0].is_leaf ? 0 : 1;
     std::vector<std::vector<PieceHull>> hulls(tree.pieces.size());
-    physcore::run_tasks(executor, hulls.size() - first,
-                        [&](std::size_t task) { hulls[first + task] = fitter.fit(tree.pieces[first + task]); });
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (tree.pieces[piece].is_leaf) hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
+    if (solid.surface.triangles.size() > kDenseTriangles)
+        inherit_hulls(tree, 2 * static_cast<std::size_t>(def.max_hulls), hulls);
+    physcore::run_tasks(executor, hulls.size(), [&](std::size_t piece) {
+        if (piece > 0 && !tree.pieces[piece].is_leaf && hulls[piece].empty())
+            hulls[piece] = fitter.fit(tree.pieces[piece]);
+    });
     part_overlapping(tree, hulls, solid.bounds);
 
     std::vector<std::vector<ConvexShape>> shapes(hulls.size());
