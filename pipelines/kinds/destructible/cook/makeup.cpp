@@ -19,7 +19,7 @@ constexpr double kWoodenWall = 0.024;
 constexpr double kOtherWall = 0.014;
 
 /// A blended material that hides less than this of what is behind it is glass.
-constexpr float kClearAlpha = 0.9f;
+constexpr float kGlassAlpha = 0.9f;
 
 constexpr std::string_view kGlazedWords = "window glazed glazing pane skylight storefront shopfront";
 
@@ -52,7 +52,7 @@ public:
             material != work_.scene.materials.end() && material->alpha_mode == formats::AlphaMode::kBlend;
         if (const std::optional<Substance> named = read(name))
             return MadeOf{*named, fmt::format("its material \"{}\" says", name)};
-        if (blends && (material->base_color[3] < kClearAlpha || names_one_of(name, kGlazedWords)))
+        if (blends && (material->base_color[3] < kGlassAlpha || names_one_of(name, kGlazedWords)))
             return MadeOf{Substance::kGlass, fmt::format("its material \"{}\" is transparent, like", name)};
         return {};
     }
