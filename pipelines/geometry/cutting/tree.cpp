@@ -2,6 +2,7 @@
 
 #include "pipelines/geometry/cutting/contact.h"
 #include "pipelines/geometry/cutting/divider.h"
+#include "pipelines/geometry/cutting/touch.h"
 
 #include <fmt/core.h>
 
@@ -29,21 +30,57 @@ constexpr double kOutlineDetail = 1.3;
 /// So many of a rider's points are tried.
 constexpr std::size_t kRiderProbes = 32;
 
+/// Beside other matter, the panes get this share of the leaves, and each at least so many where that is allowed.
+constexpr double kPaneShare = 0.5;
+constexpr int kLeastShards = 4;
+
+/// The panes add at most this many times the leaves that were asked for.
+constexpr int kMostForPanes = 5;
+
+bool is_cut_member(const Member& member) { return !member.is_pane && member.breaking != Breaking::kNever; }
+
+/// For each member, the leaves that it should yield for each cubic metre, to a common scale. Glass is thin and breaks
+/// fine, and what stays whole yields one.
+std::vector<double> leaf_densities(std::span<const Member> members, const DividerDef& def) {
+    std::vector<double> densities(members.size(), 1);
+    if (std::ranges::all_of(members, is_cut_member)) return densities;
+    double glass = 0, rest = 0;
+    for (const Member& member : members) {
+        if (member.breaking != Breaking::kNever)
+            (member.is_pane ? glass : rest) += volume_of(member.chunk, def.body_weights);
+    }
+    const double glazed = rest > 0 ? (glass > 0 ? kPaneShare : 0) : 1;
+    for (std::size_t index = 0; index < members.size(); ++index) {
+        const Member& member = members[index];
+        densities[index] = member.breaking == Breaking::kNever ? 0
+                           : member.is_pane                    ? glazed / glass
+                                                               : (1 - glazed) / rest;
+    }
+    return densities;
+}
+
 class TreeGrower {
 public:
-    TreeGrower(const CutMatter& matter, const DividerDef& def) : divider_(def, tree_.cracks) {
+    TreeGrower(const Members& members, const DividerDef& def)
+        : members_(members.list),
+          densities_(leaf_densities(members.list, def)),
+          tree_{.cracks = members.cracks},
+          divider_(def, tree_.cracks) {
         tree_.pieces.emplace_back();
-        for (const Chunk& island : matter.islands) {
-            volume_ += frontier_.emplace_back(Bud{{island, volume_of(island, def.body_weights)}}).lump.volume;
+        for (std::uint32_t index = 0; index < members_.size(); ++index) {
+            const Member& member = members_[index];
+            frontier_.push_back({{member.chunk, volume_of(member.chunk, def.body_weights), 0, index, member.layout}});
+            volume_ += bulk_of(frontier_.back());
         }
-        for (Bud& bud : frontier_) bud.lump.worth = bud.lump.volume / volume_;
+        if (!(volume_ > 0)) volume_ = 1;
+        for (Bud& bud : frontier_) bud.lump.worth = bulk_of(bud) / volume_;
         // Several islands are the root's children from the start, and so are the pieces that they are first cut into.
         if (frontier_.size() == 1) {
             frontier_[0].parent = -1;
             tree_.pieces.clear();
         } else {
             tree_.pieces[0].is_leaf = false;
-            for (const Chunk& island : matter.islands) tree_.pieces[0].chunk.append(island);
+            for (const Member& member : members_) tree_.pieces[0].chunk.append(member.chunk);
         }
     }
 
@@ -56,7 +93,7 @@ public:
         if (count > 1) divide_the_largest();
         for (Bud& bud : frontier_) {
             Mesh mesh = triangulate(bud.lump.chunk);
-            tree_.pieces.push_back({bud.parent, true, std::move(bud.lump.chunk), std::move(mesh)});
+            add_piece({bud.parent, true, std::move(bud.lump.chunk), std::move(mesh)}, bud.lump.member);
         }
         return std::move(tree_);
     }
@@ -68,6 +105,17 @@ private:
         int parent = 0;
     };
 
+    [[nodiscard]] double bulk_of(const Bud& bud) const {
+        return bud.lump.volume * densities_[bud.lump.member] * members_[bud.lump.member].fineness;
+    }
+
+    void add_piece(TreePiece piece, std::uint32_t member) {
+        piece.group = members_[member].group;
+        piece.breaking = members_[member].breaking;
+        piece.is_pane = members_[member].is_pane;
+        tree_.pieces.push_back(std::move(piece));
+    }
+
     /// Rounding, and islands that fall apart, are made up for in the buds that come after.
     void grow_level(int count, bool is_first) {
         std::vector<Bud> buds = std::exchange(frontier_, {});
@@ -76,7 +124,7 @@ private:
         for (Bud& bud : buds) {
             const double count_left = count - static_cast<double>(frontier_.size());
             const double fair = std::round(count_left * bud.lump.worth / std::max(worth_left, bud.lump.worth));
-            const double least = std::ceil(bud.lump.volume / volume_ * count / kLargestPlanned);
+            const double least = std::ceil(bulk_of(bud) / volume_ * count / kLargestPlanned);
             worth_left -= bud.lump.worth;
             const bool nests = !is_first || bud.parent < 0;
             sprout(std::move(bud), static_cast<int>(std::max({1.0, fair, least})), nests);
@@ -90,7 +138,7 @@ private:
         std::vector<Lump> parts;
         divider_.divide(std::move(bud.lump), count, parts);
         if (nests && parts.size() > 1) {
-            tree_.pieces.push_back({bud.parent, false, std::move(whole)});
+            add_piece({bud.parent, false, std::move(whole)}, parts[0].member);
             bud.parent = static_cast<int>(tree_.pieces.size() - 1);
         }
         for (Lump& part : parts) frontier_.push_back({std::move(part), bud.parent});
@@ -103,12 +151,14 @@ private:
             divided = false;
             const double limit = kLargestLeaf * volume_ / static_cast<double>(frontier_.size());
             for (Bud& bud : std::exchange(frontier_, {})) {
-                const int count = static_cast<int>(std::ceil(bud.lump.volume / limit));
+                const int count = static_cast<int>(std::ceil(bulk_of(bud) / limit));
                 divided = sprout(std::move(bud), count, false) || divided;
             }
         }
     }
 
+    std::span<const Member> members_;
+    std::vector<double> densities_;
     PieceTree tree_;
     Divider divider_;
     std::vector<Bud> frontier_;
@@ -117,7 +167,8 @@ private:
 
 Layout lay_out(const Solid& solid, const CutMatter& matter, const CutDef& def) {
     Layout layout{def.pattern, {0, 1, 0}, {}, solid.bounds.diagonal() / 2};
-    if (def.pattern != Pattern::kSplinters && def.pattern != Pattern::kRadial) return layout;
+    if ((def.pattern != Pattern::kSplinters && def.pattern != Pattern::kRadial) || matter.islands.empty())
+        return layout;
     Chunk all;
     for (const Chunk& island : matter.islands) all.append(island);
     physcore::Random random(0);
@@ -127,21 +178,21 @@ Layout lay_out(const Solid& solid, const CutMatter& matter, const CutDef& def) {
     return layout;
 }
 
-PieceTree grow_once(const CutMatter& matter, const DividerDef& def, std::span<const int> levels) {
-    PieceTree tree = TreeGrower(matter, def).run(levels);
-    std::size_t before = 0, after = 0;
-    for (const Chunk& island : matter.islands) before += island.facets.size();
+/// `before` is the number of triangles that the matter had.
+PieceTree grow_once(const Members& members, std::size_t before, const DividerDef& def, std::span<const int> levels) {
+    PieceTree tree = TreeGrower(members, def).run(levels);
+    std::size_t after = 0;
     for (const TreePiece& piece : tree.pieces) after += piece.mesh.triangles.size();
     tree.added_triangles = std::max(after, before) - before;
     return tree;
 }
 
-PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const CutDef& def) {
+PieceTree grow_within_budget(const Members& members, std::size_t before, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
     const double affordable = std::sqrt(budget / divider.leaves / kTrianglesPerDetail);
     divider.detail = affordable < 2 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
-        PieceTree tree = grow_once(matter, divider, def.levels);
+        PieceTree tree = grow_once(members, before, divider, def.levels);
         if (tree.added_triangles <= def.max_triangles) return tree;
         // Some triangles come whatever the detail is, so it falls by more than the root of the excess.
         const double root = std::sqrt(0.96 * budget / static_cast<double>(tree.added_triangles));
@@ -149,13 +200,27 @@ PieceTree grow_within_budget(const CutMatter& matter, DividerDef divider, const 
         divider.detail = divider.detail > kLeastDetail ? std::max(coarser, kLeastDetail) : 0;
     }
     divider.roughness = 0;
-    PieceTree tree = grow_once(matter, divider, def.levels);
+    PieceTree tree = grow_once(members, before, divider, def.levels);
     tree.flattened = def.roughness > 0 && !tree.cracks.empty();
     return tree;
 }
 
+/// The panes get leaves of their own, beside those of a wall that breaks too.
+void add_leaves_for_panes(const Members& members, std::vector<int>& levels, int leaves) {
+    const auto panes = static_cast<int>(std::ranges::count(members.list, true, &Member::is_pane));
+    if (panes == 0) return;
+    int wanted = std::max(leaves, kLeastShards * panes);
+    if (std::ranges::any_of(members.list, is_cut_member)) wanted = std::max(leaves * 3 / 2, 2 * kLeastShards * panes);
+    wanted = std::min({wanted, kMostForPanes * leaves, kMostLeaves});
+    levels.front() = levels.front() * wanted / leaves;
+}
+
 /// Leaves that share less than the square of this share of the diagonal meet only along an edge.
 constexpr double kLeastBond = 1e-5;
+
+/// So do those whose touch is below this share of the largest that each has. They are only within reach beside the
+/// edge.
+constexpr double kLeastTouch = 0.04;
 
 /// Art this near a side, as a share of the diagonal, lies against it.
 constexpr double kAnchorReach = 0.005;
@@ -193,14 +258,25 @@ physcore::Result<PieceTree> grow_tree(const Solid& solid, const CutDef& def) {
     const physcore::Result<int> leaves = count_leaves(def.levels);
     if (!leaves) return physcore::fail(leaves.error());
     if (!(def.roughness >= 0 && def.roughness <= 0.25)) return physcore::fail("the roughness must be from 0 to 0.25");
-    CutMatter matter = gather_matter(solid, *leaves);
-    const DividerDef divider{.layout = lay_out(solid, matter, def),
-                             .body_weights = matter.body_weights,
+    CutMatter matter = gather_matter(solid, *leaves, def.makeup);
+    const MemberDef sorting{lay_out(solid, matter, def), *leaves, def.grain, def.center, def.spares_frames,
+                            def.varies_roughness,        def.seed};
+    std::size_t before = 0;
+    for (const auto* chunks : {&matter.islands, &matter.panes, &matter.pieces}) {
+        for (const Chunk& chunk : *chunks) before += chunk.facets.size();
+    }
+    Members members = find_members(solid, matter, def.makeup, sorting);
+    CutDef grown = def;
+    if (def.adds_for_panes && !def.levels.empty()) add_leaves_for_panes(members, grown.levels, *leaves);
+    const DividerDef divider{.body_weights = matter.body_weights,
                              .reach = kTouchingShare * solid.bounds.diagonal(),
-                             .leaves = *leaves,
+                             .leaves = *count_leaves(grown.levels),
                              .roughness = def.roughness,
                              .seed = def.seed};
-    PieceTree tree = grow_within_budget(matter, divider, def);
+    PieceTree tree = grow_within_budget(members, before, divider, grown);
+    tree.groups = std::move(members.groups);
+    tree.hollowing = members.hollowing;
+    tree.has_own_walls = members.hollowing != Hollowing::kNone || matter.has_walled_sheets;
     tree.riders = std::move(matter.riders);
     if (tree.riders.empty()) return tree;
     const LeafFinder finder(tree);
@@ -242,6 +318,24 @@ std::vector<Bond> find_bonds(const PieceTree& tree, std::span<const DVec3> ancho
                 const Contact contact = contact_between(a->second, b->second, tree.cracks);
                 if (contact.area > least) contacts[{a->first, b->first}] += contact;
             }
+        }
+    }
+    if (tree.groups.size() > 1) {
+        std::vector<Mesh> meshes;
+        std::vector<std::uint32_t> groups;
+        for (const TreePiece& piece : tree.pieces) {
+            meshes.push_back(piece.mesh);
+            groups.push_back(piece.group);
+        }
+        const std::vector<Touch> touches = find_touches(meshes, kTouchingShare * diagonal, groups);
+        std::vector<double> largest(meshes.size());
+        for (const Touch& touch : touches) {
+            for (const std::uint32_t leaf : {touch.a, touch.b})
+                largest[leaf] = std::max(largest[leaf], touch.contact.area);
+        }
+        for (const Touch& touch : touches) {
+            if (touch.contact.area >= kLeastTouch * std::min(largest[touch.a], largest[touch.b]))
+                contacts[{static_cast<int>(touch.a), static_cast<int>(touch.b)}] += touch.contact;
         }
     }
 
