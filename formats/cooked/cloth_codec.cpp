@@ -1,7 +1,7 @@
 #include "formats/cooked/cloth.h"
 #include "formats/cooked/codec.h"
 #include "physcore/cloth/limits.h"
-#include "physcore/cloth/obstacle.h"
+#include "physcore/cloth/rounded_box.h"
 
 #include <cloth_generated.h>
 

@@ -53,7 +53,6 @@ void build_particles(ClothState& state) {
     state.starts.resize(state.movers.size());
     state.velocities.resize(count);
     state.area_vectors.resize(count);
-    state.clearances.resize(count);
     state.least_radius = kFarthest;
     for (ParticleBlock& block : state.blocks) block.reach.fill(1e30f);
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -61,6 +60,7 @@ void build_particles(ClothState& state) {
         ParticleBlock& block = state.blocks[index / kLanes];
         state.positions.push_back(particle.position);
         state.movers[index].inverse_mass = particle.weight < 1 ? 1 / particle.mass : 0;
+        block.used |= 1U << (index % kLanes);
         block.radius[index % kLanes] = particle.radius;
         state.least_radius = std::min(state.least_radius, particle.radius);
         if (particle.weight > 0) {
@@ -78,34 +78,63 @@ void build_particles(ClothState& state) {
     }
 }
 
-void build_surface(ClothState& state) {
-    const auto is_loose = [&](std::uint32_t particle) { return state.movers[particle].inverse_mass > 0; };
-    for (const auto& triangle : state.model.triangles) {
-        if (std::ranges::all_of(triangle, is_loose)) state.loose_triangles.push_back(triangle);
-        for (std::size_t side = 0; side < 3; ++side) {
-            const auto [a, b] = std::minmax(triangle[side], triangle[(side + 1) % 3]);
-            if (!is_loose(a) || !is_loose(b)) continue;
-            state.loose_edges.push_back({a, b});
-            state.longest_edge = std::max(state.longest_edge, distance(state.positions[a], state.positions[b]));
+/// Each part begins with its lowest particle, by which they are sorted, so that those of a block lie together.
+template <std::size_t N>
+Surface<N> pack_surface(ClothState& state, std::vector<std::array<std::uint32_t, N>> parts) {
+    for (auto& part : parts) std::ranges::sort(part);
+    std::ranges::sort(parts);
+    parts.erase(std::ranges::unique(parts).begin(), parts.end());
+    Surface<N> surface;
+    surface.batches.resize((parts.size() + kLanes - 1) / kLanes);
+    surface.of_blocks.resize(state.blocks.size());
+    for (std::uint32_t index = 0; index < parts.size(); ++index) {
+        const std::uint32_t first = parts[index][0];
+        const std::uint32_t lane = index % kLanes;
+        SurfaceBatch<N>& batch = surface.batches[index / kLanes];
+        float& longest = state.blocks[first / kLanes].longest_edge[first % kLanes];
+        batch.used |= 1U << lane;
+        batch.radius[lane] = kFarthest;
+        for (std::size_t member = 0; member < N; ++member) {
+            const std::uint32_t particle = batch.particles[member][lane] = parts[index][member];
+            batch.radius[lane] = std::min(batch.radius[lane], state.model.particles[particle].radius);
+            longest = std::max(longest, distance(state.positions[first], state.positions[particle]));
         }
+        state.longest_edge = std::max(state.longest_edge, longest);
+        auto& [begin, end] = surface.of_blocks[first / kLanes];
+        if (end == 0) begin = index / kLanes;
+        end = index / kLanes + 1;
     }
-    std::ranges::sort(state.loose_edges);
-    state.loose_edges.erase(std::ranges::unique(state.loose_edges).begin(), state.loose_edges.end());
+    return surface;
 }
 
-/// A structural spring is solved as two of half its stiffness, side by side, in two passes. That halves what the solver
-/// itself gives, for less than the 1.4 times as many substeps that would do so.
-void build_springs(ClothState& state) {
-    BatchPacker packer(state.springs, state);
-    for (const bool is_second_pass : {false, true}) {
-        for (const ClothSpring& spring : state.model.springs) {
-            const bool is_halved = spring.type == SpringType::kStructural;
-            if (is_second_pass && !is_halved) continue;
-            const std::uint32_t lane = packer.add(std::array{spring.a, spring.b}, spring.length,
-                                                  spring.compliance * (is_halved ? 2.0f : 1.0f));
-            state.springs.back().buckling[lane] =
-                -spring.length * (spring.type == SpringType::kShear ? kShearBuckling : 1);
+void build_surface(ClothState& state) {
+    const auto is_loose = [&](std::uint32_t particle) { return state.movers[particle].inverse_mass > 0; };
+    std::vector<std::array<std::uint32_t, 2>> edges;
+    std::vector<std::array<std::uint32_t, 3>> triangles;
+    for (const auto& triangle : state.model.triangles) {
+        if (std::ranges::all_of(triangle, is_loose)) triangles.push_back(triangle);
+        for (std::size_t side = 0; side < 3; ++side) {
+            const std::array edge{triangle[side], triangle[(side + 1) % 3]};
+            if (std::ranges::all_of(edge, is_loose)) edges.push_back(edge);
         }
+    }
+    state.edges = pack_surface(state, std::move(edges));
+    state.triangles = pack_surface(state, std::move(triangles));
+}
+
+/// A structural spring is solved as several that share its stiffness, side by side, one in each pass.
+void build_springs(ClothState& state) {
+    BatchPacker threads(state.threads, state);
+    BatchPacker soft_springs(state.soft_springs, state);
+    for (const ClothSpring& spring : state.model.springs) {
+        const bool is_thread = spring.type == SpringType::kStructural;
+        const std::uint32_t lane = (is_thread ? threads : soft_springs)
+                                       .add(std::array{spring.a, spring.b}, spring.length,
+                                            spring.compliance * static_cast<float>(is_thread ? kPasses : 1));
+        SpringBatch& batch = (is_thread ? state.threads : state.soft_springs).back();
+        batch.inverse_masses[0][lane] = state.movers[spring.a].inverse_mass;
+        batch.inverse_masses[1][lane] = state.movers[spring.b].inverse_mass;
+        batch.buckling[lane] = -spring.length * (spring.type == SpringType::kShear ? kShearBuckling : 1);
     }
 }
 
@@ -116,7 +145,10 @@ void build_state(ClothState& state) {
     order_in_batches(model);
     build_particles(state);
     build_surface(state);
-    if (model.self_collision) state.self.prepare(model);
+    if (model.self_collision) {
+        state.self.prepare(model);
+        state.layers.prepare(model, state.self.radii());
+    }
 
     build_springs(state);
     BatchPacker hinges(state.hinges, state);

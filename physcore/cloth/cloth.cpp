@@ -86,7 +86,14 @@ Result<> Cloth::reset(std::span<const Vec3> positions) {
     std::ranges::fill(state_->velocities, Vec3{});
     for (cloth::Mover& mover : state_->movers) mover.offset = {};
     for (cloth::ParticleBlock& block : state_->blocks) block.slippery = {};
-    for (cloth::SpringBatch& batch : state_->springs) batch.lead = batch.yielded = {};
+    for (std::vector<cloth::SpringBatch>* batches : {&state_->threads, &state_->soft_springs}) {
+        for (cloth::SpringBatch& batch : *batches) {
+            batch.lead = {};
+            batch.yielded = {};
+        }
+    }
+    state_->self.forget_pairs();
+    state_->layers.reset();
     for (cloth::HingeBatch& batch : state_->hinges) batch.lead = batch.yielded = {};
     state_->colliders.clear();
     state_->last_poses.clear();
@@ -100,6 +107,7 @@ Result<> Cloth::shift(Vec3 offset) {
     for (std::vector<Vec3>* places : {&state_->positions, &state_->last_targets, &state_->next_targets}) {
         for (Vec3& place : *places) place += offset;
     }
+    state_->self.forget_pairs();
     for (ClothCollider& collider : state_->colliders) collider.pose.position += offset;
     for (Transform& pose : state_->last_poses) pose.position += offset;
     return {};

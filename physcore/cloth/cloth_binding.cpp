@@ -28,7 +28,7 @@ ClothBinding bind_vertex(Vec3 point, std::array<std::uint32_t, 3> particles, flo
     return binding;
 }
 
-Vec3 bound_position(const ClothBinding& binding, std::span<const Vec3> positions) {
+[[gnu::flatten]] Vec3 bound_position(const ClothBinding& binding, std::span<const Vec3> positions) {
     if (binding.particles[0] == ClothBinding::kFixed) return binding.offset;
     const Vec3 foot = binding_foot(binding, positions);
     return binding.offset == Vec3{} ? foot : foot + binding_axes(binding, positions) * binding.offset;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "physcore/cloth/cloth.h"
+#include "physcore/cloth/lanes.h"
+#include "physcore/cloth/layers.h"
 #include "physcore/cloth/obstacle.h"
 #include "physcore/cloth/self_collision.h"
 
@@ -14,29 +16,8 @@
 
 namespace physcore::cloth {
 
-inline constexpr std::uint32_t kLanes = 8;
-
-template <class T>
-using Lanes = std::array<T, kLanes>;
-
-struct alignas(32) VectorLanes {
-    Lanes<float> x{};
-    Lanes<float> y{};
-    Lanes<float> z{};
-
-    [[nodiscard]] Vec3 get(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
-    void set(std::uint32_t lane, Vec3 value) {
-        x[lane] = value.x;
-        y[lane] = value.y;
-        z[lane] = value.z;
-    }
-};
-
-/// What constraints read and write of a particle, in one load.
-struct alignas(16) Mover {
-    Vec3 offset;
-    float inverse_mass = 0;
-};
+/// Over the structural springs, in each substep.
+inline constexpr std::size_t kPasses = 2;
 
 /// The rest of eight particles.
 struct ParticleBlock {
@@ -63,6 +44,9 @@ struct ParticleBlock {
 
     Lanes<float> radius{};
 
+    /// Of the triangles in `ClothState::triangles` and the edges in `edges` that begin at it.
+    Lanes<float> longest_edge{};
+
     /// The direction of the last push by an obstacle, and that one's `number`, or 0 before the round's first.
     VectorLanes last_push;
     Lanes<float> last_pusher{};
@@ -70,37 +54,48 @@ struct ParticleBlock {
     /// For how much longer it has no friction, having been caught in a crease. Seconds.
     Lanes<float> slippery{};
 
+    /// How far the fastest would go in this round.
+    float stray = 0;
+
+    /// A bit for each lane that holds a particle.
+    unsigned used = 0;
     bool has_weights = false;
     bool has_tethers = false;
 };
 
 /// Eight constraints on `N` particles each, none shared. Spare lanes use particles past the real ones.
 template <std::size_t N>
-struct ConstraintBatch {
+struct alignas(32) ConstraintBatch {
     std::array<Lanes<std::uint32_t>, N> particles{};
 
-    /// From the first particle to each other one when the round starts.
-    std::array<VectorLanes, N - 1> spans;
-
-    /// A length, or an angle with its sine and cosine.
+    /// A length, or an angle.
     Lanes<float> rest{};
     Lanes<float> compliance{};
 
     /// By how much the constraint overshoots, to make up for what the others undo. See `begin_round` in solver.inl.
     Lanes<float> lead{};
-
-    /// The stretch or fold that its compliance gave it in the last substep.
-    Lanes<float> yielded{};
 };
 
 struct SpringBatch : ConstraintBatch<2> {
+    /// From one start to the other, laid out as `Ends` in solver.inl.
+    std::array<Lanes<float>, 4> spans{};
+    std::array<Lanes<float>, 2> inverse_masses{};
+
     /// The extension, below 0, past which it pushes no harder.
     Lanes<float> buckling{};
+
+    /// The stretch that its compliance gave it in each pass of the last substep.
+    std::array<Lanes<float>, kPasses> yielded{};
 };
 
 struct HingeBatch : ConstraintBatch<4> {
+    /// From the first particle to each other one when the round starts.
+    std::array<VectorLanes, 3> spans;
     Lanes<float> rest_sine{};
     Lanes<float> rest_cosine{};
+
+    /// The fold that its compliance gave it in the last substep.
+    Lanes<float> yielded{};
 };
 
 struct ClothState {
@@ -109,6 +104,9 @@ struct ClothState {
 
     float round_seconds = 0;
     float substep_seconds = 0;
+
+    /// The angle through which the spring of a contact with itself swings in a substep.
+    float contact_swing = 0;
 
     /// Without its springs and hinges, which are in the batches.
     ClothModel model;
@@ -119,7 +117,13 @@ struct ClothState {
     /// The same again, holding where each particle starts the round in place of its offset.
     std::vector<Mover> starts;
     std::vector<ParticleBlock> blocks;
-    std::vector<SpringBatch> springs;
+
+    /// The structural springs, and the rest.
+    std::vector<SpringBatch> threads;
+    std::vector<SpringBatch> soft_springs;
+
+    /// The batches of `threads` in which one is near its limit in this round.
+    std::vector<std::uint32_t> taut;
     std::vector<HingeBatch> hinges;
 
     /// As of the round's start.
@@ -140,8 +144,8 @@ struct ClothState {
     std::vector<Obstacle> obstacles;
 
     /// The sides and the triangles that have no pinned corner, and the longest such side.
-    std::vector<std::array<std::uint32_t, 2>> loose_edges;
-    std::vector<std::array<std::uint32_t, 3>> loose_triangles;
+    Surface<2> edges;
+    Surface<3> triangles;
     float longest_edge = 0;
     float least_radius = 0;
 
@@ -149,8 +153,9 @@ struct ClothState {
     float target_travel = 0;
 
     std::vector<Vec3> area_vectors;
-    std::vector<float> clearances;
+    std::vector<NearBlock> near_blocks;
     SelfCollision self;
+    Layers layers;
 
     /// In this substep so far.
     [[nodiscard]] Vec3 motion(std::uint32_t particle) const {

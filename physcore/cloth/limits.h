@@ -18,6 +18,10 @@ inline constexpr float kEscapeSpeed = 2;
 inline constexpr float kCreaseCosine = 0.5f;
 inline constexpr float kSlipperySeconds = 0.025f;
 
+/// Cloth meets itself through springs of this angular frequency, in rad/s, which are damped critically. Hard contacts
+/// would wedge between the particles of another layer and force it apart.
+inline constexpr float kContactFrequency = 300;
+
 /// False for a NaN.
 inline bool is_within(float value, float low, float high) { return value >= low && value <= high; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "physcore/cloth/cloth.h"
+#include "physcore/cloth/lanes.h"
+#include "physcore/cloth/rounded_box.h"
 #include "physcore/math/mat3.h"
 
 #include <array>
@@ -11,27 +12,50 @@ namespace physcore::cloth {
 
 struct ClothState;
 
-struct SurfaceDistance {
-    /// Negative inside.
-    float distance = 0;
-    Vec3 normal;
+/// Eight of the cloth's edges or triangles, which may share particles.
+template <std::size_t N>
+struct SurfaceBatch {
+    std::array<Lanes<std::uint32_t>, N> particles{};
+
+    /// The least among each one's particles.
+    Lanes<float> radius{};
+
+    /// A bit for each lane that holds one.
+    unsigned used = 0;
 };
 
-/// A box with a skin of `radius`: a sphere's box is a point, and a capsule's a line.
-struct RoundedBox {
-    Vec3 half;
-    float radius = 0;
+template <std::size_t N>
+struct Surface {
+    std::vector<SurfaceBatch<N>> batches;
 
-    /// In its own frame.
-    [[nodiscard]] SurfaceDistance distance_to(Vec3 point) const;
-
-    /// The share of the way along a segment at which it comes nearest, or -1 when that is at an end.
-    [[nodiscard]] float nearest_along(Vec3 from, Vec3 to) const;
+    /// For each block of particles, the range of batches in which its edges or triangles begin.
+    std::vector<std::array<std::uint32_t, 2>> of_blocks;
 };
 
-[[nodiscard]] RoundedBox rounded_box(const ClothShape& shape);
+/// An edge of the box at a collider's core, in its frame, which may come up between two particles. With no length it
+/// is a corner, which may come up through a triangle.
+struct Ridge {
+    Vec3 from;
+    Vec3 along;
+};
 
-[[nodiscard]] bool is_sound(const ClothCollider& collider);
+/// A batch that may touch a ridge in this round.
+template <std::size_t N>
+struct NearSurface {
+    const SurfaceBatch<N>* batch = nullptr;
+    Ridge ridge;
+
+    /// When the round starts: the first particle, and the way from it to each other one.
+    VectorLanes start;
+    std::array<VectorLanes, N - 1> spans;
+};
+
+/// Particles in an obstacle's frame, and how near to a ridge each must be for its edges and triangles to touch it.
+struct NearBlock {
+    VectorLanes places;
+    Lanes<float> reach{};
+    std::uint32_t block = 0;
+};
 
 /// A collider through one round, and the cloth that it may touch.
 struct Obstacle {
@@ -39,33 +63,41 @@ struct Obstacle {
     float number = 0;
     RoundedBox box;
     float friction = 0;
+
+    /// How much nearer than particles the edges and triangles between them may come.
+    float sag = 0;
+
     Transform from;
     Transform to;
 
+    /// How far it, and the pins with it, can move in the round.
+    float travel = 0;
+
     /// After this substep, and the move and the turn (as a rotation vector) that the substep made.
     Vec3 center;
+    Quat rotation;
     Mat3 axes;
     Vec3 move;
     Vec3 turn;
 
-    /// A corner of the box, which may come up through a triangle.
-    struct Poke {
-        std::array<std::uint32_t, 3> triangle;
-        Vec3 corner;
-    };
+    /// Empty when it is so round that particles suffice.
+    std::vector<Ridge> ridges;
+    std::vector<Ridge> corners;
 
     std::vector<std::uint32_t> blocks;
-    std::vector<std::array<std::uint32_t, 2>> edges;
-    std::vector<Poke> pokes;
+    std::vector<NearSurface<2>> edges;
+    std::vector<NearSurface<3>> triangles;
 
-    /// Shares of the round.
+    /// Shares of the round, whose substeps must come in order.
     void advance(float before, float after);
 };
 
-/// Makes the obstacles for the round that spans these shares of the step.
-void find_obstacles(ClothState& state, float before, float after);
+/// Makes the obstacles for the round that spans these shares of the step, as yet with no cloth near them.
+void place_obstacles(ClothState& state, float before, float after);
 
-/// Keeps the obstacle from coming between the particles: through edges, and with its corners through triangles.
-void push_surface_out(ClothState& state, const Obstacle& obstacle);
+/// Each pushes out one point: this share of the way along an edge, or with these shares of a triangle's two sides.
+void push_edge_out(ClothState& state, const Obstacle& obstacle, const std::array<std::uint32_t, 2>& edge, float share);
+void push_triangle_out(ClothState& state, const Obstacle& obstacle, const std::array<std::uint32_t, 3>& triangle,
+                       float u, float v);
 
 }  // namespace physcore::cloth

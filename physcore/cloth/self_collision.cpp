@@ -1,6 +1,7 @@
 #include "physcore/cloth/self_collision.h"
 
 #include "physcore/cloth/cloth_state.h"
+#include "physcore/cloth/limits.h"
 #include "physcore/simd/float8.h"
 
 #include <algorithm>
@@ -22,9 +23,11 @@ constexpr float kSearchFactor = 1.2f;
 /// Bounds the work when cloth is crushed to a point.
 constexpr std::size_t kMostPairsEach = 32;
 
-/// Balls are springs of this angular frequency, in rad/s, and are damped critically. Hard ones would wedge between the
-/// particles of another layer and force it apart.
-constexpr float kBallFrequency = 300;
+/// A search serves for up to this many rounds. In that time no particle goes farther than the first share of its
+/// ball's radius, or strays from the way that was expected by more than the second.
+constexpr float kMostRoundsASearch = 6;
+constexpr float kMostTravel = 2;
+constexpr float kMostStray = 0.5f;
 
 #define PHYSCORE_KERNEL "physcore/cloth/self_collision.inl"
 #include "physcore/simd/compile_kernel.inl"
@@ -63,12 +66,11 @@ void SelfCollision::prepare(const ClothModel& model) {
     s.particle.resize(count);
     s.key.resize(count);
     keys_.resize(count);
-    pushed_.resize(count);
 }
 
 void SelfCollision::sort_into_grid(const ClothState& state) {
     Sorted& s = sorted_;
-    const float half_round = state.round_seconds / 2;
+    const float half_time = seconds_ / 2;
     const auto mask = static_cast<std::uint32_t>(s.starts.size() - 2);
     const auto cell_of = [scale = 1 / static_cast<double>(s.cell)](float coordinate) {
         // Made positive, so that the cast rounds down.
@@ -76,14 +78,14 @@ void SelfCollision::sort_into_grid(const ClothState& state) {
     };
     std::ranges::fill(s.starts, 0);
     for (std::size_t index = 0; index < keys_.size(); ++index) {
-        const Vec3 middle = state.positions[index] + state.velocities[index] * half_round;
+        const Vec3 middle = state.positions[index] + state.velocities[index] * half_time;
         keys_[index] = (cell_of(middle.x) + cell_of(middle.y) * s.row + cell_of(middle.z) * s.layer) & mask;
         ++s.starts[keys_[index]];
     }
     std::partial_sum(s.starts.begin(), s.starts.end(), s.starts.begin());
     for (auto index = static_cast<std::uint32_t>(keys_.size()); index-- > 0;) {
         const std::uint32_t slot = --s.starts[keys_[index]];
-        const Vec3 travel = state.velocities[index] * half_round;
+        const Vec3 travel = state.velocities[index] * half_time;
         const Vec3 middle = state.positions[index] + travel;
         const Vec3 rest = state.model.particles[index].position;
         s.x[slot] = middle.x;
@@ -101,44 +103,60 @@ void SelfCollision::sort_into_grid(const ClothState& state) {
     }
 }
 
-void SelfCollision::find_pairs(const ClothState& state) {
-    sort_into_grid(state);
-    pairs_.clear();
-    const auto count = static_cast<std::uint32_t>(keys_.size());
-    PHYSCORE_DISPATCH(state.use_avx2, search_grid(sorted_, count, kMostPairsEach * count, pairs_));
-    std::erase_if(pairs_, [&](const Pair& pair) {
-        return state.movers[pair.a].inverse_mass + state.movers[pair.b].inverse_mass == 0;
-    });
-    for (Pair& pair : pairs_) pair.span = state.positions[pair.b] - state.positions[pair.a];
+bool SelfCollision::has_strayed(const ClothState& state) const {
+    const float seconds = seconds_ - seconds_left_ + state.round_seconds;
+    for (std::size_t index = 0; index < radii_.size(); ++index) {
+        const Vec3 coming = state.positions[index] + state.velocities[index] * state.round_seconds;
+        if (!is_within(coming - (positions_[index] + velocities_[index] * seconds), kMostStray * radii_[index]))
+            return true;
+    }
+    return false;
 }
 
-void SelfCollision::solve(ClothState& state) {
-    const float swing = kBallFrequency * state.substep_seconds;
-    const float give = 1 / (1 + 2 * swing + swing * swing);
-    const float friction = state.model.friction;
-    for (const Pair& pair : pairs_) pushed_[pair.a] = pushed_[pair.b] = {};
-    for (const Pair& pair : pairs_) {
-        Mover& a = state.movers[pair.a];
-        Mover& b = state.movers[pair.b];
-        const Vec3 span = pair.span + (b.offset - a.offset);
-        const float squared = length_squared(span);
-        if (squared >= pair.distance * pair.distance || squared < 1e-16f) continue;
-        const float size = std::sqrt(squared);
-        const Vec3 normal = span * (1 / size);
-        const Vec3 motion = state.motion(pair.b) - state.motion(pair.a);
-        const float leaving = dot(motion, normal);
-        const float depth = give * swing * (swing * (pair.distance - size) - 2 * leaving);
-        if (depth <= 0) continue;
-        // The springs undo most of what other balls have pushed. Friction against that would drive the cloth.
-        const Vec3 own_motion = motion - (pushed_[pair.b] - pushed_[pair.a]);
-        const Vec3 slip = own_motion - normal * dot(own_motion, normal);
-        const Vec3 push = normal * depth - slip * std::min(1.0f, friction * depth / (length(slip) + 1e-12f));
-        const float share = a.inverse_mass / (a.inverse_mass + b.inverse_mass);
-        a.offset -= push * share;
-        b.offset += push * (1 - share);
-        pushed_[pair.a] -= normal * (depth * share);
-        pushed_[pair.b] += normal * (depth * (1 - share));
+/// By greedy colouring. What finds all the colours taken is in a crush, and is left to its neighbours.
+void SelfCollision::pack_pairs(const ClothState& state) {
+    taken_.assign(radii_.size(), 0);
+    for (const Pair& pair : found_) {
+        const auto run = static_cast<std::size_t>(std::countr_one(taken_[pair.a] | taken_[pair.b]));
+        if (run == runs_.size() || state.movers[pair.a].inverse_mass + state.movers[pair.b].inverse_mass == 0) continue;
+        taken_[pair.a] |= std::uint64_t{1} << run;
+        taken_[pair.b] |= std::uint64_t{1} << run;
+        runs_[run].push_back(pair);
     }
+    PairBatch spare;
+    for (Lanes<std::uint32_t>& lanes : spare.particles)
+        std::iota(lanes.begin(), lanes.end(), static_cast<std::uint32_t>(state.movers.size() - kLanes));
+    pairs.clear();
+    for (std::vector<Pair>& run : runs_) {
+        for (std::size_t index = 0; index < run.size(); ++index) {
+            const std::size_t lane = index % kLanes;
+            if (lane == 0) pairs.push_back(spare);
+            pairs.back().particles[0][lane] = run[index].a;
+            pairs.back().particles[1][lane] = run[index].b;
+            pairs.back().distance[lane] = run[index].distance;
+        }
+        run.clear();
+    }
+}
+
+void SelfCollision::find_pairs(const ClothState& state) {
+    if (seconds_left_ < state.round_seconds / 2 || has_strayed(state)) {
+        // In radii a second, squared.
+        float fastest = 1e-20f;
+        for (std::size_t index = 0; index < radii_.size(); ++index)
+            fastest =
+                std::max(fastest, length_squared(state.velocities[index]) / (radii_[index] * radii_[index] + 1e-20f));
+        const float rounds = std::floor(kMostTravel / (std::sqrt(fastest) * state.round_seconds));
+        seconds_left_ = seconds_ = std::clamp(rounds, 1.0f, kMostRoundsASearch) * state.round_seconds;
+        positions_ = state.positions;
+        velocities_ = state.velocities;
+        sort_into_grid(state);
+        found_.clear();
+        const auto count = static_cast<std::uint32_t>(keys_.size());
+        PHYSCORE_DISPATCH(state.use_avx2, search_grid(sorted_, count, kMostPairsEach * count, found_));
+        pack_pairs(state);
+    }
+    seconds_left_ -= state.round_seconds;
 }
 
 }  // namespace physcore::cloth

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physcore/cloth/cloth_model.h"
+#include "physcore/cloth/lanes.h"
 
 #include <cstdint>
 #include <vector>
@@ -17,14 +18,16 @@ public:
     /// Sizes the balls by the structural springs.
     void prepare(const ClothModel& model);
 
-    /// Finds the pairs that may touch in this round, on a hashed grid, in time linear in the particles.
+    /// Finds the pairs that may touch in this round, on a hashed grid, in time linear in the particles. While the cloth
+    /// moves slowly, one search serves for several rounds.
     void find_pairs(const ClothState& state);
+    void forget_pairs() { seconds_left_ = 0; }
 
-    void solve(ClothState& state);
+    [[nodiscard]] const std::vector<float>& radii() const { return radii_; }
 
     /// Particles in the grid's order, as the search reads them.
     struct Sorted {
-        /// Halfway through the round, and half the travel in it.
+        /// Halfway through the time that the search is for, and half the travel in it.
         std::vector<float> x, y, z;
         std::vector<float> travel_x, travel_y, travel_z;
         std::vector<float> rest_x, rest_y, rest_z;
@@ -43,21 +46,41 @@ public:
         std::uint32_t a = 0;
         std::uint32_t b = 0;
         float distance = 0;
-
-        /// From `a` to `b` when the round starts.
-        Vec3 span;
     };
 
+    /// Eight pairs that share no particle. Spare lanes use particles past the real ones.
+    struct PairBatch {
+        /// From the first to the second when the round starts.
+        VectorLanes span;
+        std::array<Lanes<std::uint32_t>, 2> particles{};
+        Lanes<float> distance{};
+    };
+
+    std::vector<PairBatch> pairs;
+
+    /// The movers before this substep, and the same plus how far balls have pushed each, friction aside.
+    std::vector<Mover> before;
+    std::vector<Mover> pushed_from;
+
 private:
+    [[nodiscard]] bool has_strayed(const ClothState& state) const;
     void sort_into_grid(const ClothState& state);
+    void pack_pairs(const ClothState& state);
 
     std::vector<float> radii_;
     std::vector<std::uint32_t> keys_;
     Sorted sorted_;
-    std::vector<Pair> pairs_;
+    std::vector<Pair> found_;
 
-    /// How far balls have pushed each particle in this substep, friction aside.
-    std::vector<Vec3> pushed_;
+    /// Of the last search: how long it was for, what is left of that, and the motion that it expected.
+    float seconds_ = 0;
+    float seconds_left_ = 0;
+    std::vector<Vec3> positions_;
+    std::vector<Vec3> velocities_;
+
+    /// For each particle, a bit for each run of pairs that has it; and those runs.
+    std::vector<std::uint64_t> taken_;
+    std::array<std::vector<Pair>, 64> runs_;
 };
 
 }  // namespace physcore::cloth

@@ -4,6 +4,7 @@
 #include "physcore/simd/float8.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace physcore::cloth {
 namespace {
@@ -22,6 +23,27 @@ constexpr float kFollowFrequency = 20;
 /// Of a flat plate across the flow.
 constexpr float kDragCoefficient = 1.2f;
 
+/// Structural springs are over-relaxed, which trebles their stiffness in long waves. Verlet's step is stable while a
+/// substep leaves at most a third of an error turned over, and two passes leave `(kRelaxation - 1)^2`.
+constexpr float kRelaxation = 1.5f;
+
+/// The springs yield to a push as the substep squared. Contacts within the cloth soften with them, to swing by at most
+/// this many radians in a substep, or they would be the stronger.
+constexpr float kMostContactSwing = 0.3f;
+
+/// Where the load gathers, as at the last of a row of pins, further passes keep a structural spring from being too long
+/// by more than this share, beyond what its compliance gives. They take those that start the round over the second.
+constexpr float kStretchLimit = 0.015f;
+constexpr float kNearLimit = 0.7f * kStretchLimit;
+constexpr int kLimitPasses = 6;
+
+/// Cloth slips where a spring is too long by this share, beyond what its compliance gives. A limb that has pulled it
+/// taut would otherwise grip it the harder, and drag it on.
+constexpr float kSlippingStretch = 0.04f;
+
+/// Allows for the speed that cloth gains within a round. Metres.
+constexpr float kSearchSlack = 0.02f;
+
 #define PHYSCORE_KERNEL "physcore/cloth/solver.inl"
 #include "physcore/simd/compile_kernel.inl"
 
@@ -30,12 +52,15 @@ int parts_of(float seconds, float per_second) {
     return std::max(1, static_cast<int>(std::ceil(seconds * per_second - 0.01f)));
 }
 
-void start_particles(ClothState& state) {
+[[gnu::flatten]] void start_particles(ClothState& state) {
+    for (ParticleBlock& block : state.blocks) block.stray = 0;
     for (std::uint32_t index = 0; index < state.positions.size(); ++index) {
         ParticleBlock& block = state.blocks[index / kLanes];
         const Mover& mover = state.movers[index];
         const Vec3 force = state.forces.empty() ? Vec3{} : state.forces[index];
-        state.starts[index].offset = state.positions[index];
+        // A spring subtracts starts and movers whole, and the inverse masses then cancel exactly.
+        state.starts[index] = {state.positions[index], -mover.inverse_mass};
+        block.stray = std::max(block.stray, length_squared(state.velocities[index]));
         block.start.set(index % kLanes, state.positions[index]);
         block.last_pusher[index % kLanes] = 0;
         block.slippery[index % kLanes] = std::max(0.0f, block.slippery[index % kLanes] - state.round_seconds);
@@ -43,9 +68,10 @@ void start_particles(ClothState& state) {
         block.acceleration.set(index % kLanes,
                                mover.inverse_mass > 0 ? state.def.gravity + force * mover.inverse_mass : Vec3{});
     }
+    for (ParticleBlock& block : state.blocks) block.stray = std::sqrt(block.stray) * state.round_seconds;
 }
 
-void set_sails(ClothState& state) {
+[[gnu::flatten]] void set_sails(ClothState& state) {
     std::ranges::fill(state.area_vectors, Vec3{});
     for (const auto& [a, b, c] : state.model.triangles) {
         const Vec3 twice_area = cross(state.positions[b] - state.positions[a], state.positions[c] - state.positions[a]);
@@ -88,7 +114,7 @@ void aim_at_targets(ClothState& state, float before, float after) {
     }
 }
 
-void finish_particles(ClothState& state) {
+[[gnu::flatten]] void finish_particles(ClothState& state) {
     const float per_second = 1 / state.substep_seconds;
     for (std::uint32_t index = 0; index < state.positions.size(); ++index) {
         Vec3 velocity = state.motion(index) * per_second;
@@ -109,14 +135,16 @@ void step_cloth(ClothState& state, float seconds) {
     state.round_seconds = seconds / static_cast<float>(rounds);
     const int substeps = parts_of(state.round_seconds, state.model.substeps_per_second);
     state.substep_seconds = state.round_seconds / static_cast<float>(substeps);
+    state.contact_swing = std::min(kContactFrequency * state.substep_seconds, kMostContactSwing);
     for (int round = 0; round < rounds; ++round) {
         const float before = static_cast<float>(round) / static_cast<float>(rounds);
         const float after = static_cast<float>(round + 1) / static_cast<float>(rounds);
         start_particles(state);
         if (state.def.air_density > 0) set_sails(state);
         aim_at_targets(state, before, after);
-        find_obstacles(state, before, after);
+        place_obstacles(state, before, after);
         if (state.model.self_collision) state.self.find_pairs(state);
+        state.layers.follow(state);
         PHYSCORE_DISPATCH(state.use_avx2, run_substeps(state, substeps));
         finish_particles(state);
     }

@@ -1,42 +1,10 @@
 // The cloth solver's passes, eight particles or constraints at a time. See cloth_state.h.
 
-PHYSCORE_INLINE Float8 load(const Lanes<float>& lanes) { return Float8::load(lanes.data()); }
-PHYSCORE_INLINE Vec3x8 load(const VectorLanes& lanes) { return {load(lanes.x), load(lanes.y), load(lanes.z)}; }
-PHYSCORE_INLINE Vec3x8 spread(const Vec3& v) { return {v.x, v.y, v.z}; }
+#include "physcore/cloth/lanes.inl"
 
-PHYSCORE_INLINE void store(const Vec3x8& v, VectorLanes& lanes) {
-    v.x.store(lanes.x.data());
-    v.y.store(lanes.y.data());
-    v.z.store(lanes.z.data());
-}
-
-PHYSCORE_INLINE Vec3x8 select(Mask8 chosen, const Vec3x8& a, const Vec3x8& b) {
-    return {select(chosen, a.x, b.x), select(chosen, a.y, b.y), select(chosen, a.z, b.z)};
-}
-
-PHYSCORE_INLINE Float8 clamp(Float8 value, Float8 bound) { return max(min(value, bound), -bound); }
-
-/// Never 0, so that it can divide.
-PHYSCORE_INLINE Float8 size_of(const Vec3x8& v) { return sqrt(dot(v, v) + 1e-20f); }
-
-/// Eight movers, read for writing back.
-struct Movers {
-    float* rows[8];
-    Vec3x8 offset;
-    Float8 inverse_mass;
-
-    PHYSCORE_INLINE Movers(Mover* all, const Lanes<std::uint32_t>& indices) {
-#pragma GCC unroll 8
-        for (std::uint32_t lane = 0; lane < 8; ++lane) rows[lane] = &all[indices[lane]].offset.x;
-        gather(rows, 0, offset.x, offset.y, offset.z, inverse_mass);
-    }
-    PHYSCORE_INLINE Movers(Mover* all, std::size_t block) {
-#pragma GCC unroll 8
-        for (std::uint32_t lane = 0; lane < 8; ++lane) rows[lane] = &all[block * 8 + lane].offset.x;
-        gather(rows, 0, offset.x, offset.y, offset.z, inverse_mass);
-    }
-    PHYSCORE_INLINE void put(const Vec3x8& moved) const { scatter(rows, 0, moved.x, moved.y, moved.z, inverse_mass); }
-};
+// These two use the above.
+#include "physcore/cloth/balls.inl"
+#include "physcore/cloth/obstacle.inl"
 
 /// Verlet's step with drag and wind, then the pull of the animation and of the tethers. `share` is of the round.
 void move_particles(ClothState& state, float share) {
@@ -78,11 +46,11 @@ struct Yield {
         : softness(1 / (h * (h + damping))), memory(damping / (h + damping)) {}
 
     /// Divided by `divisor`. `mobility` is the sum of inverse mass times gradient squared.
-    template <class Batch>
-    PHYSCORE_INLINE Float8 multiplier(Batch& batch, Float8 error, Float8 mobility, Float8 divisor) const {
-        const Float8 resistance = max((mobility + load(batch.compliance) * softness) * divisor, 1e-20f);
-        const Float8 result = (error - memory * load(batch.yielded)) / resistance;
-        (error - mobility * divisor * result).store(batch.yielded.data());
+    PHYSCORE_INLINE Float8 multiplier(const Lanes<float>& compliance, Lanes<float>& yielded, Float8 error,
+                                      Float8 mobility, Float8 divisor) const {
+        const Float8 resistance = max((mobility + load(compliance) * softness) * divisor, 1e-20f);
+        const Float8 result = (error - memory * load(yielded)) / resistance;
+        (error - mobility * divisor * result).store(yielded.data());
         return result;
     }
 };
@@ -91,18 +59,74 @@ PHYSCORE_INLINE Float8 extension(const SpringBatch& batch, Float8 size) {
     return max(size - load(batch.rest), load(batch.buckling));
 }
 
-void solve_springs(ClothState& state) {
+/// One end of eight springs as the movers hold it: each of the four has a particle in each half.
+struct Ends {
+    Float8 rows[4];
+
+    PHYSCORE_INLINE Ends(const Mover* all, const Lanes<std::uint32_t>& indices) {
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; ++row)
+            rows[row] = Float8(simd::Float4::load(&all[indices[row]].offset.x),
+                               simd::Float4::load(&all[indices[row + 4]].offset.x));
+    }
+
+    /// Moves each by its multiple of its span.
+    PHYSCORE_INLINE void move(Mover* all, const Lanes<std::uint32_t>& indices, const Float8* spans, Float8 by) const {
+        Float8 each[4] = {by, by, by, by};
+        transpose_halves(each[0], each[1], each[2], each[3]);
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; ++row) {
+            const Float8 moved = rows[row] + spans[row] * each[row];
+            low_half(moved).store(&all[indices[row]].offset.x);
+            high_half(moved).store(&all[indices[row + 4]].offset.x);
+        }
+    }
+};
+
+PHYSCORE_INLINE Float8 size_of_rows(Float8 x, Float8 y, Float8 z, Float8 unused) {
+    transpose_halves(x, y, z, unused);
+    return size_of({x, y, z});
+}
+
+/// With a `relaxation` over 1, each overshoots by as much as the solver would have let it give.
+void solve_springs(ClothState& state, std::vector<SpringBatch>& batches, std::size_t pass, float relaxation) {
     const Yield yield(state.substep_seconds, state.model.damping);
+    const Float8 share = 1 / relaxation;
     Mover* const all = state.movers.data();
-    for (SpringBatch& batch : state.springs) {
-        const Movers a(all, batch.particles[0]);
-        const Movers b(all, batch.particles[1]);
-        const Vec3x8 span = load(batch.spans[0]) + (b.offset - a.offset);
-        const Float8 size = size_of(span);
-        const Float8 pull =
-            yield.multiplier(batch, extension(batch, size) + load(batch.lead), a.inverse_mass + b.inverse_mass, size);
-        a.put(a.offset + span * (pull * a.inverse_mass));
-        b.put(b.offset - span * (pull * b.inverse_mass));
+    for (SpringBatch& batch : batches) {
+        const Ends a(all, batch.particles[0]);
+        const Ends b(all, batch.particles[1]);
+        Float8 spans[4];
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; ++row) spans[row] = load(batch.spans[row]) + (b.rows[row] - a.rows[row]);
+        const Float8 size = size_of_rows(spans[0], spans[1], spans[2], spans[3]);
+        const Float8 at_a = load(batch.inverse_masses[0]);
+        const Float8 at_b = load(batch.inverse_masses[1]);
+        const Float8 pull = yield.multiplier(batch.compliance, batch.yielded[pass],
+                                             extension(batch, size) + load(batch.lead), (at_a + at_b) * share, size);
+        a.move(all, batch.particles[0], spans, pull * at_a);
+        b.move(all, batch.particles[1], spans, -(pull * at_b));
+    }
+}
+
+/// See `kStretchLimit`.
+void limit_stretch(ClothState& state) {
+    const Float8 zero = 0.0f;
+    Mover* const all = state.movers.data();
+    for (const std::uint32_t index : state.taut) {
+        const SpringBatch& batch = state.threads[index];
+        const Ends a(all, batch.particles[0]);
+        const Ends b(all, batch.particles[1]);
+        Float8 spans[4];
+#pragma GCC unroll 4
+        for (int row = 0; row < 4; ++row) spans[row] = load(batch.spans[row]) + (b.rows[row] - a.rows[row]);
+        const Float8 size = size_of_rows(spans[0], spans[1], spans[2], spans[3]);
+        const Float8 excess = size - load(batch.rest) * (1 + kStretchLimit) - max(load(batch.yielded[0]), zero);
+        const Float8 at_a = load(batch.inverse_masses[0]);
+        const Float8 at_b = load(batch.inverse_masses[1]);
+        const Float8 pull = max(excess, zero) * kRelaxation / max((at_a + at_b) * size, 1e-20f);
+        a.move(all, batch.particles[0], spans, pull * at_a);
+        b.move(all, batch.particles[1], spans, -(pull * at_b));
     }
 }
 
@@ -155,8 +179,8 @@ void solve_hinges(ClothState& state) {
         const Vec3x8 at_a = -(at_b + fold.at_c + fold.at_d);
         const Float8 mobility = a.inverse_mass * dot(at_a, at_a) + b.inverse_mass * dot(at_b, at_b) +
                                 c.inverse_mass * dot(fold.at_c, fold.at_c) + d.inverse_mass * dot(fold.at_d, fold.at_d);
-        const Float8 pull =
-            yield.multiplier(batch, fold.error + load(batch.lead) * fold.fade, min(mobility, 1e30f), 1.0f);
+        const Float8 pull = yield.multiplier(batch.compliance, batch.yielded, fold.error + load(batch.lead) * fold.fade,
+                                             min(mobility, 1e30f), 1.0f);
         a.put(a.offset - at_a * (pull * a.inverse_mass));
         b.put(b.offset - at_b * (pull * b.inverse_mass));
         c.put(c.offset - fold.at_c * (pull * c.inverse_mass));
@@ -165,14 +189,48 @@ void solve_hinges(ClothState& state) {
 }
 
 /// Measures the batch's spans from the particles' new starts, and gives them with the offsets added.
-template <std::size_t N>
-PHYSCORE_INLINE void measure_spans(ClothState& state, ConstraintBatch<N>& batch, Vec3x8* spans) {
+PHYSCORE_INLINE void measure_spans(ClothState& state, HingeBatch& batch, Vec3x8* spans) {
     const Movers first_start(state.starts.data(), batch.particles[0]);
     const Movers first(state.movers.data(), batch.particles[0]);
-    for (std::size_t other = 1; other < N; ++other) {
+    for (std::size_t other = 1; other < 4; ++other) {
         const Vec3x8 span = Movers(state.starts.data(), batch.particles[other]).offset - first_start.offset;
         store(span, batch.spans[other - 1]);
         spans[other - 1] = span + (Movers(state.movers.data(), batch.particles[other]).offset - first.offset);
+    }
+}
+
+/// Measures their spans and improves their leads. Returns by how much the solver has left them too long.
+PHYSCORE_INLINE Float8 begin_springs(ClothState& state, SpringBatch& batch, std::size_t passes, Float8 gain) {
+    const Float8 share = 1 / static_cast<float>(passes);
+    const Ends a_start(state.starts.data(), batch.particles[0]);
+    const Ends b_start(state.starts.data(), batch.particles[1]);
+    const Ends a(state.movers.data(), batch.particles[0]);
+    const Ends b(state.movers.data(), batch.particles[1]);
+    Float8 spans[4];
+#pragma GCC unroll 4
+    for (int row = 0; row < 4; ++row) {
+        const Float8 span = b_start.rows[row] - a_start.rows[row];
+        span.store(batch.spans[row].data());
+        spans[row] = span + (b.rows[row] - a.rows[row]);
+    }
+    Float8 left = extension(batch, size_of_rows(spans[0], spans[1], spans[2], spans[3]));
+    for (std::size_t pass = 0; pass < passes; ++pass) left -= load(batch.yielded[pass]) * share;
+    clamp(load(batch.lead) + left * gain, load(batch.rest) * kMostLead).store(batch.lead.data());
+    return left;
+}
+
+/// Marks for further passes the threads that are near their limit, and lets those far past it slip.
+PHYSCORE_INLINE void note_taut_threads(ClothState& state, std::uint32_t index, Float8 left) {
+    const SpringBatch& batch = state.threads[index];
+    const Float8 strain = left / (load(batch.rest) + 1e-6f);
+    if (bits(strain > Float8(kNearLimit)) == 0) return;
+    state.taut.push_back(index);
+    for (unsigned lanes = bits(strain > Float8(kSlippingStretch)); lanes != 0; lanes &= lanes - 1) {
+        for (const Lanes<std::uint32_t>& ends : batch.particles) {
+            const std::uint32_t particle = ends[std::countr_zero(lanes)];
+            if (particle < state.positions.size())
+                state.blocks[particle / kLanes].slippery[particle % kLanes] = kSlipperySeconds;
+        }
     }
 }
 
@@ -186,81 +244,35 @@ void begin_round(ClothState& state) {
     const Float8 hinge_gain = std::min(rate * state.round_seconds, 0.1f);
     const Float8 spring_gain =
         std::min((rate + 1 / (state.substep_seconds * count * count)) * state.round_seconds, 0.1f);
+    state.taut.clear();
+    for (SpringBatch& batch : state.soft_springs) begin_springs(state, batch, 1, spring_gain);
+    for (std::uint32_t index = 0; index < state.threads.size(); ++index)
+        note_taut_threads(state, index, begin_springs(state, state.threads[index], kPasses, spring_gain));
     Vec3x8 spans[3];
-    for (SpringBatch& batch : state.springs) {
-        measure_spans<2>(state, batch, spans);
-        const Float8 left = extension(batch, size_of(spans[0])) - load(batch.yielded);
-        clamp(load(batch.lead) + left * spring_gain, load(batch.rest) * kMostLead).store(batch.lead.data());
-    }
     for (HingeBatch& batch : state.hinges) {
-        measure_spans<4>(state, batch, spans);
+        measure_spans(state, batch, spans);
         const Float8 left = Fold(batch, spans[0], spans[1], spans[2]).error - load(batch.yielded);
         clamp(load(batch.lead) + left * hinge_gain, kMostLead).store(batch.lead.data());
     }
 }
 
-PHYSCORE_INLINE Float8 signed_one(Mask8 chosen, Float8 sign) {
-    return select(chosen, select(sign < Float8(0.0f), -1.0f, 1.0f), 0.0f);
-}
-
-void push_particles_out(ClothState& state, const Obstacle& obstacle) {
-    const Vec3x8 axis_x = spread(obstacle.axes.x);
-    const Vec3x8 axis_y = spread(obstacle.axes.y);
-    const Vec3x8 axis_z = spread(obstacle.axes.z);
-    const Vec3x8 half = spread(obstacle.box.half);
-    const Float8 zero = 0.0f;
-    for (const std::uint32_t index : obstacle.blocks) {
-        ParticleBlock& block = state.blocks[index];
-        const Movers movers(state.movers.data(), index);
-        const Vec3x8 arm = (load(block.start) - spread(obstacle.center)) + movers.offset;
-        const Vec3x8 point{dot(arm, axis_x), dot(arm, axis_y), dot(arm, axis_z)};
-        const Vec3x8 outside = point - max(min(point, half), -half);
-        const Float8 reach = load(block.radius) + obstacle.box.radius;
-        const Mask8 touches = (dot(outside, outside) <= reach * reach) & (movers.inverse_mass > zero);
-        if (bits(touches) == 0) continue;
-
-        Float8 distance = size_of(outside);
-        Vec3x8 normal = outside * (Float8(1.0f) / distance);
-        if (const Mask8 within = distance < Float8(1e-8f); bits(within) != 0) {
-            const Vec3x8 beyond = abs(point) - half;
-            const Float8 nearest = max(max(beyond.x, beyond.y), beyond.z);
-            const Mask8 by_x = beyond.x == nearest;
-            const Mask8 by_y = and_not(beyond.y == nearest, by_x);
-            normal = {select(within, signed_one(by_x, point.x), normal.x),
-                      select(within, signed_one(by_y, point.y), normal.y),
-                      select(within, signed_one(and_not(within, by_x | by_y), point.z), normal.z)};
-            distance = select(within, nearest, distance);
-        }
-        normal = axis_x * normal.x + axis_y * normal.y + axis_z * normal.z;
-        const Vec3x8 motion =
-            movers.offset - load(block.previous) - (spread(obstacle.move) + cross(spread(obstacle.turn), arm));
-        const Float8 leaving = dot(motion, normal);
-        const Float8 allowed = Float8(kEscapeSpeed * state.substep_seconds) - leaving;
-        const Float8 depth = select(touches, max(min(reach - distance, allowed), zero), zero);
-        const Vec3x8 slip = motion - normal * leaving;
-        const Vec3x8 last_push = load(block.last_push);
-        const Float8 last_pusher = load(block.last_pusher);
-        const Mask8 by_another = and_not(last_pusher > zero, last_pusher == Float8(obstacle.number));
-        const Mask8 caught = touches & by_another & (dot(normal, last_push) < Float8(kCreaseCosine));
-        const Float8 slippery = select(caught, kSlipperySeconds, load(block.slippery));
-        const Float8 friction = select(slippery > zero, zero, obstacle.friction);
-        slippery.store(block.slippery.data());
-        select(touches, obstacle.number, last_pusher).store(block.last_pusher.data());
-        store(select(touches, normal, last_push), block.last_push);
-        movers.put(movers.offset + normal * depth - slip * min(depth * friction / size_of(slip), 1.0f));
-    }
-}
-
 void run_substeps(ClothState& state, int substeps) {
     begin_round(state);
+    for (Obstacle& obstacle : state.obstacles) find_near_cloth(state, obstacle);
+    measure_pairs(state);
     const auto share = [substeps](int substep) { return static_cast<float>(substep) / static_cast<float>(substeps); };
     for (int substep = 0; substep < substeps; ++substep) {
+        if (!state.self.pairs.empty() || !state.layers.is_empty())
+            state.self.before = state.self.pushed_from = state.movers;
         move_particles(state, share(substep + 1));
-        if (state.model.self_collision) state.self.solve(state);
+        state.layers.solve(state);
+        push_balls_apart(state);
         solve_hinges(state);
-        solve_springs(state);
+        solve_springs(state, state.soft_springs, 0, 1);
+        for (std::size_t pass = 0; pass < kPasses; ++pass) solve_springs(state, state.threads, pass, kRelaxation);
+        for (int pass = 0; pass < kLimitPasses; ++pass) limit_stretch(state);
         for (Obstacle& obstacle : state.obstacles) {
-            if (obstacle.blocks.empty() && obstacle.edges.empty() && obstacle.pokes.empty()) continue;
+            if (obstacle.blocks.empty() && obstacle.edges.empty() && obstacle.triangles.empty()) continue;
             obstacle.advance(share(substep), share(substep + 1));
             push_particles_out(state, obstacle);
             push_surface_out(state, obstacle);

@@ -126,7 +126,8 @@ Result<> SceneCloths::step(std::int64_t tick) {
 void SceneCloths::record(Live& live) {
     const std::span<const Vec3> positions = live.cloth.positions();
     live.frames.positions.emplace_back(positions.begin(), positions.end());
-    for (float& stretch : live.frames.values.emplace_back(cloth::particle_stretches(live.cooked.model, positions)))
+    for (float& stretch :
+         live.frames.values.emplace_back(cloth::StretchGauge(live.cooked.model).at_particles(positions)))
         stretch *= 100;
 }
 

@@ -1,5 +1,5 @@
-// A sheet of cotton, 64 by 64, falls over a sphere: ours against Jolt's soft body, with the same particles and springs.
-// Then how the cost of self-collision, which Jolt lacks, grows with the particles.
+// Sheets of cotton fall over a sphere and swing from their pins: ours as it is cooked by default, against Jolt's soft
+// body with as many substeps as it needs to stretch as little. Then how our cost grows with the particles.
 
 #include "pipelines/kinds/cloth/cloth_measures.h"
 #include "pipelines/kinds/cloth/sheet/weave.h"
@@ -19,6 +19,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
+#include <limits>
 #include <optional>
 #include <stdexcept>
 
@@ -30,22 +32,37 @@ constexpr float kTick = 1.0f / 60;
 constexpr int kTicks = 150;
 constexpr int kRounds = 5;
 
-/// Of the sheet, and of the sphere at the origin. Metres.
-constexpr double kSide = 2;
+/// Of the sphere at the origin. Metres.
 constexpr float kRadius = 0.5f;
 
-ClothModel cotton_sheet(std::uint32_t side) {
-    return weave(
-        pipelines::cloth::grid_sheet(side, side, {-kSide / 2, kRadius + 0.1, -kSide / 2}, {kSide, 0, 0}, {0, 0, kSide}),
-        pipelines::cloth::find_fabric(formats::ClothPreset::kCotton), std::vector<float>(std::size_t{side} * side));
+/// What the checks of a cooked cloth allow: in motion, and at rest.
+constexpr double kMostPeakStretch = 0.25;
+constexpr double kMostLastStretch = 0.05;
+
+/// From Jolt's default upward.
+constexpr int kJoltSubsteps[] = {5, 8, 12, 16, 20, 24, 32, 40, 48, 64};
+
+/// Level, and `side` particles each way. With pins along one edge it swings, clear of the sphere.
+ClothModel cotton_sheet(std::uint32_t side, double metres, bool is_pinned) {
+    using namespace pipelines::cloth;
+    std::vector<float> weights(std::size_t{side} * side);
+    if (is_pinned) std::fill_n(weights.begin(), side, 1.0f);
+    const DVec3 corner{-metres / 2, kRadius + 0.1 + (is_pinned ? metres : 0), -metres / 2};
+    ClothModel model = weave(grid_sheet(side, side, corner, {metres, 0, 0}, {0, 0, metres}),
+                             find_fabric(formats::ClothPreset::kCotton), weights);
+    add_tethers(model, find_ways_to_pins(model));
+    // Jolt has none, and we pay for ours.
+    model.self_collision = formats::ClothSettings{}.self_collision;
+    return model;
 }
+
+int substeps_of(const ClothModel& model) { return static_cast<int>(model.substeps_per_second / 60); }
 
 class OurDrape {
 public:
-    OurDrape(ClothModel model, int substeps) {
-        model.substeps_per_second = static_cast<float>(60 * substeps);
-        // Jolt's soft bodies feel no air.
-        cloth_.emplace(Cloth::create(model, {.air_density = 0}).value());
+    explicit OurDrape(const ClothModel& model) {
+        // Jolt's soft bodies feel no air. Ours is too thin to slow the fall, and costs as much as any.
+        cloth_.emplace(Cloth::create(model, {.air_density = 1e-6f}).value());
         require(cloth_->set_colliders(std::vector<ClothCollider>{{Sphere{kRadius}}}));
     }
 
@@ -93,14 +110,27 @@ public:
     }
 
 private:
+    /// As the cloth of Jolt's samples is made: vertices and faces, then `CreateConstraints` and `Optimize`. The masses
+    /// and the compliances are our cotton's, and its long-range attachments stand for our tethers.
     static JPH::Ref<JPH::SoftBodySharedSettings> shared_settings(const ClothModel& model) {
         JPH::Ref<JPH::SoftBodySharedSettings> shared = new JPH::SoftBodySharedSettings;
         for (const auto& [place, mass, weight, radius] : model.particles)
-            shared->mVertices.emplace_back(JPH::Float3(place.x, place.y, place.z), JPH::Float3(0, 0, 0), 1 / mass);
+            shared->mVertices.emplace_back(JPH::Float3(place.x, place.y, place.z), JPH::Float3(0, 0, 0),
+                                           weight == 1 ? 0 : 1 / mass);
         for (const auto& [a, b, c] : model.triangles) shared->AddFace({a, b, c});
-        for (const ClothSpring& spring : model.springs)
-            shared->mEdgeConstraints.emplace_back(spring.a, spring.b, spring.compliance);
-        shared->CalculateEdgeLengths();
+        // Those on the border stand for less cloth, and are softer.
+        const auto compliance = [&](SpringType type) {
+            float least = FLT_MAX;
+            for (const ClothSpring& spring : model.springs) {
+                if (spring.type == type) least = std::min(least, spring.compliance);
+            }
+            return least;
+        };
+        using Settings = JPH::SoftBodySharedSettings;
+        const Settings::VertexAttributes fabric(
+            compliance(SpringType::kStructural), compliance(SpringType::kShear), compliance(SpringType::kBend),
+            model.tethers.empty() ? Settings::ELRAType::None : Settings::ELRAType::GeodesicDistance, 1.005f);
+        shared->CreateConstraints(&fabric, 1, Settings::EBendType::Distance);
         shared->Optimize();
         return shared;
     }
@@ -121,17 +151,16 @@ struct Stretch {
 };
 
 template <class Drape>
-Stretch stretch_of(const ClothModel& model, int substeps) {
-    Drape drape(model, substeps);
+Stretch stretch_of(const ClothModel& model, Drape&& drape) {
+    const pipelines::cloth::StretchGauge gauge(model);
     Stretch stretch;
     for (int tick = 0; tick < kTicks; ++tick) {
         drape.step();
-        stretch.last = pipelines::cloth::measure_stretch(model, drape.positions()).value;
+        stretch.last = gauge.measure(drape.positions()).value;
         stretch.peak = std::max(stretch.peak, stretch.last);
     }
-    if (!(stretch.peak < 1)) throw std::runtime_error("a sheet flew apart");
-    const auto is_on_top = [](Vec3 position) { return position.y > 0.98f * kRadius; };
-    if (std::ranges::none_of(drape.positions(), is_on_top)) throw std::runtime_error("a sheet left the sphere");
+    const auto is_up = [](Vec3 position) { return position.y > 0.98f * kRadius; };
+    if (std::ranges::none_of(drape.positions(), is_up)) stretch.last = std::numeric_limits<double>::infinity();
     return stretch;
 }
 
@@ -155,52 +184,47 @@ std::array<double, 2> time_both(First&& first, Second&& second) {
     return times;
 }
 
-/// We take the fewest substeps, from as many as Jolt's, at which we stretch no more.
-double race_jolt(const ClothModel& model, int jolt_substeps) {
-    const Stretch theirs = stretch_of<JoltDrape>(model, jolt_substeps);
-    int substeps = jolt_substeps;
-    Stretch ours = stretch_of<OurDrape>(model, substeps);
-    while (ours.peak > theirs.peak || ours.last > theirs.last) {
-        substeps += 1 + substeps / 10;
-        if (substeps > 4 * jolt_substeps) throw std::runtime_error("we stretch more than Jolt at any rate");
-        ours = stretch_of<OurDrape>(model, substeps);
+/// Jolt gets the fewest substeps at which its peak is no higher than ours, and it ends within our checks' limit.
+double race_jolt(const char* name, const ClothModel& model) {
+    if (!model.hinges.empty()) throw std::runtime_error("Jolt would not be given the hinges");
+    const Stretch ours = stretch_of(model, OurDrape(model));
+    if (!(ours.peak < kMostPeakStretch && ours.last < kMostLastStretch))
+        throw std::runtime_error(fmt::format("{}: our sheet stretched too far, or left the sphere", name));
+    fmt::print("{}, {} particles\n", name, model.particles.size());
+    const auto print_row = [](const char* engine, int substeps, Stretch stretch) {
+        fmt::print("  {:<9}{:>3} substeps: stretch {:>7.1f}% at the peak, {:>6.1f}% at the end\n", engine, substeps,
+                   100 * stretch.peak, 100 * stretch.last);
+    };
+    print_row("physcook", substeps_of(model), ours);
+    int substeps = 0;
+    for (const int tried : kJoltSubsteps) {
+        substeps = tried;
+        const Stretch theirs = stretch_of(model, JoltDrape(model, substeps));
+        print_row("Jolt", substeps, theirs);
+        if (theirs.peak <= ours.peak && theirs.last < kMostLastStretch) break;
     }
-    const auto [our_ms, jolt_ms] = time_both(OurDrape(model, substeps), JoltDrape(model, jolt_substeps));
-    fmt::print("{:>6} /{:>3}{:>8.2f} /{:>6.2f}{:>9.2f} /{:>6.2f}{:>9.2f} /{:>6.2f}{:>9.2f}\n", substeps, jolt_substeps,
-               our_ms, jolt_ms, 100 * ours.peak, 100 * theirs.peak, 100 * ours.last, 100 * theirs.last,
-               jolt_ms / our_ms);
+    const auto [our_ms, jolt_ms] = time_both(OurDrape(model), JoltDrape(model, substeps));
+    fmt::print("  {:.2f} ms a tick against {:.2f}: {:.1f}x\n", our_ms, jolt_ms, jolt_ms / our_ms);
     return jolt_ms / our_ms;
 }
 
-/// Ten times the particles: first with the same substeps, and then with those that each sheet is cooked with.
+/// Ten times the particles, each sheet with the substeps that it is cooked with.
 void print_growth() {
-    ClothModel coarse = cotton_sheet(40);
-    ClothModel fine = cotton_sheet(127);
-    coarse.self_collision = fine.self_collision = true;
-    const int fine_substeps = static_cast<int>(fine.substeps_per_second / 60);
-    const int coarse_substeps = static_cast<int>(coarse.substeps_per_second / 60);
-    fmt::print("With self-collision, {} and {} particles:\n", coarse.particles.size(), fine.particles.size());
-    for (const int substeps : {fine_substeps, coarse_substeps}) {
-        const auto [coarse_ms, fine_ms] = time_both(OurDrape(coarse, substeps), OurDrape(fine, fine_substeps));
-        fmt::print("{:>6} and {} substeps: {:.2f} and {:.2f} ms a tick, {:.1f} times\n", substeps, fine_substeps,
-                   coarse_ms, fine_ms, fine_ms / coarse_ms);
-    }
+    const ClothModel coarse = cotton_sheet(40, 2, false);
+    const ClothModel fine = cotton_sheet(127, 2, false);
+    const auto [coarse_ms, fine_ms] = time_both(OurDrape(coarse), OurDrape(fine));
+    fmt::print("{} and {} particles, at {} and {} substeps: {:.2f} and {:.2f} ms a tick, {:.1f} times\n",
+               coarse.particles.size(), fine.particles.size(), substeps_of(coarse), substeps_of(fine), coarse_ms,
+               fine_ms, fine_ms / coarse_ms);
 }
 
 }  // namespace
 
 int main() {
     tests::start_jolt();
-    const ClothModel model = cotton_sheet(64);
-    if (!model.hinges.empty()) throw std::runtime_error("Jolt would not be given the hinges");
-    fmt::print("{} particles and {} springs, for {} ticks. Each pair is ours / Jolt's.\n", model.particles.size(),
-               model.springs.size(), kTicks);
-    fmt::print("{:>11}{:>16}{:>17}{:>17}{:>9}\n", "substeps", "ms a tick", "peak stretch %", "last stretch %",
-               "speedup");
-    // Up to the rate that this sheet is cooked with. At its default of 5, and still at 8, Jolt's sheet flies apart.
-    std::vector<double> speedups;
-    for (const int substeps : {12, 16, static_cast<int>(model.substeps_per_second / 60)})
-        speedups.push_back(race_jolt(model, substeps));
+    const std::array speedups{race_jolt("A sheet of 2 m over a sphere", cotton_sheet(64, 2, false)),
+                              race_jolt("A coarse one", cotton_sheet(24, 2, false)),
+                              race_jolt("A sheet of 1 m that swings from its pins", cotton_sheet(32, 1, true))};
     print_growth();
     bench::print_verdict("cloth", speedups);
 }

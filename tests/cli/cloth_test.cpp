@@ -3,6 +3,7 @@
 #include "formats/text/json.h"
 #include "physcore/math/trig.h"
 #include "testdata/models/cloths.h"
+#include "testdata/models/garments.h"
 #include "tests/cli/life_size.h"
 #include "tests/cli/studio.h"
 
@@ -84,6 +85,22 @@ TEST_F(Cloths, SheetsThatCrossAreReportedAndStillSettle) {
     ASSERT_EQ(alarms(asset), "cloth.self-intersects");
     EXPECT_NEAR(find(asset, "cloth.self-intersects")->position->x, 0, 0.1);
     EXPECT_EQ(alarms(run_cloth(testdata::merged({towel(), moved(askew, {0.02, -0.03, 0.4})}))), "");
+}
+
+TEST_F(Cloths, LayersThatPokeThroughEachOtherAreEasedApart) {
+    const AssetReport asset = run_cloth(testdata::double_skirt(0.03));
+    EXPECT_EQ(alarms(asset), "");
+    ASSERT_TRUE(find(asset, "cloth.self-intersects"));
+    EXPECT_NE(find(asset, "cloth.self-intersects")->message.find("eased apart by"), std::string::npos);
+    EXPECT_FALSE(find(run_cloth(testdata::double_skirt(0)), "cloth.self-intersects"));
+}
+
+TEST_F(Cloths, AGarmentIsWornByAStandInAndASheetIsNot) {
+    const AssetReport skirt = run_cloth(testdata::skirt());
+    EXPECT_GE(metric<std::int64_t>(skirt, "stand_in_shapes"), 1);
+    EXPECT_NE(text_of("out/" + skirt.replays).find("cloth-stand-in"), std::string::npos);
+    EXPECT_EQ(metric<std::int64_t>(run_cloth(towel()), "stand_in_shapes"), 0);
+    EXPECT_EQ(metric<std::int64_t>(run_one(testdata::curtains(), "--set kind=cloth"), "stand_in_shapes"), 0);
 }
 
 TEST_F(Cloths, WhatAWrongUnitMayCauseSendsTheArtistToTheScale) {
@@ -206,11 +223,31 @@ TEST_F(Cloths, GoesToEveryTargetAndIntoAScene) {
     EXPECT_NEAR(lowest, 1, 0.1);
 }
 
+using SlowGarments = Cloths;
+
+TEST_F(SlowGarments, StayUnderTheLimitsWithNoSetting) {
+    const std::pair<const char*, testdata::Mesh> garments[] = {{"dense", testdata::dense_skirt()},
+                                                               {"pleated", testdata::pleated_dress()},
+                                                               {"tiered", testdata::tiered_skirt()},
+                                                               {"sleeve", testdata::sleeve()},
+                                                               {"uneven", testdata::uneven_skirt()}};
+    for (const auto& [name, mesh] : garments) {
+        SCOPED_TRACE(name);
+        const AssetReport asset = run_cloth(mesh);
+        EXPECT_EQ(alarms(asset), "");
+        EXPECT_LT(metric(asset, "max_stretch"), 0.05);
+        EXPECT_GE(metric<std::int64_t>(asset, "stand_in_shapes"), 1);
+        // More substeps would hide the cause.
+        EXPECT_LE(metric(asset, "substep_hz"), 1200);
+    }
+}
+
 class CorpusCloths : public Studio {
 protected:
-    formats::Report run_corpus(const std::string& path) const {
+    formats::Report run_corpus(const std::string& path, const std::string& options = "") const {
         folder_.write("scales.json", life_size_settings());
-        const Outcome outcome = physcook("run '" + shared_path(path).string() + "' -o out --config scales.json");
+        const Outcome outcome =
+            physcook("run '" + shared_path(path).string() + "' -o out --config scales.json " + options);
         EXPECT_EQ(outcome.status, 0) << outcome.text;
         return report();
     }
@@ -223,7 +260,8 @@ TEST_F(CorpusCloths, AllDrapeWithoutStretchingOrSinking) {
     for (const AssetReport& asset : all.assets) {
         SCOPED_TRACE(asset.source);
         const bool crosses = asset.source == "dress.obj" || asset.source == "suit.obj";
-        EXPECT_EQ(alarms(asset), crosses ? "cloth.self-intersects" : "");
+        EXPECT_EQ(alarms(asset), "");
+        EXPECT_EQ(find(asset, "cloth.self-intersects") != nullptr, crosses);
         EXPECT_EQ(find(asset, "cloth.coarse") != nullptr, asset.source.ends_with(".glb"));
         EXPECT_LT(metric(asset, "max_stretch"), 0.05);
         EXPECT_LE(metric(asset, "max_penetration_m"), 0.005);
@@ -237,6 +275,12 @@ TEST_F(CorpusCloths, TheKnightsCapeFollowsHisClips) {
     EXPECT_EQ(check_status(cape, "cloth.drape"), formats::Status::kPass);
     EXPECT_EQ(check_status(cape, "cloth.clips"), formats::Status::kPass);
     EXPECT_GE(metric<std::int64_t>(cape, "colliders"), 10);
+    for (const std::string friction : {"0", "0.6", "2"}) {
+        const AssetReport other =
+            run_corpus("corpus/characters/knight.glb", "--set material.friction=" + friction).assets.at(1);
+        // Half of the limit.
+        EXPECT_LT(metric(other, "clip_stretch"), 0.125) << friction;
+    }
 }
 
 }  // namespace

@@ -148,8 +148,10 @@ int add_soft_body(GodotScene& scene, const ClothModel& model) {
         mass += model.particles[point].mass;
         if (model.particles[point].weight == 1) pins.push_back(point);
     }
-    // Jolt takes a substep for each unit of precision.
-    const int substeps = static_cast<int>(std::ceil(model.substeps_per_second / 60));
+    // Jolt takes a substep for each unit of precision. It makes one plain pass over the edges in each, so it needs
+    // about twice as many as we do, as far as a game can afford them.
+    const int ours = static_cast<int>(std::ceil(model.substeps_per_second / 60));
+    const int substeps = std::max(ours, std::min(2 * ours, 32));
     return scene.add_node(GodotScene::kRoot, "SoftBody3D", "Sheet",
                           {{"visible", "false"},
                            {"mesh", add_sheet_mesh(scene, model)},

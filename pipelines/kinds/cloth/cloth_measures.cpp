@@ -1,7 +1,7 @@
 #include "pipelines/kinds/cloth/cloth_measures.h"
 
-#include "physcore/cloth/obstacle.h"
-#include "pipelines/geometry/triangle_tree.h"
+#include "physcore/cloth/rounded_box.h"
+#include "pipelines/kinds/cloth/sheet/crossings.h"
 
 #include <algorithm>
 
@@ -12,15 +12,6 @@ using physcore::Vec3;
 namespace {
 
 constexpr float kDepthTolerance = 2e-4f;
-
-template <class Visit>
-void for_each_stretch(const physcore::ClothModel& model, std::span<const Vec3> positions, Visit visit) {
-    for (const physcore::ClothSpring& spring : model.springs) {
-        if (spring.type != physcore::SpringType::kStructural || spring.length == 0) continue;
-        if (model.particles[spring.a].weight == 1 && model.particles[spring.b].weight == 1) continue;
-        visit(spring, distance(positions[spring.a], positions[spring.b]) / spring.length - 1);
-    }
-}
 
 /// By branch and bound. The distance to a convex shape is convex, so its tangent at the middle bounds it from below.
 float deepest_in(const physcore::cloth::RoundedBox& box, Vec3 a, Vec3 b, Vec3 c, float deepest, int levels = 12) {
@@ -38,114 +29,163 @@ float deepest_in(const physcore::cloth::RoundedBox& box, Vec3 a, Vec3 b, Vec3 c,
     return deepest;
 }
 
-/// An edge must stand out on both sides by this share of its length.
-constexpr double kGrazing = 1e-3;
+/// A collider, ready to take points into its frame.
+struct Probe {
+    physcore::cloth::RoundedBox box;
+    physcore::Mat3 axes;
+    Vec3 center;
 
-bool has_piercing_edge(const Corners& edges, const Corners& face) {
-    const DVec3 normal = normalize(area_vector(face));
-    for (int side = 0; side < 3; ++side) {
-        const DVec3 from = edges[side];
-        const DVec3 to = edges[(side + 1) % 3];
-        const double above = dot(from - face[0], normal);
-        const double below = dot(face[0] - to, normal);
-        if (above * below <= 0 || std::min(std::abs(above), std::abs(below)) < kGrazing * distance(from, to)) continue;
-        const DVec3 point = lerp(from, to, above / (above + below));
-        const auto is_inside = [&](int k) {
-            return dot(area_vector({face[k], face[(k + 1) % 3], point}), normal) >= 0;
-        };
-        if (is_inside(0) && is_inside(1) && is_inside(2)) return true;
+    [[nodiscard]] Vec3 local(Vec3 point) const { return transpose_times(axes, point - center); }
+    [[nodiscard]] bool is_near(Vec3 point, float reach) const {
+        return length_squared(max(abs(local(point)) - box.half, Vec3{})) < (box.radius + reach) * (box.radius + reach);
     }
-    return false;
-}
+};
 
 }  // namespace
 
-ClothPeak measure_stretch(const physcore::ClothModel& model, std::span<const Vec3> positions) {
-    ClothPeak peak;
-    for_each_stretch(model, positions, [&](const physcore::ClothSpring& spring, float stretch) {
-        if (stretch > peak.value) peak = {stretch, spring.a};
-    });
-    return peak;
+StretchGauge::StretchGauge(const physcore::ClothModel& model) {
+    for (const physcore::ClothSpring& spring : model.springs) {
+        if (spring.type != physcore::SpringType::kStructural || spring.length == 0) continue;
+        if (model.particles[spring.a].weight == 1 && model.particles[spring.b].weight == 1) continue;
+        threads_.push_back({spring.a, spring.b, 1 / (spring.length * spring.length)});
+    }
 }
 
-std::vector<float> particle_stretches(const physcore::ClothModel& model, std::span<const Vec3> positions) {
-    // No spring can be shorter than this.
-    constexpr float kNoSpring = -2;
-    std::vector<float> stretches(positions.size(), kNoSpring);
-    for_each_stretch(model, positions, [&](const physcore::ClothSpring& spring, float stretch) {
-        for (const std::uint32_t end : {spring.a, spring.b}) stretches[end] = std::max(stretches[end], stretch);
-    });
-    std::ranges::replace(stretches, kNoSpring, 0.0f);
+ClothPeak StretchGauge::measure(std::span<const Vec3> positions) const {
+    float longest = 1;
+    std::uint32_t particle = 0;
+    for (const auto& [a, b, per_length_squared] : threads_) {
+        if (const float squared = length_squared(positions[b] - positions[a]) * per_length_squared; squared > longest) {
+            longest = squared;
+            particle = a;
+        }
+    }
+    return {std::sqrt(longest) - 1, particle};
+}
+
+std::vector<float> StretchGauge::at_particles(std::span<const Vec3> positions) const {
+    std::vector<float> stretches(positions.size(), -1);
+    for (const auto& [a, b, per_length_squared] : threads_) {
+        const float squared = length_squared(positions[b] - positions[a]) * per_length_squared;
+        stretches[a] = std::max(stretches[a], squared);
+        stretches[b] = std::max(stretches[b], squared);
+    }
+    for (float& stretch : stretches) stretch = stretch < 0 ? 0 : std::sqrt(stretch) - 1;
     return stretches;
+}
+
+ClothPeak measure_stretch(const physcore::ClothModel& model, std::span<const Vec3> positions) {
+    return StretchGauge(model).measure(positions);
 }
 
 ClothPeak measure_speed(const physcore::ClothModel& model, std::span<const Vec3> velocities) {
     ClothPeak peak;
     double mass = 0;
+    float fastest = 0;
     for (std::uint32_t particle = 0; particle < velocities.size(); ++particle) {
         const float squared = length_squared(velocities[particle]);
         mass += model.particles[particle].mass;
         peak.value += model.particles[particle].mass * squared;
-        if (squared > length_squared(velocities[peak.particle])) peak.particle = particle;
+        if (squared <= fastest) continue;
+        fastest = squared;
+        peak.particle = particle;
     }
     peak.value = std::sqrt(peak.value / mass);
     return peak;
 }
 
-ClothPeak measure_penetration(const physcore::ClothModel& model, std::span<const formats::ClothMesh> meshes,
-                              std::span<const Vec3> positions, std::span<const physcore::ClothCollider> colliders) {
-    ClothPeak peak;
-    const auto is_pinned = [&](std::uint32_t particle) { return model.particles[particle].weight == 1; };
+PenetrationGauge::PenetrationGauge(const physcore::ClothModel& model, std::span<const formats::ClothMesh> meshes)
+    : patches_(model.particles.size()) {
+    const auto carriers = [&](std::uint32_t vertex) {
+        const physcore::ClothBinding& binding = bindings_[vertex];
+        return std::span(binding.particles).first(binding.u + binding.v == 0 ? 1 : 3);
+    };
+    const auto is_held = [&](std::uint32_t vertex) {
+        return std::ranges::any_of(carriers(vertex), [&](std::uint32_t p) { return model.particles[p].weight == 1; });
+    };
     for (const formats::ClothMesh& mesh : meshes) {
-        if (mesh.role != formats::ClothMeshRole::kFabric || colliders.empty()) continue;
-        const std::vector<Vec3> drawn = drawn_positions(mesh, positions);
-        const auto is_held = [&](std::uint32_t vertex) {
-            const physcore::ClothBinding& binding = mesh.bindings[vertex];
-            return binding.u + binding.v == 0 ? is_pinned(binding.particles[0])
-                                              : std::ranges::any_of(binding.particles, is_pinned);
-        };
-        physcore::Aabb bounds;
-        for (const Vec3 position : drawn) bounds.add(position);
-        std::vector<Vec3> local(drawn.size());
-        for (const physcore::ClothCollider& collider : colliders) {
-            const physcore::cloth::RoundedBox box = physcore::cloth::rounded_box(collider.shape);
-            if (!bounds.grown(length(box.half) + box.radius).contains(collider.pose.position)) continue;
-            const physcore::Mat3 axes = to_matrix(collider.pose.rotation);
-            std::ranges::transform(drawn, local.begin(),
-                                   [&](Vec3 point) { return transpose_times(axes, point - collider.pose.position); });
-            const Vec3 reach = box.half + Vec3{1, 1, 1} * box.radius;
-            for (const auto& triangle : mesh.triangles) {
-                const Vec3 a = local[triangle[0]], b = local[triangle[1]], c = local[triangle[2]];
-                if (!physcore::Aabb{-reach, reach}.overlaps({min(min(a, b), c), max(max(a, b), c)})) continue;
-                if (std::ranges::any_of(triangle, is_held)) continue;
-                const float depth = deepest_in(box, a, b, c, static_cast<float>(peak.value));
-                if (depth > peak.value) peak = {depth, mesh.bindings[triangle[0]].particles[0]};
+        if (mesh.role != formats::ClothMeshRole::kFabric) continue;
+        const auto base = static_cast<std::uint32_t>(bindings_.size());
+        bindings_.insert(bindings_.end(), mesh.bindings.begin(), mesh.bindings.end());
+        for (const auto& [a, b, c] : mesh.triangles) {
+            const Triangle triangle{base + a, base + b, base + c};
+            if (std::ranges::any_of(triangle, is_held)) continue;
+            Patch& patch = patches_[bindings_[triangle[0]].particles[0]];
+            patch.triangles.push_back(triangle);
+            for (const std::uint32_t vertex : triangle) {
+                patch.stand_off = std::max(patch.stand_off, length(bindings_[vertex].offset));
+                for (const std::uint32_t particle : carriers(vertex)) {
+                    if (std::ranges::count(patch.particles, particle) == 0) patch.particles.push_back(particle);
+                }
+            }
+            stand_off_ = std::max(stand_off_, patch.stand_off);
+        }
+    }
+    std::erase_if(patches_, [](const Patch& patch) { return patch.triangles.empty(); });
+    drawn_.resize(bindings_.size());
+}
+
+Vec3 PenetrationGauge::drawn(std::uint32_t vertex, std::span<const Vec3> positions) {
+    if (drawn_[vertex].second != measurements_)
+        drawn_[vertex] = {bound_position(bindings_[vertex], positions), measurements_};
+    return drawn_[vertex].first;
+}
+
+[[gnu::flatten]] ClothPeak PenetrationGauge::measure(std::span<const Vec3> positions,
+                                                     std::span<const physcore::ClothCollider> colliders) {
+    if (colliders.empty()) return {};
+    ++measurements_;
+    physcore::Aabb whole;
+    for (const Vec3 position : positions) whole.add(position);
+    std::vector<Probe> probes;
+    for (const physcore::ClothCollider& collider : colliders) {
+        const Probe probe{physcore::cloth::rounded_box(collider.shape), to_matrix(collider.pose.rotation),
+                          collider.pose.position};
+        const Vec3 reach = abs(probe.axes.x) * probe.box.half.x + abs(probe.axes.y) * probe.box.half.y +
+                           abs(probe.axes.z) * probe.box.half.z;
+        if (whole.grown(probe.box.radius + stand_off_).overlaps({probe.center - reach, probe.center + reach}))
+            probes.push_back(probe);
+    }
+    if (probes.empty()) return {};
+    ClothPeak peak;
+    for (const Patch& patch : patches_) {
+        const Vec3 first = positions[patch.particles[0]];
+        float squared = 0;
+        for (const std::uint32_t particle : patch.particles)
+            squared = std::max(squared, length_squared(positions[particle] - first));
+        const float reach = std::sqrt(squared) + patch.stand_off;
+        for (const Probe& probe : probes) {
+            if (!probe.is_near(first, reach)) continue;
+            // As in `deepest_in`, the tangent bounds the distance from below.
+            const auto [distance, normal] = probe.box.distance_to(probe.local(first));
+            const Vec3 outward = probe.axes * normal;
+            float lowest = 0;
+            for (const std::uint32_t particle : patch.particles)
+                lowest = std::min(lowest, dot(positions[particle] - first, outward));
+            if (patch.stand_off - distance - lowest <= peak.value + kDepthTolerance) continue;
+            for (const auto& [a, b, c] : patch.triangles) {
+                const Vec3 p = drawn(a, positions), q = drawn(b, positions), r = drawn(c, positions);
+                lowest = std::min({dot(p - first, outward), dot(q - first, outward), dot(r - first, outward)});
+                if (-distance - lowest <= peak.value + kDepthTolerance) continue;
+                const float depth = deepest_in(probe.box, probe.local(p), probe.local(q), probe.local(r),
+                                               static_cast<float>(peak.value));
+                if (depth > peak.value) peak = {depth, patch.particles[0]};
             }
         }
     }
     return peak;
 }
 
+ClothPeak measure_penetration(const physcore::ClothModel& model, std::span<const formats::ClothMesh> meshes,
+                              std::span<const Vec3> positions, std::span<const physcore::ClothCollider> colliders) {
+    return PenetrationGauge(model, meshes).measure(positions, colliders);
+}
+
 std::vector<std::uint32_t> crossing_triangles(std::span<const physcore::Vec3> positions,
                                               std::span<const Triangle> triangles) {
     std::vector<DVec3> exact(positions.size());
     std::ranges::transform(positions, exact.begin(), [](physcore::Vec3 position) { return to_double(position); });
-    std::vector<bool> crosses(triangles.size());
-    // Cloth that is crushed to a point has every triangle near every other.
-    std::size_t pairs_left = 1000 * triangles.size();
-    TriangleTree(exact, triangles).for_each_near_pair(0, [&](std::uint32_t a, std::uint32_t b) {
-        if (std::ranges::find_first_of(triangles[a], triangles[b]) == triangles[a].end()) {
-            const Corners first = corners_of(exact, triangles[a]);
-            const Corners second = corners_of(exact, triangles[b]);
-            if (has_piercing_edge(first, second) || has_piercing_edge(second, first)) crosses[a] = crosses[b] = true;
-        }
-        return --pairs_left > 0;
-    });
-    std::vector<std::uint32_t> crossing;
-    for (std::uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
-        if (crosses[triangle]) crossing.push_back(triangle);
-    }
-    return crossing;
+    return crossing_triangles(std::span<const DVec3>(exact), triangles);
 }
 
 }  // namespace pipelines::cloth

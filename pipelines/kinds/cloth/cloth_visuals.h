@@ -14,6 +14,7 @@ inline constexpr const char* kClothStrain = "cloth-strain";
 /// Layers that replays show.
 inline constexpr const char* kClothFittings = "cloth-fittings";
 inline constexpr const char* kClothColliders = "cloth-colliders";
+inline constexpr const char* kClothStandIn = "cloth-stand-in";
 
 /// The strain is in percent.
 [[nodiscard]] formats::ValueScale strain_scale();

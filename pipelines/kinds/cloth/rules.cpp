@@ -38,7 +38,8 @@ Rules rules() {
          "cloth.proxy is never.",
          "Subdivide the mesh evenly, to at least 8 cells each way."},
         {"cloth.proxy", kInfo, "A proxy sheet is simulated",
-         "The mesh is too dense, has slivers, is double-sided or has thickness. The drawn mesh is bound to a single "
+         "The mesh is finer than it needs to be, has slivers, is double-sided or has thickness. The drawn mesh is "
+         "bound to a single "
          "even sheet.",
          "Nothing. cloth.proxy and cloth.max_particles decide when a sheet is made."},
         {"cloth.rigid", kInfo, "Some parts stay rigid",
@@ -46,8 +47,8 @@ Rules rules() {
          "rest ride on it.",
          "Nothing. List in cloth.rigid any that were missed."},
         {"cloth.self-intersects", kWarning, "The cloth passes through itself",
-         "Its triangles cross as modelled, and self-collision leaves them so; or a scenario ends with over a tenth of "
-         "them newly crossed.",
+         "Its triangles cross as modelled, too deeply to be eased apart; or a scenario ends with over a tenth of them "
+         "newly crossed. Layers that were eased apart are only a note.",
          "Pull the layers apart in the modelling tool. If it tangles only in motion, turn cloth.self_collision on."},
         {"cloth.stretch", kWarning, "The cloth stretches",
          "A structural spring is over 5% too long at rest, or over 25% for a tenth of a second in motion.",

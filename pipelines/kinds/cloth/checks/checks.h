@@ -22,6 +22,12 @@ Scenario animate_cloth;
 /// Lets it hang in Godot, and jerks its pins there.
 GodotCheck check_cloth_in_godot;
 
+/// Capsules that fill a garment as a body would, where the cloth is at rest.
+using StandIn = std::vector<physcore::ClothCollider>;
+
+/// Empty for cloth that has colliders of its own, has no pins, or encloses nothing.
+[[nodiscard]] StandIn fit_stand_in(const formats::CookedCloth& cloth);
+
 /// What one run of a cloth showed.
 struct ClothOutcome {
     /// As it ends a sentence: "left hanging".
@@ -53,6 +59,9 @@ public:
     ClothTrial(const formats::CookedAsset& asset, const physcore::ClothModel& model, double rate, const std::string& id,
                const std::string& title);
 
+    /// Puts it on a form, which moves with its first bone. Call this before it starts.
+    void wear(StandIn form) { form_ = std::move(form); }
+
     /// Starts it at rest on its bones. It first has `lead_in` seconds, unrecorded, to fall into place.
     void start_on_bones(std::span<const physcore::Transform> bones, double lead_in = 0);
 
@@ -83,6 +92,9 @@ private:
     /// Unset when the core refused it.
     std::optional<physcore::Cloth> cloth_;
     formats::ClothMesh replayed_;
+    StretchGauge stretch_gauge_;
+    PenetrationGauge penetration_gauge_;
+    StandIn form_;
     std::vector<physcore::Transform> bones_;
     std::vector<physcore::ClothCollider> colliders_;
 
@@ -94,7 +106,7 @@ private:
 };
 
 /// Adds where the particles put the `replayed` mesh, and its strain.
-void add_strained_sample(const physcore::ClothModel& model, const formats::ClothMesh& replayed,
+void add_strained_sample(const StretchGauge& gauge, const formats::ClothMesh& replayed,
                          std::span<const physcore::Vec3> particles, formats::ReplayDeformation& deformation);
 
 [[nodiscard]] bool has_pins(const formats::CookedCloth& cloth);

@@ -13,7 +13,10 @@ using physcore::Result;
 
 namespace {
 
-constexpr double kReplayedFramesPerSecond = 15;
+/// A report has room for about this many vertices a second, so more frames of a large mesh would only be dropped.
+constexpr double kReplayedVerticesPerSecond = 25'000;
+constexpr double kLeastReplayedRate = 5;
+constexpr double kMostReplayedRate = 15;
 
 /// Seconds.
 constexpr double kLasting = 0.1;
@@ -35,7 +38,12 @@ ClothPeak highest_lasting(const std::vector<ClothPeak>& peaks, std::size_t ticks
 
 ClothTrial::ClothTrial(const formats::CookedAsset& asset, const physcore::ClothModel& model, double rate,
                        const std::string& id, const std::string& title)
-    : TestRig({id, title, rate}), asset_(&asset), model_(&model), replayed_(replayed_mesh(*asset.cloth)) {
+    : TestRig({id, title, rate}),
+      asset_(&asset),
+      model_(&model),
+      replayed_(replayed_mesh(*asset.cloth)),
+      stretch_gauge_(model),
+      penetration_gauge_(model, asset.cloth->meshes) {
     Result<physcore::Cloth> made = physcore::Cloth::create(model);
     if (require(made)) cloth_ = std::move(*made);
 }
@@ -44,6 +52,8 @@ void ClothTrial::move_bones(std::span<const physcore::Transform> bones, bool jum
     if (!status()) return;
     bones_.assign(bones.begin(), bones.end());
     colliders_ = cloth_colliders(*asset_->cloth, bones);
+    const physcore::Transform motion = bones[0] * inverse(asset_->cloth->bones[0].rest);
+    for (const physcore::ClothCollider& part : form_) colliders_.push_back({part.shape, motion * part.pose});
     const std::vector<physcore::Vec3> targets = cloth_targets(*asset_->cloth, bones);
     require(jump ? cloth_->reset(targets) : cloth_->set_targets(targets));
     require(cloth_->set_colliders(colliders_));
@@ -66,6 +76,7 @@ void ClothTrial::start_recording() {
     measure();
     replay().layers = {kClothStrain};
     if (!bones_.empty()) replay().layers.insert(replay().layers.end(), {kClothFittings, kClothColliders});
+    if (!form_.empty()) replay().layers.emplace_back(kClothStandIn);
     for (std::uint32_t bone = 0; bone < bones_.size(); ++bone) {
         const auto motion = [this, bone] {
             const physcore::DTransform origin{asset_->origin};
@@ -77,16 +88,18 @@ void ClothTrial::start_recording() {
     recorder().measure("Stretch", "%", [this] { return 100 * stretches_.back().value; });
     if (!colliders_.empty()) recorder().measure("Penetration", "m", [this] { return penetrations_.back().value; });
     recorder().measure("Speed", "m/s", [this] { return speed_.value; });
-    const auto frame_step = static_cast<std::size_t>(std::ceil(hertz() / kReplayedFramesPerSecond));
+    const double rate = std::clamp(kReplayedVerticesPerSecond / static_cast<double>(replayed_.bindings.size() + 1),
+                                   kLeastReplayedRate, kMostReplayedRate);
+    const auto frame_step = static_cast<std::size_t>(std::ceil(hertz() / rate));
     recorder().deform({.name = kClothStrain, .frame_step = frame_step, .scale = strain_scale()},
                       [this](formats::ReplayDeformation& deformation) {
-                          add_strained_sample(*model_, replayed_, cloth_->positions(), deformation);
+                          add_strained_sample(stretch_gauge_, replayed_, cloth_->positions(), deformation);
                       });
 }
 
 void ClothTrial::measure() {
-    stretches_.push_back(measure_stretch(*model_, cloth_->positions()));
-    penetrations_.push_back(measure_penetration(*model_, asset_->cloth->meshes, cloth_->positions(), colliders_));
+    stretches_.push_back(stretch_gauge_.measure(cloth_->positions()));
+    penetrations_.push_back(penetration_gauge_.measure(cloth_->positions(), colliders_));
     speed_ = measure_speed(*model_, cloth_->velocities());
 }
 
@@ -114,9 +127,12 @@ Result<ClothOutcome> ClothTrial::outcome(std::string situation) {
     Result<formats::Replay> recorded = finish();
     if (!recorded) return physcore::fail(recorded.error());
     const auto lasting = static_cast<std::size_t>(std::ceil(kLasting * hertz()));
-    const std::vector<std::uint32_t> before = crossing_triangles(formats::rest_positions(*model_), model_->triangles);
     std::vector<std::uint32_t> crossing = crossing_triangles(cloth_->positions(), model_->triangles);
-    std::erase_if(crossing, [&](std::uint32_t triangle) { return std::ranges::binary_search(before, triangle); });
+    if (!crossing.empty()) {
+        const std::vector<std::uint32_t> before =
+            crossing_triangles(formats::rest_positions(*model_), model_->triangles);
+        std::erase_if(crossing, [&](std::uint32_t triangle) { return std::ranges::binary_search(before, triangle); });
+    }
     return ClothOutcome{std::move(situation),
                         std::move(*recorded),
                         stretches_.back(),
@@ -129,10 +145,10 @@ Result<ClothOutcome> ClothTrial::outcome(std::string situation) {
                          crossing.empty() ? 0 : model_->triangles[crossing[crossing.size() / 2]][0]}};
 }
 
-void add_strained_sample(const physcore::ClothModel& model, const formats::ClothMesh& replayed,
+void add_strained_sample(const StretchGauge& gauge, const formats::ClothMesh& replayed,
                          std::span<const physcore::Vec3> particles, formats::ReplayDeformation& deformation) {
     deformation.positions.push_back(drawn_positions(replayed, particles));
-    const std::vector<float> stretches = particle_stretches(model, particles);
+    const std::vector<float> stretches = gauge.at_particles(particles);
     std::vector<float>& values = deformation.values.emplace_back();
     for (const auto& [corners, u, v, offset] : replayed.bindings) {
         values.push_back(100 *

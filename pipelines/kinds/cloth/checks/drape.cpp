@@ -2,6 +2,7 @@
 #include "pipelines/geometry/linear_algebra.h"
 #include "pipelines/geometry/solid/topology.h"
 #include "pipelines/kinds/cloth/checks/checks.h"
+#include "pipelines/kinds/cloth/cloth_visuals.h"
 
 #include <fmt/core.h>
 
@@ -106,11 +107,20 @@ Result<ClothOutcome> drape_over(const formats::CookedAsset& asset, const Drop& d
     return trial.outcome(fmt::format("draped over a {}", name));
 }
 
-Result<ClothOutcome> hang(const formats::CookedAsset& asset, double hertz) {
-    ClothTrial trial(asset, asset.cloth->model, hertz, "hang", "Hanging from its pins");
+Result<ClothOutcome> hang(const formats::CookedAsset& asset, const StandIn& form, double hertz) {
+    ClothTrial trial(asset, asset.cloth->model, hertz, "hang",
+                     form.empty() ? "Hanging from its pins" : "Worn by a stand-in form");
+    trial.wear(form);
     trial.start_on_bones(rest_pose(*asset.cloth));
     trial.settle();
-    return trial.outcome("left hanging");
+    return trial.outcome(form.empty() ? "left hanging" : "worn by a stand-in form");
+}
+
+formats::Layer stand_in_layer(const formats::CookedAsset& asset, const StandIn& form) {
+    formats::Layer layer{.id = kClothStandIn, .title = "Stand-in form"};
+    for (const ClothCollider& part : form)
+        layer.parts.push_back(collider_part(part, asset.origin, formats::Paint::kScenery, bone_track(0)));
+    return layer;
 }
 
 void judge_drapes(const formats::CookedAsset& asset, std::span<const ClothOutcome> outcomes, ScenarioResult& result) {
@@ -164,10 +174,11 @@ void judge_drapes(const formats::CookedAsset& asset, std::span<const ClothOutcom
 
 Result<ScenarioResult> drape_cloth(const formats::CookedAsset& asset, const ValidateDef& def) {
     const Drop drop = plan_drop(asset.cloth->model);
+    const StandIn form = fit_stand_in(*asset.cloth);
     const std::size_t first_drape = has_pins(*asset.cloth) ? 1 : 0;
     std::vector<Result<ClothOutcome>> runs(first_drape + 3);
     physcore::run_tasks(def.executor, runs.size(), [&](std::size_t run) {
-        runs[run] = run < first_drape ? hang(asset, def.settings.sim.hz)
+        runs[run] = run < first_drape ? hang(asset, form, def.settings.sim.hz)
                                       : drape_over(asset, drop, def.settings.sim.hz, run - first_drape);
     });
     std::vector<ClothOutcome> outcomes;
@@ -177,6 +188,8 @@ Result<ScenarioResult> drape_cloth(const formats::CookedAsset& asset, const Vali
     }
     ScenarioResult result;
     judge_drapes(asset, outcomes, result);
+    result.metrics.push_back({"stand_in_shapes", std::ssize(form)});
+    if (!form.empty()) result.visuals.layers.push_back(stand_in_layer(asset, form));
     result.visuals.sheets.push_back(outcome_sheet("Hanging and draping", outcomes));
     for (ClothOutcome& outcome : outcomes) result.replays.push_back(std::move(outcome.replay));
     return result;

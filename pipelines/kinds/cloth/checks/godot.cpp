@@ -70,18 +70,19 @@ Result<ScenarioResult> check_cloth_in_godot(const GodotProof& proof) {
 
     // The script has recorded the sheet, and the report draws the art.
     const formats::ClothMesh replayed = replayed_mesh(*asset.cloth);
+    const StretchGauge gauge(model);
     for (formats::Replay& replay : proof.replays) {
         for (formats::ReplayDeformation& deformation : replay.deformations) {
             deformation.scale = strain_scale();
             for (const std::vector<Vec3>& sheet : std::exchange(deformation.positions, {}))
-                add_strained_sample(model, replayed, sheet, deformation);
+                add_strained_sample(gauge, replayed, sheet, deformation);
         }
     }
 
     const auto higher = [](const ClothPeak& a, const ClothPeak& b) {
         return std::ranges::max(a, b, {}, &ClothPeak::value);
     };
-    const ClothPeak stretch = higher(measure_stretch(model, hanging), measure_stretch(model, shifted));
+    const ClothPeak stretch = higher(gauge.measure(hanging), gauge.measure(shifted));
     const ClothPeak pins = higher(pin_error(model, hanging, {}), pin_error(model, shifted, kGodotShift));
     ScenarioResult result;
     result.metrics = {{"godot_stretch", stretch.value}, {"godot_pin_error_m", pins.value}};

@@ -1,8 +1,7 @@
-#include "formats/cooked/ragdoll.h"
-#include "formats/import/pose.h"
 #include "formats/text/matching.h"
 #include "formats/text/quantity.h"
 #include "pipelines/kinds/cloth/checks/checks.h"
+#include "pipelines/kinds/cloth/clip_pose.h"
 #include "pipelines/kinds/cloth/kind.h"
 
 #include <fmt/core.h>
@@ -25,8 +24,7 @@ constexpr double kMostAnimatedPenetration = 0.02;
 /// Clips are played, liveliest first, for as long as their particles times seconds stay under this.
 constexpr double kClipBudget = 20'000;
 
-/// Seconds: of a clip at most, and of its first pose, held beforehand so that the cloth can fall into place.
-constexpr double kLongestClip = 6;
+/// A clip's first pose is held for this many seconds beforehand, so that the cloth can fall into place.
 constexpr double kClipLeadIn = 0.4;
 
 constexpr std::size_t kClipReplays = 4;
@@ -37,9 +35,10 @@ Vec3 broadside(const formats::CookedAsset& asset) {
     return size.x >= size.z ? Vec3{0.6f, 0, -0.8f} : Vec3{-0.8f, 0, 0.6f};
 }
 
-Result<ClothOutcome> blow(const formats::CookedAsset& asset, const formats::Settings& settings) {
+Result<ClothOutcome> blow(const formats::CookedAsset& asset, const StandIn& form, const formats::Settings& settings) {
     const std::string wind = fmt::format("a gusty wind of {:g} m/s", settings.cloth.wind_speed);
     ClothTrial trial(asset, asset.cloth->model, settings.sim.hz, "wind", "In " + wind);
+    trial.wear(form);
     trial.start_on_bones(rest_pose(*asset.cloth));
     trial.run_driven(3, [&](double seconds) {
         const double strength = std::min(1.0, 2 * seconds) * (1 + 0.4 * physcore::trig::sin(4 * seconds));
@@ -49,10 +48,11 @@ Result<ClothOutcome> blow(const formats::CookedAsset& asset, const formats::Sett
 }
 
 /// A dodge: half a metre in a fifth of a second, which peaks at 3.75 m/s and 7.6 g; less for a small cloth.
-Result<ClothOutcome> jerk(const formats::CookedAsset& asset, const formats::Settings& settings) {
+Result<ClothOutcome> jerk(const formats::CookedAsset& asset, const StandIn& form, const formats::Settings& settings) {
     const double reach = std::min(0.5, asset.bounds.diagonal());
     const std::string move = fmt::format("its pins move {} in 0.2 s", formats::length_text(reach));
     ClothTrial trial(asset, asset.cloth->model, settings.sim.hz, "jerk", "When " + move);
+    trial.wear(form);
     trial.start_on_bones(rest_pose(*asset.cloth));
     trial.run_driven(2.2, [&](double seconds) {
         const double t = std::clamp((seconds - 0.5) / 0.2, 0.0, 1.0);
@@ -63,13 +63,7 @@ Result<ClothOutcome> jerk(const formats::CookedAsset& asset, const formats::Sett
 
 std::vector<Transform> bones_in_clip(const formats::CookedAsset& asset, const formats::Scene& scene,
                                      const formats::SceneClip& clip, double seconds) {
-    const formats::ScenePose pose = sample_clip(scene, clip, seconds);
-    std::vector<Transform> bones;
-    for (const formats::ClothBone& bone : asset.cloth->bones) {
-        const formats::Affine& world = pose[bone.node];
-        bones.push_back(to_float(formats::without_scale(world.linear, world.translation - asset.origin)));
-    }
-    return bones;
+    return pose_in_clip(*asset.cloth, asset.origin, scene, clip, seconds);
 }
 
 /// How far the bones carry the cloth in a second. 0 for a clip that leaves it alone, or flings it out of reach.
@@ -137,8 +131,9 @@ std::vector<std::size_t> clips_by_liveliness(const formats::CookedAsset& asset, 
 Result<ScenarioResult> shake_cloth(const formats::CookedAsset& asset, const ValidateDef& def) {
     if (!has_pins(*asset.cloth)) return ScenarioResult{"It has no pins to hang from."};
     std::vector<ClothOutcome> outcomes;
+    const StandIn form = fit_stand_in(*asset.cloth);
     for (const auto run : {blow, jerk}) {
-        Result<ClothOutcome> outcome = run(asset, def.settings);
+        Result<ClothOutcome> outcome = run(asset, form, def.settings);
         if (!outcome) return physcore::fail(outcome.error());
         outcomes.push_back(std::move(*outcome));
     }

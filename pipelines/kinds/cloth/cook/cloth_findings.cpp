@@ -1,8 +1,8 @@
 #include "formats/text/quantity.h"
 #include "pipelines/geometry/solid/topology.h"
-#include "pipelines/kinds/cloth/cloth_measures.h"
 #include "pipelines/kinds/cloth/cook/cloth_work.h"
 #include "pipelines/kinds/cloth/kind.h"
+#include "pipelines/kinds/cloth/sheet/crossings.h"
 
 #include <fmt/format.h>
 
@@ -86,7 +86,8 @@ std::optional<Finding> describe_proxy(const ClothWork& cloth) {
         const ClothPiece& piece = cloth.pieces[index];
         const SheetPiece& made = cloth.sheet.pieces[index];
         add(made.spacing > 0 && made.fault == MeshFault::kDense, "has more vertices than cloth.max_particles");
-        add(made.merged > 0, "has slivers");
+        add(made.spacing > 0 && made.fault == MeshFault::kFine, "is finer than its folds need");
+        add(made.merged > 0 || (made.spacing > 0 && made.fault == MeshFault::kSlivers), "has slivers");
         add(made.spacing > 0 && cloth.work.settings.cloth.proxy == formats::ClothProxy::kAlways,
             "has cloth.proxy set to always");
         add(piece.role == PieceRole::kCloth && piece.two_sided, "is double-sided");
@@ -118,24 +119,30 @@ std::optional<Finding> describe_fittings(const ClothWork& cloth) {
 
 /// In the art's own triangles, which are what the artist can mend.
 std::optional<Finding> check_crossings(const ClothWork& cloth) {
-    Mesh fabric;
-    for (const ClothPiece& piece : cloth.pieces) {
-        if (piece.role == PieceRole::kCloth) append(fabric, piece.sheet.positions, piece.sheet.triangles);
+    const Mesh fabric = join_fabric(cloth.pieces);
+    const std::vector<std::uint32_t> crossing = crossing_triangles(fabric.positions, fabric.triangles);
+    if (crossing.empty() && cloth.eased_triangles == 0) return {};
+    Finding finding{.rule = "cloth.self-intersects", .limit = 0, .unit = "triangles"};
+    const std::string modelled = fmt::format("As modelled, {} pass through others.",
+                                             count_text(std::max(cloth.eased_triangles, crossing.size()), "triangle"));
+    const std::string eased = fmt::format("The layers were eased apart by up to {}", length_text(cloth.eased_by));
+    DVec3 place = cloth.eased_at;
+    if (crossing.empty()) {
+        finding.message = fmt::format("{} {}.", modelled, eased);
+        finding.measured = cloth.eased_triangles;
+    } else {
+        finding.message = cloth.eased_triangles == 0
+                              ? modelled + " They cross too deeply to be eased apart, and are simulated as they lie."
+                              : fmt::format("{} {}, but {} still cross.", modelled, eased, crossing.size());
+        finding.measured = crossing.size();
+        place = centroid(corners_of(fabric.positions, fabric.triangles[crossing[crossing.size() / 2]]));
     }
-    std::vector<physcore::Vec3> positions(fabric.positions.size());
-    std::ranges::transform(fabric.positions, positions.begin(), [](DVec3 position) { return to_float(position); });
-    const std::vector<std::uint32_t> crossing = crossing_triangles(positions, fabric.triangles);
-    if (crossing.empty()) return {};
-    const DVec3 place = centroid(corners_of(fabric.positions, fabric.triangles[crossing[crossing.size() / 2]]));
+    finding.position = place;
     const Mesh& sheet = cloth.sheet.mesh;
-    return raise_at(cloth, sheet.triangles[TriangleTree(sheet).closest_point(place)->triangle][0],
-                    {.rule = "cloth.self-intersects",
-                     .message = fmt::format("As modelled, {} pass through others. They are simulated as they lie.",
-                                            count_text(crossing.size(), "triangle")),
-                     .position = place,
-                     .measured = crossing.size(),
-                     .limit = 0,
-                     .unit = "triangles"});
+    finding =
+        raise_at(cloth, sheet.triangles[TriangleTree(sheet).closest_point(place)->triangle][0], std::move(finding));
+    if (crossing.empty()) finding.severity = formats::Severity::kInfo;
+    return finding;
 }
 
 }  // namespace

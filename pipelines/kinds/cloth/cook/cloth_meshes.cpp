@@ -13,7 +13,7 @@ namespace {
 
 /// A mesh with an edge over this multiple of its proxy's is subdivided, to edges of the share below.
 constexpr double kLongestKeptEdge = 2.5;
-constexpr double kDrawnEdge = 0.7;
+constexpr double kDrawnEdge = 0.9;
 
 /// Where the proxy turns a right angle, a drawn edge that spans the turn cuts it by about this share of its length.
 constexpr double kCornerCut = 0.25;
@@ -181,27 +181,32 @@ private:
 
 }  // namespace
 
-void match_art_to_sheet(ClothWork& cloth) {
+void match_art_to_pieces(ClothWork& cloth) {
     Mesh welded;
-    std::vector<std::uint32_t> near;
+    std::vector<std::uint32_t> firsts;
     for (std::uint32_t piece = 0; piece < cloth.pieces.size(); ++piece) {
+        firsts.push_back(static_cast<std::uint32_t>(welded.triangles.size()));
         append(welded, cloth.pieces[piece].surface.positions, cloth.pieces[piece].surface.triangles);
         welded.tags.resize(welded.triangles.size(), piece);
-        const std::vector<std::uint32_t>& own = cloth.sheet.pieces[piece].near_triangles;
-        near.insert(near.end(), own.begin(), own.end());
-        near.resize(welded.triangles.size());
     }
     const TriangleTree tree(welded);
-    std::vector<Triangle> triangles;
-    for (std::uint32_t index = 0; index < cloth.art.mesh.triangles.size(); ++index) {
-        const Corners corners = corners_of(cloth.art.mesh.positions, cloth.art.mesh.triangles[index]);
-        const std::uint32_t match = tree.closest_point(centroid(corners))->triangle;
+    for (const Triangle& triangle : cloth.art.mesh.triangles) {
+        const std::uint32_t match =
+            tree.closest_point(centroid(corners_of(cloth.art.mesh.positions, triangle)))->triangle;
         cloth.triangle_pieces.push_back(welded.tags[match]);
-        cloth.near_triangles.push_back(near[match]);
-        if (cloth.pieces[welded.tags[match]].role == PieceRole::kCloth)
-            triangles.push_back(cloth.art.mesh.triangles[index]);
+        cloth.surface_triangles.push_back(match - firsts[welded.tags[match]]);
     }
+}
 
+void match_art_to_sheet(ClothWork& cloth) {
+    std::vector<Triangle> triangles;
+    cloth.near_triangles.resize(cloth.triangle_pieces.size());
+    for (std::size_t index = 0; index < cloth.triangle_pieces.size(); ++index) {
+        const std::uint32_t piece = cloth.triangle_pieces[index];
+        if (cloth.pieces[piece].role != PieceRole::kCloth) continue;
+        cloth.near_triangles[index] = cloth.sheet.pieces[piece].near_triangles[cloth.surface_triangles[index]];
+        triangles.push_back(cloth.art.mesh.triangles[index]);
+    }
     if (triangles.empty()) triangles = cloth.art.mesh.triangles;
     const TriangleTree fabric_tree(cloth.art.mesh.positions, triangles);
     for (const DVec3 position : cloth.sheet.mesh.positions) {

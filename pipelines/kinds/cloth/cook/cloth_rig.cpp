@@ -1,9 +1,11 @@
 #include "formats/cooked/ragdoll.h"
 #include "formats/text/quantity.h"
-#include "physcore/cloth/obstacle.h"
+#include "physcore/cloth/rounded_box.h"
 #include "pipelines/kinds/character/cook/cook_ragdoll.h"
+#include "pipelines/kinds/cloth/clip_pose.h"
 #include "pipelines/kinds/cloth/cook/cloth_work.h"
 #include "pipelines/kinds/cloth/kind.h"
+#include "pipelines/kinds/cloth/sheet/weave.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +17,13 @@ namespace {
 
 /// A collider that would have to shrink below this share of its radius has cloth through its middle, and is left out.
 constexpr float kLeastColliderShare = 0.3f;
+
+/// A particle can give way by this share of its way to a pin, which turns the cloth there by 30 degrees.
+constexpr double kGivesWay = 0.5;
+
+/// A collider keeps this share of its radius, whatever the clips do. They are looked at this often, a second.
+constexpr float kLeastFittedShare = 0.5f;
+constexpr double kFittingRate = 10;
 
 std::uint32_t bone_for(ClothWork& cloth, int shown_by) {
     const auto node = static_cast<std::uint32_t>(cloth.source_node(shown_by));
@@ -93,6 +102,48 @@ void add_ragdoll_colliders(ClothWork& cloth, std::vector<formats::Finding>& find
     }
 }
 
+/// For each collider, how far any clip takes it into cloth that is too near its pins to give way.
+std::vector<double> intrusions_in_clips(const ClothWork& cloth) {
+    const formats::CookedCloth& cooked = cloth.cooked;
+    const formats::Scene& scene = cloth.work.scene;
+    const DVec3 origin = cloth.work.asset.source.pivot + cloth.work.asset.origin;
+    const std::vector<WayToPin> ways = find_ways_to_pins(cooked.model);
+    std::vector<double> intrusions(cooked.colliders.size());
+    const auto look_at = [&](const std::vector<physcore::Transform>& bones) {
+        const std::vector<physcore::Vec3> targets = cloth_targets(cooked, bones);
+        const std::vector<ClothCollider> colliders = cloth_colliders(cooked, bones);
+        for (std::size_t index = 0; index < colliders.size(); ++index) {
+            const physcore::cloth::RoundedBox box = physcore::cloth::rounded_box(colliders[index].shape);
+            const physcore::Transform to_local = inverse(colliders[index].pose);
+            for (std::size_t particle = 0; particle < targets.size(); ++particle) {
+                const double room = kGivesWay * ways[particle].length - cooked.model.particles[particle].radius;
+                if (ways[particle].length == 0 || room > box.radius) continue;
+                const double depth = -box.distance_to(to_local * targets[particle]).distance;
+                intrusions[index] = std::max(intrusions[index], depth - room);
+            }
+        }
+    };
+    for (const formats::SceneClip& clip : scene.clips) {
+        for (int sample = 0; sample <= std::min(clip.duration, kLongestClip) * kFittingRate; ++sample)
+            look_at(pose_in_clip(cooked, origin, scene, clip, sample / kFittingRate));
+    }
+    return intrusions;
+}
+
+/// Slims each collider for the clip in which it would tear hardest at the pins.
+void fit_colliders_to_clips(ClothWork& cloth) {
+    if (cloth.cooked.colliders.empty()) return;
+    const std::vector<double> intrusions = intrusions_in_clips(cloth);
+    for (std::size_t index = 0; index < intrusions.size(); ++index) {
+        const auto slim = [&](float& radius) {
+            radius = std::max(kLeastFittedShare * radius, radius - static_cast<float>(intrusions[index]));
+        };
+        physcore::ClothShape& shape = cloth.cooked.colliders[index].collider.shape;
+        if (auto* sphere = std::get_if<physcore::Sphere>(&shape)) slim(sphere->radius);
+        if (auto* capsule = std::get_if<physcore::Capsule>(&shape)) slim(capsule->radius);
+    }
+}
+
 void add_handmade_colliders(ClothWork& cloth, std::vector<formats::Finding>& findings) {
     std::size_t left_out = cloth.work.handmade.triangles.triangles.empty() ? 0 : 1;
     for (const ConvexShape& shape : cloth.work.handmade.shapes) {
@@ -118,6 +169,7 @@ void add_handmade_colliders(ClothWork& cloth, std::vector<formats::Finding>& fin
 void rig_cloth(ClothWork& cloth, std::vector<formats::Finding>& findings) {
     for (const ArtSample& sample : cloth.samples) cloth.cooked.skins.push_back(skin_at(cloth, sample));
     if (!cloth.work.group.host.empty()) add_ragdoll_colliders(cloth, findings);
+    fit_colliders_to_clips(cloth);
     add_handmade_colliders(cloth, findings);
 }
 

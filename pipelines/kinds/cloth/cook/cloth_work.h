@@ -53,12 +53,18 @@ struct ClothWork {
     ClothSheet sheet;
     std::vector<Fitting> fittings;
 
-    /// The piece of each of the art's triangles, and a triangle of the sheet near it.
+    /// For each of the art's triangles: its piece, the triangle of that piece's surface, and one of the sheet near it.
     std::vector<std::uint32_t> triangle_pieces;
+    std::vector<std::uint32_t> surface_triangles;
     std::vector<std::uint32_t> near_triangles;
 
     /// For each particle, the art under it.
     std::vector<ArtSample> samples;
+
+    /// When layers were eased apart: how many triangles crossed, and the longest move and its place.
+    std::size_t eased_triangles = 0;
+    double eased_by = 0;
+    DVec3 eased_at;
 
     /// For people: "its top edge".
     std::string pinned_by;
@@ -75,6 +81,14 @@ struct ClothWork {
     }
 };
 
+// ease_layers.cpp
+
+/// The sheets of the pieces that are cloth, as one mesh.
+[[nodiscard]] Mesh join_fabric(const std::vector<ClothPiece>& pieces);
+
+/// Moves the pieces' sheets, and the art with them, so that they cross no more.
+void ease_layers_apart(ClothWork& cloth);
+
 // cloth_pins.cpp
 
 /// For each particle: 1 where it is pinned, and what paint or the skin gives elsewhere. Sets `pinned_by`.
@@ -82,7 +96,10 @@ struct ClothWork {
 
 // cloth_meshes.cpp
 
-/// Finds `triangle_pieces`, `near_triangles` and `samples`.
+/// Finds `triangle_pieces` and `surface_triangles`.
+void match_art_to_pieces(ClothWork& cloth);
+
+/// Finds `near_triangles` and `samples`.
 void match_art_to_sheet(ClothWork& cloth);
 
 /// Makes the drawn meshes, and widens particles so that those meshes stay out of colliders too.

@@ -64,7 +64,11 @@ Fabric choose_fabric(const formats::Settings& settings, double area) {
 void make_model(ClothWork& cloth) {
     const formats::Settings& settings = cloth.work.settings;
     physcore::ClothModel& model = cloth.cooked.model;
-    model = weave(cloth.sheet.mesh, choose_fabric(settings, surface_area(cloth.sheet.mesh)), choose_weights(cloth));
+    const double area = surface_area(join_fabric(cloth.pieces));
+    Fabric fabric = choose_fabric(settings, area);
+    // A proxy that spans pleats has less area than the art, and all of its weight.
+    fabric.density *= area / surface_area(cloth.sheet.mesh);
+    model = weave(cloth.sheet.mesh, fabric, choose_weights(cloth));
     const std::vector<WayToPin> ways = find_ways_to_pins(model);
     fade_weights(model, ways, settings.cloth.fade_m);
     if (settings.cloth.tethers) add_tethers(model, ways);
@@ -108,7 +112,10 @@ physcore::Result<> cook_cloth(CookContext& work) {
                                                                    : "cloth.rigid leaves nothing to simulate."});
     }
     const formats::ClothProxy proxy = settings.cloth.proxy;
-    cloth.sheet = make_sheet(cloth.pieces, {proxy, static_cast<std::size_t>(settings.cloth.max_particles)});
+    match_art_to_pieces(cloth);
+    ease_layers_apart(cloth);
+    cloth.sheet = make_sheet(cloth.pieces, {proxy, static_cast<std::size_t>(settings.cloth.max_particles),
+                                            settings.stated.contains("cloth.max_particles")});
     if (const std::size_t count = cloth.sheet.owners.size(); std::cmp_greater(count, settings.cloth.max_particles)) {
         return refuse_cloth(work, {.rule = "import.too-large",
                                    .message = fmt::format("It needs {}, {}.", formats::count_text(count, "particle"),

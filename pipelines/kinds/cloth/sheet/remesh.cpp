@@ -1,5 +1,6 @@
 #include "pipelines/kinds/cloth/sheet/remesh.h"
 
+#include "physcore/math/trig.h"
 #include "pipelines/geometry/solid/topology.h"
 #include "pipelines/kinds/cloth/sheet/sheet.h"
 
@@ -13,7 +14,14 @@ constexpr double kLongEdge = 1.4;
 /// An edge under this goes even at the cost of a long one, or of a corner of the border.
 constexpr double kTinyEdge = 0.4;
 
-constexpr int kRemeshRounds = 6;
+/// An edge of a proxy under this goes whatever its surface does, as in a pleat that is narrower than a cell.
+constexpr double kIronedEdge = 0.6;
+
+constexpr int kRemeshRounds = 4;
+constexpr int kIroningRounds = 8;
+
+/// Where edges were closed by force, a vertex is smoothed while a triangle leans by over 50 degrees from the others.
+constexpr double kCrumpled = 0.64;
 
 /// No step turns a triangle by more than 35 degrees, or pleats would be worn down to spikes.
 constexpr double kGentle = 0.82;
@@ -44,6 +52,7 @@ public:
             relax();
         }
         flip_edges();
+        iron(kIronedEdge);
         mesh_.tags.assign(mesh_.triangles.size(), kNoIndex);
         return finish();
     }
@@ -52,6 +61,7 @@ public:
         longest_ = TriangleTree::kNoLimit;
         while (collapse_edges_under(kTinyEdge)) continue;
         drop_flat_triangles();
+        iron(0.9 * kTinyEdge);
         mesh_.tags = source_.tags;
         return finish();
     }
@@ -156,13 +166,18 @@ private:
         }
     }
 
-    [[nodiscard]] bool may_merge(std::uint32_t gone, std::uint32_t kept, bool tiny) const {
+    /// How much a merge may cost: nothing; a long edge or a corner of the border; or the shape of the surface too.
+    enum class Need : std::uint8_t { kShort, kTiny, kForced };
+
+    [[nodiscard]] bool may_merge(std::uint32_t gone, std::uint32_t kept, Need need) const {
+        const bool tiny = need != Need::kShort;
         const std::vector<Spoke> spokes = spokes_of(gone);
         const auto edge = std::ranges::find(spokes, kept, &Spoke::to);
         if (edge == spokes.end() || fans_[gone].size() + fans_[kept].size() <= 2U * edge->triangles) return false;
         std::vector<DVec3> borders;
         for (const Spoke& spoke : spokes) {
-            if (distance(at(spoke.to), at(kept)) > (tiny ? 1.3 : 1) * longest_ * spacing_) return false;
+            if (need != Need::kForced && distance(at(spoke.to), at(kept)) > (tiny ? 1.3 : 1) * longest_ * spacing_)
+                return false;
             if (spoke.triangles != 2) borders.push_back(normalize(at(spoke.to) - at(gone)));
         }
         if (!borders.empty() && (edge->triangles == 2 || borders.size() != 2)) return false;
@@ -173,7 +188,7 @@ private:
             if (std::ranges::find(spokes, spoke.to, &Spoke::to) == spokes.end()) continue;
             if (++common > edge->triangles || fans_[spoke.to].size() == 1) return false;
         }
-        return !would_fold(gone, at(kept), kept, tiny ? 0 : kGentle);
+        return need == Need::kForced || !would_fold(gone, at(kept), kept, tiny ? 0 : kGentle);
     }
 
     bool collapse_edges_under(double shortest) {
@@ -181,13 +196,13 @@ private:
         for (auto [size, gone, kept] : edges_between(0, shortest)) {
             if (fans_[gone].empty() || fans_[kept].empty()) continue;
             // A corner goes only if the other end cannot.
-            if (!may_merge(gone, kept, false)) {
+            if (!may_merge(gone, kept, Need::kShort)) {
                 std::swap(gone, kept);
-                if (!may_merge(gone, kept, false)) {
+                if (!may_merge(gone, kept, Need::kShort)) {
                     if (size >= kTinyEdge) continue;
                     if (fans_[gone].size() < fans_[kept].size()) std::swap(gone, kept);
-                    if (!may_merge(gone, kept, true)) std::swap(gone, kept);
-                    if (!may_merge(gone, kept, true)) continue;
+                    if (!may_merge(gone, kept, Need::kTiny)) std::swap(gone, kept);
+                    if (!may_merge(gone, kept, Need::kTiny)) continue;
                 }
             }
             merge(gone, kept);
@@ -202,6 +217,88 @@ private:
                          has(triangle, kept) ? Triangle{kNoIndex} : with(mesh_.triangles[triangle], gone, kept));
     }
 
+    /// Closes the short edges that gentle steps have left, which would stretch most, and smooths what that crumples.
+    /// The sheet then leaves the source, and runs through the middle of its pleats.
+    void iron(double shortest) {
+        std::vector<bool> is_loose(fans_.size());
+        for (int round = 0; round < kIroningRounds; ++round) {
+            bool any = false;
+            for (auto [size, gone, kept] : edges_between(0, shortest)) {
+                if (fans_[gone].empty() || fans_[kept].empty()) continue;
+                if (distance(at(gone), at(kept)) >= shortest * spacing_) continue;
+                if (is_corner(gone) || !may_merge(gone, kept, Need::kForced)) std::swap(gone, kept);
+                if (!may_merge(gone, kept, Need::kForced)) continue;
+                if (!is_corner(kept) && border_of(gone).empty() == border_of(kept).empty())
+                    mesh_.positions[kept] = lerp(at(gone), at(kept), 0.5);
+                merge(gone, kept);
+                is_loose[kept] = any = true;
+                for (const Spoke& spoke : spokes_of(kept)) is_loose[spoke.to] = true;
+            }
+            if (round + 1 == kIroningRounds) break;
+            for (std::uint32_t vertex = 0; vertex < fans_.size(); ++vertex) {
+                if (is_loose[vertex] && !fans_[vertex].empty() && smooth_if_crumpled(vertex, shortest)) any = true;
+            }
+            if (!any) break;
+            if (std::isfinite(longest_)) flip_edges();
+        }
+        // What cannot be closed, as around a cuff or across a strap, is opened.
+        for (int round = 0; round < kIroningRounds; ++round) {
+            const std::vector<Edge> edges = edges_between(0, 0.9 * shortest);
+            if (edges.empty()) break;
+            for (const auto& [size, a, b] : edges) {
+                const DVec3 apart =
+                    normalize(at(b) - at(a)) * (std::max(shortest * spacing_ - distance(at(a), at(b)), 0.0) / 2);
+                mesh_.positions[a] -= apart;
+                mesh_.positions[b] += apart;
+            }
+        }
+    }
+
+    /// Its neighbours along the border, if it is on one.
+    [[nodiscard]] std::vector<Spoke> border_of(std::uint32_t vertex) const {
+        std::vector<Spoke> spokes = spokes_of(vertex);
+        std::erase_if(spokes, [](const Spoke& spoke) { return spoke.triangles == 2; });
+        return spokes;
+    }
+
+    /// Whether the border turns there within the cloth, and not only with its folds.
+    [[nodiscard]] bool is_corner(std::uint32_t vertex) const {
+        return fans_[vertex].size() <= 2 && angle_at(vertex) < 2.2;
+    }
+
+    [[nodiscard]] double angle_at(std::uint32_t vertex) const {
+        double angle = 0;
+        for (const std::uint32_t triangle : fans_[vertex]) {
+            Triangle t = mesh_.triangles[triangle];
+            std::ranges::rotate(t, std::ranges::find(t, vertex));
+            angle += physcore::trig::atan2(2 * length(area_of(t)), dot(at(t[1]) - at(vertex), at(t[2]) - at(vertex)));
+        }
+        return angle;
+    }
+
+    bool smooth_if_crumpled(std::uint32_t vertex, double shortest) {
+        DVec3 facing;
+        for (const std::uint32_t triangle : fans_[vertex]) facing += area_of(mesh_.triangles[triangle]);
+        const auto is_crumpled = [&](std::uint32_t triangle) {
+            const Triangle& t = mesh_.triangles[triangle];
+            return dot(normalize(area_of(t)), normalize(facing)) < kCrumpled ||
+                   least_height(corners_of(mesh_.positions, t)) < 0.5 * kTinyEdge * spacing_;
+        };
+        if (std::ranges::none_of(fans_[vertex], is_crumpled) || is_corner(vertex)) return false;
+        std::vector<Spoke> around = border_of(vertex);
+        if (around.empty()) around = spokes_of(vertex);
+        DVec3 pull;
+        for (const Spoke& spoke : around) pull += at(spoke.to) - at(vertex);
+        const DVec3 smoothed = at(vertex) + pull * (0.5 / static_cast<double>(around.size()));
+        // A narrow tube is as crumpled as a pleat, and would shrink to a thread.
+        const auto is_crowded = [&](const Spoke& spoke) {
+            return distance(smoothed, at(spoke.to)) < std::min(shortest * spacing_, distance(at(vertex), at(spoke.to)));
+        };
+        if (std::ranges::any_of(around, is_crowded)) return false;
+        mesh_.positions[vertex] = smoothed;
+        return true;
+    }
+
     /// Merges the blunt corner of each with the nearer of the other two. The one that is on a border stays.
     void drop_flat_triangles() {
         for (std::size_t index = 0; index < mesh_.triangles.size(); ++index) {
@@ -212,9 +309,9 @@ private:
             std::ranges::rotate(t, t.begin() + std::ranges::max({0, 1, 2}, {}, opposite));
             const std::uint32_t nearer = opposite(2) < opposite(1) ? t[1] : t[2];
             if (distance(at(t[0]), at(nearer)) >= spacing_) continue;
-            if (may_merge(t[0], nearer, true)) {
+            if (may_merge(t[0], nearer, Need::kTiny)) {
                 merge(t[0], nearer);
-            } else if (may_merge(nearer, t[0], true)) {
+            } else if (may_merge(nearer, t[0], Need::kTiny)) {
                 merge(nearer, t[0]);
             }
         }

@@ -1,22 +1,39 @@
 #include "pipelines/kinds/cloth/sheet/sheet.h"
 
 #include "pipelines/geometry/solid/topology.h"
+#include "pipelines/kinds/cloth/sheet/crossings.h"
 #include "pipelines/kinds/cloth/sheet/remesh.h"
 
 namespace pipelines::cloth {
 namespace {
 
-/// A proxy has about this many particles, where the limit allows: enough for folds, and cheap in a game.
-constexpr double kProxyParticles = 1500;
+/// A mesh is finer than it needs to be above the first number of vertices. Its proxy has about the second, where the
+/// limit allows: enough for folds, and cheap in a game.
+constexpr std::size_t kMostOwnParticles = 1500;
+constexpr double kProxyParticles = 800;
+
+/// A coarse mesh gets this many cells along the diagonal of its largest piece, and any piece the second number.
+constexpr double kFoldingCells = 20;
+constexpr double kLeastCells = 8;
 
 /// An edge under this share of the lower quartile stretches by many times as much as its neighbours.
 constexpr double kSliverEdge = 0.4;
 
-/// The solver gives more on fine cloth, so there the share is this, for edges up to this many metres.
-constexpr double kFineSliverEdge = 0.5;
-constexpr double kFineEdge = 0.012;
+/// What the solver gives goes as the weight that hangs on an edge over its length squared. So an edge is also a sliver
+/// under this many metres times the root of the cloth's size, unless it is over this share of the mean spacing.
+constexpr double kShortestEdge = 0.016;
+constexpr double kFineSliverEdge = 0.6;
 
-SheetPiece judge_mesh(const Mesh& mesh) {
+/// An even proxy's edges are at least this many times the shortest.
+constexpr double kLeastProxyEdge = 2.3;
+
+/// With more slivers than this share of the edges, closing them would leave a ragged mesh, and a proxy is made.
+constexpr double kMostClosedShare = 0.2;
+
+/// In a net of even triangles, each vertex has two of them.
+double spacing_for(double area, double vertices) { return std::sqrt(area / (vertices * std::sqrt(0.75))); }
+
+SheetPiece judge_mesh(const Mesh& mesh, double shortest_edge) {
     SheetPiece piece;
     std::vector<double> lengths;
     double flattest = TriangleTree::kNoLimit;
@@ -32,7 +49,11 @@ SheetPiece judge_mesh(const Mesh& mesh) {
     }
     const auto quartile = lengths.begin() + std::ssize(lengths) / 4;
     std::ranges::nth_element(lengths, quartile);
-    piece.shortest_kept = std::clamp(kFineEdge, kSliverEdge * *quartile, kFineSliverEdge * *quartile);
+    const double mean = spacing_for(surface_area(mesh), static_cast<double>(mesh.positions.size()));
+    piece.shortest_kept = std::max(kSliverEdge * *quartile, std::min(shortest_edge, kFineSliverEdge * mean));
+    piece.short_share =
+        static_cast<double>(std::ranges::count_if(lengths, [&](double size) { return size < piece.shortest_kept; })) /
+        static_cast<double>(lengths.size());
     if (std::min(std::ranges::min(lengths), flattest / kFlatShare) < piece.shortest_kept)
         piece.fault = MeshFault::kSlivers;
     if (piece.longest_edge > kCoarseEdge * bounds_of(mesh).diagonal()) piece.fault = MeshFault::kCoarse;
@@ -63,24 +84,36 @@ void order_by_place(ClothSheet& sheet) {
     }
 }
 
-/// `cells` is the least number of cells along a proxy's diagonal.
-ClothSheet join_pieces(const std::vector<ClothPiece>& pieces, formats::ClothProxy use, bool dense, double spacing,
-                       double cells) {
+struct SheetPlan {
+    formats::ClothProxy use = formats::ClothProxy::kAuto;
+
+    /// What is wrong with the cloth as a whole: `kDense`, `kFine` or nothing.
+    MeshFault fault = MeshFault::kNone;
+    double shortest_edge = 0;
+
+    /// Of a proxy, and of one for a coarse piece; and the least number of cells along either's diagonal.
+    double spacing = 0;
+    double coarse_spacing = 0;
+    double cells = kLeastCells;
+};
+
+ClothSheet join_pieces(const std::vector<ClothPiece>& pieces, const SheetPlan& plan) {
     ClothSheet sheet;
     sheet.pieces.resize(pieces.size());
     for (std::uint32_t index = 0; index < pieces.size(); ++index) {
         const ClothPiece& piece = pieces[index];
         if (piece.role != PieceRole::kCloth) continue;
-        SheetPiece& made = sheet.pieces[index] = judge_mesh(piece.sheet);
-        if (dense && made.fault != MeshFault::kCoarse) made.fault = MeshFault::kDense;
+        SheetPiece& made = sheet.pieces[index] = judge_mesh(piece.sheet, plan.shortest_edge);
+        if (plan.fault != MeshFault::kNone && made.fault != MeshFault::kCoarse) made.fault = plan.fault;
         made.near_triangles = piece.sheet_triangles;
         EvenSheet proxy;
-        const bool mends = use == formats::ClothProxy::kAuto && made.fault != MeshFault::kNone;
-        if (mends && made.fault == MeshFault::kSlivers) {
+        const bool mends = plan.use == formats::ClothProxy::kAuto && made.fault != MeshFault::kNone;
+        if (mends && made.fault == MeshFault::kSlivers && made.short_share <= kMostClosedShare) {
             proxy = drop_short_edges(piece.sheet, made.shortest_kept);
             made.merged = piece.sheet.positions.size() - proxy.mesh.positions.size();
-        } else if (mends || use == formats::ClothProxy::kAlways) {
-            made.spacing = std::min(spacing, bounds_of(piece.sheet).diagonal() / cells);
+        } else if (mends || plan.use == formats::ClothProxy::kAlways) {
+            made.spacing = std::min(mends && made.fault == MeshFault::kCoarse ? plan.coarse_spacing : plan.spacing,
+                                    bounds_of(piece.sheet).diagonal() / plan.cells);
             proxy = remesh_evenly(piece.sheet, made.spacing);
         }
         const Mesh& mesh = proxy.mesh.triangles.empty() ? piece.sheet : proxy.mesh;
@@ -101,23 +134,38 @@ ClothSheet join_pieces(const std::vector<ClothPiece>& pieces, formats::ClothProx
 ClothSheet make_sheet(const std::vector<ClothPiece>& pieces, const SheetDef& def) {
     double area = 0;
     std::size_t vertices = 0;
+    double diagonal = 0;
+    double size = 0;
     for (const ClothPiece& piece : pieces) {
         if (piece.role != PieceRole::kCloth) continue;
         area += surface_area(piece.sheet);
         vertices += piece.sheet.positions.size();
+        diagonal = std::max(diagonal, bounds_of(piece.sheet).diagonal());
+        size = std::max(size, max_component(bounds_of(piece.sheet).size()));
+    }
+    SheetPlan plan{.use = def.proxy, .shortest_edge = kShortestEdge * std::sqrt(size)};
+    if (vertices > def.max_particles) {
+        plan.fault = MeshFault::kDense;
+    } else if (vertices > kMostOwnParticles && !def.keeps_detail) {
+        plan.fault = MeshFault::kFine;
     }
     const auto most = static_cast<double>(def.max_particles);
-    const double wanted =
-        std::min(0.8 * most, std::max(kProxyParticles, vertices > def.max_particles ? 0.5 * most : 0));
-    // In a net of even triangles, each vertex has two of them.
-    const double spacing = std::sqrt(area / (wanted * std::sqrt(0.75)));
-    constexpr double kLeastCells = 8;
-    ClothSheet sheet = join_pieces(pieces, def.proxy, vertices > def.max_particles, spacing, kLeastCells);
+    const double wanted = std::min(0.8 * most, std::max(kProxyParticles, def.keeps_detail ? 0.5 * most : 0));
+    plan.spacing = std::max(spacing_for(area, wanted), def.keeps_detail ? 0 : kLeastProxyEdge * plan.shortest_edge);
+    plan.coarse_spacing = std::max(plan.spacing, def.keeps_detail ? 0 : diagonal / kFoldingCells);
+    ClothSheet sheet = join_pieces(pieces, plan);
     // Long borders and many small pieces take more particles than their area says.
     for (double coarser = 1.2;
          sheet.owners.size() > def.max_particles && def.proxy != formats::ClothProxy::kNever && coarser < 5;
-         coarser *= 1.4)
-        sheet = join_pieces(pieces, def.proxy, true, spacing * coarser, kLeastCells / coarser);
+         coarser *= 1.4) {
+        sheet = join_pieces(pieces, {plan.use, MeshFault::kDense, plan.shortest_edge, plan.spacing * coarser,
+                                     plan.coarse_spacing * coarser, kLeastCells / coarser});
+    }
+    // The chords of a proxy can cross where the art's layers only lie close.
+    const auto is_remade = [](const SheetPiece& piece) { return piece.spacing > 0 || piece.merged > 0; };
+    if (std::ranges::any_of(sheet.pieces, is_remade)) {
+        if (auto eased = ease_apart(sheet.mesh, kMostEasing * diagonal)) sheet.mesh.positions = std::move(*eased);
+    }
     order_by_place(sheet);
     sheet.fans = fans_of(sheet.mesh);
     return sheet;

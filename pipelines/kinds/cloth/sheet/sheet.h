@@ -54,10 +54,13 @@ struct ClothPiece {
 struct SheetDef {
     formats::ClothProxy proxy = formats::ClothProxy::kAuto;
     std::size_t max_particles = 5000;
+
+    /// Whether a mesh keeps its vertices up to that number, even where fewer would fold as well.
+    bool keeps_detail = false;
 };
 
 /// What is wrong with a piece's own triangles for simulating.
-enum class MeshFault : std::uint8_t { kNone, kCoarse, kDense, kSlivers };
+enum class MeshFault : std::uint8_t { kNone, kCoarse, kDense, kFine, kSlivers };
 
 struct SheetPiece {
     MeshFault fault = MeshFault::kNone;
@@ -69,6 +72,9 @@ struct SheetPiece {
     double shortest_kept = 0;
     std::size_t merged = 0;
 
+    /// The share of its edges that are slivers.
+    double short_share = 0;
+
     /// Of its own mesh: the length, and the middle.
     double longest_edge = 0;
     DVec3 longest_edge_at;
@@ -79,6 +85,9 @@ struct SheetPiece {
 
 /// An edge over this share of its piece's diagonal is too long to fold.
 inline constexpr double kCoarseEdge = 0.3;
+
+/// To part layers that cross, no vertex moves by more than this share of the whole diagonal.
+inline constexpr double kMostEasing = 0.03;
 
 /// The surface that is simulated.
 struct ClothSheet {

@@ -329,7 +329,8 @@ private:
     ClothModel model_;
 };
 
-/// A rate at which the solver's own give is about half a percent while the cloth hangs by one end.
+/// A rate at which one plain pass would give by about a percent while the cloth hangs by one end. The solver's passes
+/// give several times less.
 float suited_substep_rate(const ClothModel& model) {
     physcore::Aabb bounds;
     for (const physcore::ClothParticle& particle : model.particles) bounds.add(particle.position);
@@ -340,10 +341,10 @@ float suited_substep_rate(const ClothModel& model) {
     if (lengths.empty()) return ClothModel{}.substeps_per_second;
     std::ranges::sort(lengths);
     // The top spring of a chain gives by about g h^2 for each particle below it.
-    constexpr float kGive = 0.005f;
+    constexpr float kGive = 0.0125f;
     const float rate = std::sqrt(9.81f * max_component(bounds.size()) / kGive) / lengths[lengths.size() / 4];
     // Whole substeps at 30, 60 and 120 ticks a second.
-    return 120 * std::clamp(std::ceil(rate / 120), 8.0f, 16.0f);
+    return 120 * std::clamp(std::ceil(rate / 120), 4.0f, 16.0f);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "physcore/math/random.h"
 #include "physcore/math/trig.h"
+#include "pipelines/kinds/cloth/checks/checks.h"
+#include "testdata/models/garments.h"
 #include "tests/pipelines/kinds/cloth/cooked_cloth.h"
 
 #include <fmt/core.h>
@@ -144,6 +146,57 @@ TEST(ClothCook, ArtThatCannotBeSimulatedIsBoundToOneSheet) {
     EXPECT_TRUE(ClothFromFile(plain).report.findings.empty());
 }
 
+TEST(ClothCook, ALowPolyFlagIsRefinedOnlyAsFarAsItNeedsToFold) {
+    const ClothFromFile cooked(cloth_sheet(2, 3, 1.5, 3));
+    // Eight cells fold, and `cloth.coarse` asks for as many. That makes 9 by 17 points.
+    EXPECT_GE(cooked.model().particles.size(), 9U * 17);
+    EXPECT_LE(cooked.model().particles.size(), 300U);
+    EXPECT_LE(cooked.asset.cloth->meshes[0].triangles.size(), 1200U);
+}
+
+TEST(SlowClothCook, NoGarmentKeepsAShortSpringOrLosesItsWeightOrItsLook) {
+    for (const testdata::Mesh& art : {testdata::dense_skirt(), testdata::pleated_dress(), testdata::uneven_skirt()}) {
+        const ClothFromFile cooked(art);
+        double area = 0;
+        for (const auto& [a, b, c] : art.triangles)
+            area += length(cross(art.vertices[b] - art.vertices[a], art.vertices[c] - art.vertices[a])) / 2;
+        EXPECT_NEAR(cooked.mass(), 0.2 * area, 1e-3 * area);
+        for (const ClothSpring& spring : cooked.model().springs) {
+            if (spring.type == SpringType::kStructural) ASSERT_GT(spring.length, 0.01);
+        }
+        expect_art_follows(cooked, art);
+    }
+}
+
+TEST(ClothCook, LayersAreDrawnApartAndNoFartherThanTheyCrossed) {
+    const testdata::Mesh art = testdata::double_skirt(0.03);
+    const ClothFromFile cooked(art);
+    const formats::ClothMesh& mesh = cooked.asset.cloth->meshes.at(0);
+    const std::vector<Vec3> drawn = drawn_positions(mesh, formats::rest_positions(cooked.model()));
+    EXPECT_TRUE(pipelines::cloth::crossing_triangles(drawn, mesh.triangles).empty());
+    std::vector<Vec3> modelled;
+    double farthest = 0;
+    for (const std::uint32_t vertex : mesh.source_vertices) {
+        farthest = std::max(farthest, distance(art.vertices[vertex], to_double(drawn[modelled.size()])));
+        modelled.push_back(to_float(art.vertices[vertex]));
+    }
+    EXPECT_GT(pipelines::cloth::crossing_triangles(modelled, mesh.triangles).size(), 50U);
+    // At its hem the overskirt comes in to 30 cm, and the other is 29.7 cm there. Higher up it is the deeper one.
+    EXPECT_LT(farthest, 0.015);
+}
+
+TEST(ClothCook, AStandInFillsATubeAndTouchesNothing) {
+    const ClothFromFile cooked(testdata::sleeve());
+    const pipelines::cloth::StandIn form = pipelines::cloth::fit_stand_in(*cooked.asset.cloth);
+    ASSERT_FALSE(form.empty());
+    // The tube is 65 cm long, and its radius from 5 to 6 cm.
+    const auto& [radius, half_height] = std::get<Capsule>(form[0].shape);
+    EXPECT_GT(radius, 0.03);
+    EXPECT_GT(half_height, 0.25);
+    const std::vector<Vec3> rest = formats::rest_positions(cooked.model());
+    EXPECT_EQ(pipelines::cloth::measure_penetration(cooked.model(), cooked.asset.cloth->meshes, rest, form).value, 0);
+}
+
 TEST(ClothCook, RodsAndRingsStayPutAndButtonsRide) {
     testdata::Model model = testdata::curtains();
     model.push_back({"Stud", moved(testdata::sphere(0.02, 8), {0.42, 1, 0.01})});
@@ -207,6 +260,23 @@ TEST(ClothPins, WeightsAndTethersGoByTheWayAlongTheCloth) {
         EXPECT_NEAR(tether.length, 1.005 * way, 1e-4);
         EXPECT_NEAR(particle.weight, left * left * (3 - 2 * left), 1e-4);
     }
+}
+
+TEST(ClothRig, AnArmThatAClipTakesThroughThePinsIsSlimmed) {
+    const auto arm_radius = [](DVec3 shift) {
+        testdata::Character character = testdata::caped_person();
+        character.clips = {{"reach", {{character.bone("upper_arm.R"), {{0}, {1, {}, shift}}}}}};
+        const ClothFromFile cooked(character);
+        for (const auto& [bone, collider] : cooked.asset.cloth->colliders) {
+            if (cooked.asset.cloth->bones[bone].name == "upper_arm.R") return std::get<Capsule>(collider.shape).radius;
+        }
+        return 0.0f;
+    };
+    // It is modelled 48 mm thick. The cape's right corner is 14 cm behind the shoulder.
+    const float whole = arm_radius({});
+    EXPECT_NEAR(whole, 0.048, 0.01);
+    EXPECT_EQ(arm_radius({0, 0, 0.2}), whole);
+    EXPECT_LT(arm_radius({0, -0.07, -0.2}), 0.9 * whole);
 }
 
 TEST(ClothRig, ACapeIsAnAssetThatUsesItsCharactersRig) {

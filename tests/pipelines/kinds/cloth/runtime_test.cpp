@@ -114,6 +114,23 @@ TEST(ClothRuntime, SelfCollisionKeepsAFallingSheetOutOfItself) {
     EXPECT_EQ(crossings(true), 0U);
 }
 
+TEST(ClothRuntime, ALayerThatLiesCloseOnAnotherStaysOnIt) {
+    // 2 mm above a level sheet that is pinned all over, and half a cell aside, so that no two balls meet.
+    ClothModel model = swatch(9, 9, {0.4, 0, 0}, {0, 0, 0.4}, 9);
+    ClothModel upper = swatch(5, 5, {0.2, 0, 0}, {0, 0, 0.2});
+    for (ClothParticle& particle : upper.particles) particle.position += Vec3{0.125f, 0.002f, 0.125f};
+    model.particles.insert(model.particles.end(), upper.particles.begin(), upper.particles.end());
+    for (const auto& [a, b, c] : upper.triangles) model.triangles.push_back({a + 81, b + 81, c + 81});
+    for (const ClothSpring& s : upper.springs)
+        model.springs.push_back({s.a + 81, s.b + 81, s.length, s.compliance, s.type});
+    for (const bool self_collision : {false, true}) {
+        model.self_collision = self_collision;
+        Cloth cloth = *Cloth::create(model);
+        run_for(cloth, 0.5);
+        for (const Vec3 position : cloth.positions().subspan(81)) EXPECT_EQ(position.y > 0, self_collision);
+    }
+}
+
 TEST(ClothRuntime, NoStiffnessMakesANan) {
     for (const float compliance : {0.0f, 1e-30f, 1e-6f, 1.0f, 1e15f}) {
         for (const bool crushed : {false, true}) {
