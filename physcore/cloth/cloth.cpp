@@ -94,6 +94,7 @@ Result<> Cloth::reset(std::span<const Vec3> positions) {
     }
     state_->self.forget_pairs();
     state_->layers.reset();
+    state_->taut.clear();
     for (cloth::HingeBatch& batch : state_->hinges) batch.lead = batch.yielded = {};
     state_->colliders.clear();
     state_->last_poses.clear();

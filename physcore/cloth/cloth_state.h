@@ -122,7 +122,7 @@ struct ClothState {
     std::vector<SpringBatch> threads;
     std::vector<SpringBatch> soft_springs;
 
-    /// The batches of `threads` in which one is near its limit in this round.
+    /// The batches of `threads` in which one is near its limit in this round, in order. See `kHasPulled`.
     std::vector<std::uint32_t> taut;
     std::vector<HingeBatch> hinges;
 

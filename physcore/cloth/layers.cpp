@@ -85,11 +85,17 @@ private:
 void Layers::prepare(const ClothModel& model, const std::vector<float>& radii) {
     const auto place = [&](std::uint32_t particle) { return model.particles[particle].position; };
     std::vector<Vec3> facings(radii.size());
+    std::vector<std::vector<std::uint32_t>> rings(radii.size());
     for (const auto& [a, b, c] : model.triangles) {
         for (const std::uint32_t corner : {a, b, c}) facings[corner] += cross(place(b) - place(a), place(c) - place(a));
+        rings[a].insert(rings[a].end(), {b, c});
+        rings[b].insert(rings[b].end(), {a, c});
+        rings[c].insert(rings[c].end(), {a, b});
     }
     // For each particle, the nearest layer on either side of it.
     std::vector<std::array<std::pair<float, Follower>, 2>> nearest(radii.size());
+    // Layers that cross have no order to keep, and would push each other along for ever.
+    std::vector<bool> is_tangled(radii.size());
     const float widest = 2 * std::max(std::ranges::max(radii), 1e-5f);
     const RestGrid grid(model, 3 * widest);
     const Vec3 margin = Vec3{1, 1, 1} * (kCloseLayer * widest);
@@ -99,6 +105,16 @@ void Layers::prepare(const ClothModel& model, const std::vector<float>& radii) {
         grid.for_each_in(min(min(a, b), c) - margin, max(max(a, b), c) + margin, [&](std::uint32_t particle) {
             if (has_corner(triangle, particle)) return;
             const Perch perch(place(particle), a, b, c);
+            const auto is_beyond = [&](std::uint32_t other) {
+                const float height = dot(place(other) - a, perch.normal);
+                if (height * perch.height >= 0 || has_corner(triangle, other)) return false;
+                const Vec3 point = lerp(place(particle), place(other), perch.height / (perch.height - height));
+                return std::ranges::min(Perch(point, a, b, c).shares) >= 0;
+            };
+            if (std::ranges::any_of(rings[particle], is_beyond)) {
+                for (const std::uint32_t other : rings[particle]) is_tangled[other] = true;
+                is_tangled[particle] = true;
+            }
             const float reach = 2 * radii[particle];
             const float closeness = kCloseLayer * reach - std::abs(perch.height);
             if (closeness <= 0 || std::ranges::min(perch.shares) < kLeastFootShare || perch.normal == Vec3{}) return;
@@ -109,7 +125,7 @@ void Layers::prepare(const ClothModel& model, const std::vector<float>& radii) {
     }
     for (const auto& sides : nearest) {
         for (const auto& [closeness, follower] : sides) {
-            if (closeness > 0) at_rest_.push_back(follower);
+            if (closeness > 0 && !is_tangled[follower.particle]) at_rest_.push_back(follower);
         }
     }
     if (!at_rest_.empty()) find_neighbours(model);
@@ -181,12 +197,14 @@ void Layers::follow(const ClothState& state, Follower& follower) {
                     .normal = perch.normal * follower.side,
                     .depth = kLayerGap * follower.reach - perch.height * follower.side};
     float mobility = 0;
+    float lightest = 0;
     for (std::size_t k = 0; k < 4; ++k) {
         contact.moves[k] = contact.shares[k] * state.movers[contact.particles[k]].inverse_mass;
+        lightest = std::max(lightest, state.movers[contact.particles[k]].inverse_mass);
         mobility += contact.shares[k] * contact.moves[k];
     }
-    // With a pin above it, a triangle that has only the edge of a free corner would be levered away.
-    if (mobility <= 0 || (contact.moves[0] == 0 && mobility < 0.1f * -std::ranges::min(contact.moves))) return;
+    // Among pins, a free corner that has only a small share in the contact would be levered far away.
+    if (mobility <= 0.1f * lightest) return;
     for (float& move : contact.moves) move /= mobility;
     contacts_.push_back(contact);
 }

@@ -125,7 +125,8 @@ PHYSCORE_INLINE void find_near_surface(ClothState& state, const Obstacle& obstac
     }
 }
 
-void find_near_cloth(ClothState& state, Obstacle& obstacle) {
+/// No edge is longer than at rest by more than `most_strain`.
+void find_near_cloth(ClothState& state, Obstacle& obstacle, float most_strain) {
     const ObstacleFrame frame(obstacle);
     state.near_blocks.clear();
     for (std::uint32_t index = 0; index < state.blocks.size(); ++index) {
@@ -135,7 +136,7 @@ void find_near_cloth(ClothState& state, Obstacle& obstacle) {
         if ((bits(frame.is_within(places, touching + (block.stray + kSearchSlack))) & block.used) != 0)
             obstacle.blocks.push_back(index);
         // Where a box is flat, particles suffice. Only what reaches past two pairs of its faces can meet a ridge.
-        const Float8 reach = touching + load(block.longest_edge);
+        const Float8 reach = touching + load(block.longest_edge) * (1 + most_strain);
         const Vec3x8 beyond = abs(places) - frame.half;
         const Float8 second = max(min(beyond.x, beyond.y), min(max(beyond.x, beyond.y), beyond.z));
         if ((bits(frame.is_within(places, reach) & (second > -reach)) & block.used) == 0) continue;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace physcore::cloth {
 namespace {
@@ -29,13 +30,17 @@ constexpr float kRelaxation = 1.5f;
 
 /// The springs yield to a push as the substep squared. Contacts within the cloth soften with them, to swing by at most
 /// this many radians in a substep, or they would be the stronger.
-constexpr float kMostContactSwing = 0.3f;
+constexpr float kMostContactSwing = 0.4f;
 
 /// Where the load gathers, as at the last of a row of pins, further passes keep a structural spring from being too long
 /// by more than this share, beyond what its compliance gives. They take those that start the round over the second.
 constexpr float kStretchLimit = 0.015f;
 constexpr float kNearLimit = 0.7f * kStretchLimit;
 constexpr int kLimitPasses = 6;
+
+/// Marks an entry of `ClothState::taut` whose springs those passes have pulled on. It is kept for the next round
+/// however short they have left it, or it would spring back.
+constexpr std::uint32_t kHasPulled = 1U << 31U;
 
 /// Cloth slips where a spring is too long by this share, beyond what its compliance gives. A limb that has pulled it
 /// taut would otherwise grip it the harder, and drag it on.

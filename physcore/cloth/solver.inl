@@ -113,8 +113,8 @@ void solve_springs(ClothState& state, std::vector<SpringBatch>& batches, std::si
 void limit_stretch(ClothState& state) {
     const Float8 zero = 0.0f;
     Mover* const all = state.movers.data();
-    for (const std::uint32_t index : state.taut) {
-        const SpringBatch& batch = state.threads[index];
+    for (std::uint32_t& entry : state.taut) {
+        const SpringBatch& batch = state.threads[entry & ~kHasPulled];
         const Ends a(all, batch.particles[0]);
         const Ends b(all, batch.particles[1]);
         Float8 spans[4];
@@ -122,6 +122,8 @@ void limit_stretch(ClothState& state) {
         for (int row = 0; row < 4; ++row) spans[row] = load(batch.spans[row]) + (b.rows[row] - a.rows[row]);
         const Float8 size = size_of_rows(spans[0], spans[1], spans[2], spans[3]);
         const Float8 excess = size - load(batch.rest) * (1 + kStretchLimit) - max(load(batch.yielded[0]), zero);
+        if (bits(excess > Float8(1e-6f)) == 0) continue;
+        entry |= kHasPulled;
         const Float8 at_a = load(batch.inverse_masses[0]);
         const Float8 at_b = load(batch.inverse_masses[1]);
         const Float8 pull = max(excess, zero) * kRelaxation / max((at_a + at_b) * size, 1e-20f);
@@ -220,10 +222,9 @@ PHYSCORE_INLINE Float8 begin_springs(ClothState& state, SpringBatch& batch, std:
 }
 
 /// Marks for further passes the threads that are near their limit, and lets those far past it slip.
-PHYSCORE_INLINE void note_taut_threads(ClothState& state, std::uint32_t index, Float8 left) {
+PHYSCORE_INLINE void note_taut_threads(ClothState& state, std::uint32_t index, Float8 strain, bool has_pulled) {
     const SpringBatch& batch = state.threads[index];
-    const Float8 strain = left / (load(batch.rest) + 1e-6f);
-    if (bits(strain > Float8(kNearLimit)) == 0) return;
+    if (!has_pulled && bits(strain > Float8(kNearLimit)) == 0) return;
     state.taut.push_back(index);
     for (unsigned lanes = bits(strain > Float8(kSlippingStretch)); lanes != 0; lanes &= lanes - 1) {
         for (const Lanes<std::uint32_t>& ends : batch.particles) {
@@ -238,27 +239,38 @@ PHYSCORE_INLINE void note_taut_threads(ClothState& state, std::uint32_t index, F
 /// h^2 / m: for real fabric, many times its own compliance. So each learns a lead that cancels what is left over, and
 /// cloth at rest obeys its stiffness exactly. Learning is stable only while it is slower than the damping of the
 /// slowest wave, which the drag bounds from below, as does the solver's own 1 / (h n^2) for a chain of n.
-void begin_round(ClothState& state) {
+/// Returns the most strain that the solver has left.
+float begin_round(ClothState& state) {
     const auto count = static_cast<float>(state.positions.size());
     const float rate = 0.75f * state.model.drag;
     const Float8 hinge_gain = std::min(rate * state.round_seconds, 0.1f);
     const Float8 spring_gain =
         std::min((rate + 1 / (state.substep_seconds * count * count)) * state.round_seconds, 0.1f);
-    state.taut.clear();
+    const std::vector<std::uint32_t> before = std::exchange(state.taut, {});
+    auto next = before.begin();
+    Float8 most_strain = 0.0f;
     for (SpringBatch& batch : state.soft_springs) begin_springs(state, batch, 1, spring_gain);
-    for (std::uint32_t index = 0; index < state.threads.size(); ++index)
-        note_taut_threads(state, index, begin_springs(state, state.threads[index], kPasses, spring_gain));
+    for (std::uint32_t index = 0; index < state.threads.size(); ++index) {
+        const bool has_pulled = next != before.end() && (*next & ~kHasPulled) == index && (*next++ & kHasPulled) != 0;
+        SpringBatch& batch = state.threads[index];
+        const Float8 strain = begin_springs(state, batch, kPasses, spring_gain) / (load(batch.rest) + 1e-6f);
+        note_taut_threads(state, index, strain, has_pulled);
+        most_strain = max(most_strain, strain);
+    }
     Vec3x8 spans[3];
     for (HingeBatch& batch : state.hinges) {
         measure_spans(state, batch, spans);
         const Float8 left = Fold(batch, spans[0], spans[1], spans[2]).error - load(batch.yielded);
         clamp(load(batch.lead) + left * hinge_gain, kMostLead).store(batch.lead.data());
     }
+    Lanes<float> strains;
+    most_strain.store(strains.data());
+    return std::ranges::max(strains);
 }
 
 void run_substeps(ClothState& state, int substeps) {
-    begin_round(state);
-    for (Obstacle& obstacle : state.obstacles) find_near_cloth(state, obstacle);
+    const float most_strain = begin_round(state);
+    for (Obstacle& obstacle : state.obstacles) find_near_cloth(state, obstacle, most_strain);
     measure_pairs(state);
     const auto share = [substeps](int substep) { return static_cast<float>(substep) / static_cast<float>(substeps); };
     for (int substep = 0; substep < substeps; ++substep) {

@@ -72,7 +72,7 @@ Mesh uneven_skirt() {
 Mesh double_skirt(double waves) {
     const auto under = [](double u, double v) { return around_body(0.14 + 0.2 * v, u, 1 - 0.7 * v); };
     const auto over = [waves](double u, double v) {
-        return around_body(0.15 + v * (0.18 + waves * sine_of_turns(3 * u)), u, 1 - 0.55 * v);
+        return around_body(0.15 + v * (0.16 + waves * sine_of_turns(3 * u)), u, 1 - 0.55 * v);
     };
     return merged({garment_tube(36, 16, under), garment_tube(32, 12, over)});
 }

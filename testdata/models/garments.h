@@ -21,7 +21,7 @@ namespace testdata {
 /// Its cells are from under a millimetre to 5 cm long, and ten times as wide on one side as on the other.
 [[nodiscard]] Mesh uneven_skirt();
 
-/// An overskirt about 2 cm outside another, with three waves that are `waves` metres deep at its hem.
+/// An overskirt about 1 cm outside another, with three waves that are `waves` metres deep at its hem.
 [[nodiscard]] Mesh double_skirt(double waves);
 
 }  // namespace testdata

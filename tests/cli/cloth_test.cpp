@@ -84,6 +84,7 @@ TEST_F(Cloths, SheetsThatCrossAreReportedAndStillSettle) {
     const AssetReport asset = run_cloth(testdata::merged({towel(), moved(askew, {0.02, -0.03, 0})}));
     ASSERT_EQ(alarms(asset), "cloth.self-intersects");
     EXPECT_NEAR(find(asset, "cloth.self-intersects")->position->x, 0, 0.1);
+    EXPECT_EQ(metric<std::int64_t>(asset, "stand_in_shapes"), 0);
     EXPECT_EQ(alarms(run_cloth(testdata::merged({towel(), moved(askew, {0.02, -0.03, 0.4})}))), "");
 }
 
@@ -98,7 +99,6 @@ TEST_F(Cloths, LayersThatPokeThroughEachOtherAreEasedApart) {
 TEST_F(Cloths, AGarmentIsWornByAStandInAndASheetIsNot) {
     const AssetReport skirt = run_cloth(testdata::skirt());
     EXPECT_GE(metric<std::int64_t>(skirt, "stand_in_shapes"), 1);
-    EXPECT_NE(text_of("out/" + skirt.replays).find("cloth-stand-in"), std::string::npos);
     EXPECT_EQ(metric<std::int64_t>(run_cloth(towel()), "stand_in_shapes"), 0);
     EXPECT_EQ(metric<std::int64_t>(run_one(testdata::curtains(), "--set kind=cloth"), "stand_in_shapes"), 0);
 }

@@ -1,6 +1,7 @@
 // A body for a garment that comes without one: a few capsules, as wide as the garment lets them be.
 
 #include "physcore/math/trig.h"
+#include "pipelines/geometry/solid/topology.h"
 #include "pipelines/geometry/triangle_tree.h"
 #include "pipelines/kinds/cloth/checks/checks.h"
 
@@ -59,6 +60,12 @@ public:
         mesh_.triangles = model.triangles;
         for (const physcore::ClothParticle& particle : model.particles)
             mesh_.positions.push_back(to_double(particle.position));
+        DisjointSets joined(mesh_.positions.size());
+        for (const auto& [a, b, c] : mesh_.triangles) {
+            joined.join(a, b);
+            joined.join(a, c);
+        }
+        for (const Triangle& triangle : mesh_.triangles) mesh_.tags.push_back(joined.find(triangle[0]));
         tree_ = TriangleTree(mesh_);
         bounds_ = bounds_of(mesh_);
     }
@@ -102,6 +109,14 @@ private:
             hits[ray] = tree_.cast_ray(point, one * physcore::trig::cos(angle) + other * physcore::trig::sin(angle));
             if (!hits[ray] && ++misses > kRingRays - kLeastRingHits) return {};
         }
+        // The gap between two sheets is no tube.
+        const auto is_surrounded_by = [&](const std::optional<SurfacePoint>& one_hit) {
+            const auto is_on_it = [&](const auto& hit) {
+                return hit && mesh_.tags[hit->triangle] == mesh_.tags[one_hit->triangle];
+            };
+            return one_hit && std::ranges::count_if(hits, is_on_it) >= kLeastRingHits;
+        };
+        if (std::ranges::none_of(hits, is_surrounded_by)) return {};
         Section section;
         double chords = 0;
         for (int ray = 0; ray < kRingRays / 2; ++ray) {
@@ -224,6 +239,8 @@ private:
     }
 
     const physcore::ClothModel& model_;
+
+    /// Its tags tell its connected pieces apart.
     Mesh mesh_;
     TriangleTree tree_;
     DAabb bounds_;

@@ -12,6 +12,9 @@ namespace {
 constexpr std::size_t kMostOwnParticles = 1500;
 constexpr double kProxyParticles = 800;
 
+/// A small cloth is too fine above this number, if its proxy would have under half as many.
+constexpr std::size_t kMostCrowdedParticles = 1000;
+
 /// A coarse mesh gets this many cells along the diagonal of its largest piece, and any piece the second number.
 constexpr double kFoldingCells = 20;
 constexpr double kLeastCells = 8;
@@ -144,9 +147,11 @@ ClothSheet make_sheet(const std::vector<ClothPiece>& pieces, const SheetDef& def
         size = std::max(size, max_component(bounds_of(piece.sheet).size()));
     }
     SheetPlan plan{.use = def.proxy, .shortest_edge = kShortestEdge * std::sqrt(size)};
+    const bool is_crowded = vertices > kMostCrowdedParticles && spacing_for(area, 0.5 * static_cast<double>(vertices)) <
+                                                                    kLeastProxyEdge * plan.shortest_edge;
     if (vertices > def.max_particles) {
         plan.fault = MeshFault::kDense;
-    } else if (vertices > kMostOwnParticles && !def.keeps_detail) {
+    } else if ((vertices > kMostOwnParticles || is_crowded) && !def.keeps_detail) {
         plan.fault = MeshFault::kFine;
     }
     const auto most = static_cast<double>(def.max_particles);

@@ -181,8 +181,8 @@ TEST(ClothCook, LayersAreDrawnApartAndNoFartherThanTheyCrossed) {
         modelled.push_back(to_float(art.vertices[vertex]));
     }
     EXPECT_GT(pipelines::cloth::crossing_triangles(modelled, mesh.triangles).size(), 50U);
-    // At its hem the overskirt comes in to 30 cm, and the other is 29.7 cm there. Higher up it is the deeper one.
-    EXPECT_LT(farthest, 0.015);
+    // At its hem the overskirt comes in to 28 cm, where the other is at 29.7 cm.
+    EXPECT_LT(farthest, 0.297 - 0.28);
 }
 
 TEST(ClothCook, AStandInFillsATubeAndTouchesNothing) {
