@@ -25,6 +25,9 @@ constexpr double kGivesWay = 0.5;
 constexpr float kLeastFittedShare = 0.5f;
 constexpr double kFittingRate = 10;
 
+/// With fewer substeps a second than this, a limb can be driven between two particles that the animation holds.
+constexpr float kLeastWornRate = 960;
+
 std::uint32_t bone_for(ClothWork& cloth, int shown_by) {
     const auto node = static_cast<std::uint32_t>(cloth.source_node(shown_by));
     std::vector<formats::ClothBone>& bones = cloth.cooked.bones;
@@ -170,6 +173,8 @@ void rig_cloth(ClothWork& cloth, std::vector<formats::Finding>& findings) {
     for (const ArtSample& sample : cloth.samples) cloth.cooked.skins.push_back(skin_at(cloth, sample));
     if (!cloth.work.group.host.empty()) add_ragdoll_colliders(cloth, findings);
     fit_colliders_to_clips(cloth);
+    float& rate = cloth.cooked.model.substeps_per_second;
+    if (!cloth.cooked.colliders.empty() && !cloth.work.settings.cloth.substep_hz) rate = std::max(rate, kLeastWornRate);
     add_handmade_colliders(cloth, findings);
 }
 
