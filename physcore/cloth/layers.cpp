@@ -16,6 +16,10 @@ constexpr float kCloseLayer = 0.5f;
 /// Layers stay this far apart, so that their edges do not cross where they fold together.
 constexpr float kLayerGap = 0.3f;
 
+/// The outer half of that gap has this share of the stiffness. Layers lie there at rest, and a contact that is made
+/// anew in each round would shake them if it were hard.
+constexpr float kOuterStiffness = 0.2f;
+
 /// A particle is over a triangle while no corner's share in its foot is below this.
 constexpr float kLeastFootShare = -0.15f;
 
@@ -220,8 +224,13 @@ void Layers::solve(ClothState& state) const {
             before += state.self.before[contact.particles[k]].offset * contact.shares[k];
         }
         const float depth = contact.depth - dot(now, contact.normal);
-        const float push = give * (swing * depth - 2 * dot(now - before, contact.normal));
-        if (depth <= 0 || push <= 0) continue;
+        if (depth <= 0) continue;
+        Vec3 span;
+        for (std::size_t k = 0; k < 4; ++k) span += state.positions[contact.particles[k]] * contact.shares[k];
+        const float height = dot(span + now, contact.normal);
+        const float pressed = kOuterStiffness * depth + (1 - kOuterStiffness) * std::max(depth - height, 0.0f);
+        const float push = give * (swing * pressed - 2 * dot(now - before, contact.normal));
+        if (push <= 0) continue;
         for (std::size_t k = 0; k < 4; ++k) {
             const Vec3 move = contact.normal * (push * contact.moves[k]);
             state.movers[contact.particles[k]].offset += move;

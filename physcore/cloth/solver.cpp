@@ -36,7 +36,7 @@ constexpr float kMostContactSwing = 0.4f;
 /// by more than this share, beyond what its compliance gives. They take those that start the round over the second.
 constexpr float kStretchLimit = 0.015f;
 constexpr float kNearLimit = 0.7f * kStretchLimit;
-constexpr int kLimitPasses = 6;
+constexpr int kLimitPasses = 10;
 
 /// Marks an entry of `ClothState::taut` whose springs those passes have pulled on. It is kept for the next round
 /// however short they have left it, or it would spring back.
