@@ -16,6 +16,9 @@ constexpr float kCloseLayer = 0.5f;
 /// Layers stay this far apart, so that their edges do not cross where they fold together.
 constexpr float kLayerGap = 0.3f;
 
+/// Of a contact's spring, in rad/s. It is lower than the balls', since its normal stands still through a round.
+constexpr float kLayerFrequency = 200;
+
 /// The outer half of that gap has this share of the stiffness. Layers lie there at rest, and a contact that is made
 /// anew in each round would shake them if it were hard.
 constexpr float kOuterStiffness = 0.2f;
@@ -208,13 +211,13 @@ void Layers::follow(const ClothState& state, Follower& follower) {
         mobility += contact.shares[k] * contact.moves[k];
     }
     // Among pins, a free corner that has only a small share in the contact would be levered far away.
-    if (mobility <= 0.1f * lightest) return;
+    if (mobility <= 0.3f * lightest) return;
     for (float& move : contact.moves) move /= mobility;
     contacts_.push_back(contact);
 }
 
 void Layers::solve(ClothState& state) const {
-    const float swing = state.contact_swing;
+    const float swing = std::min(state.contact_swing, kLayerFrequency * state.substep_seconds);
     const float give = swing / (1 + 2 * swing + swing * swing);
     for (const Contact& contact : contacts_) {
         Vec3 now;

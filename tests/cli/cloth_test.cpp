@@ -276,8 +276,9 @@ TEST_F(CorpusCloths, TheKnightsCapeFollowsHisClips) {
     EXPECT_EQ(check_status(cape, "cloth.clips"), formats::Status::kPass);
     EXPECT_GE(metric<std::int64_t>(cape, "colliders"), 10);
     for (const std::string friction : {"0", "0.6", "2"}) {
-        const AssetReport other =
-            run_corpus("corpus/characters/knight.glb", "--set material.friction=" + friction).assets.at(1);
+        const AssetReport other = run_corpus("corpus/characters/knight.glb",
+                                             "--set body.motion=kinematic --set material.friction=" + friction)
+                                      .assets.at(1);
         // Half of the limit.
         EXPECT_LT(metric(other, "clip_stretch"), 0.125) << friction;
     }
