@@ -2,7 +2,7 @@
 #include "physcore/math/mat3.h"
 #include "physcore/math/transform.h"
 #include "testdata/models/character.h"
-#include "testdata/models/model.h"
+#include "testdata/models/kit.h"
 
 #include <nlohmann/json.hpp>
 
@@ -34,13 +34,24 @@ physcore::DTransform local_of(const Character& character, int index, const BoneK
 
 class GlbWriter {
 public:
-    void add(const Node& node) {
+    std::size_t add_mesh(const Node& node) {
         Json primitive = {{"attributes", {{"POSITION", add_positions(node.mesh)}}}};
         primitive["indices"] = add_indices(node.mesh);
         if (!node.material.name.empty()) primitive["material"] = add_material(node.material);
-        const std::size_t mesh = push("meshes", {{"name", node.name}, {"primitives", Json::array({primitive})}});
+        return push("meshes", {{"name", node.name}, {"primitives", Json::array({primitive})}});
+    }
 
-        Json entry = {{"name", node.name}, {"mesh", mesh}};
+    /// The piece's mesh has the piece's index.
+    void add(const Placement& placement, const std::string& name) {
+        Json entry = {{"name", name}, {"mesh", placement.piece}, {"translation", triple(placement.translation)}};
+        if (placement.heading != 0)
+            entry["rotation"] = quadruple(axis_angle(DVec3{0, 1, 0}, physcore::trig::radians(placement.heading)));
+        const std::size_t index = push("nodes", entry);
+        document_["scenes"][0]["nodes"].push_back(index);
+    }
+
+    void add(const Node& node) {
+        Json entry = {{"name", node.name}, {"mesh", add_mesh(node)}};
         if (node.translation != DVec3{}) entry["translation"] = triple(node.translation);
         if (!node.extras.empty()) entry["extras"] = formats::parse_json(node.extras).value();
         const std::size_t index = push("nodes", entry);
@@ -243,6 +254,15 @@ private:
 std::string to_glb(const Model& model) {
     GlbWriter writer;
     for (const Node& node : model) writer.add(node);
+    return writer.finish();
+}
+
+std::string to_glb(const Model& kit, const std::vector<Placement>& placements) {
+    GlbWriter writer;
+    for (const Node& piece : kit) writer.add_mesh(piece);
+    std::vector<int> uses(kit.size());
+    for (const Placement& placement : placements)
+        writer.add(placement, kit[placement.piece].name + "_" + std::to_string(++uses[placement.piece]));
     return writer.finish();
 }
 

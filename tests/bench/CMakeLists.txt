@@ -5,6 +5,14 @@ add_library(bench_harness STATIC EXCLUDE_FROM_ALL harness.cpp)
 physcook_configure(bench_harness)
 target_link_libraries(bench_harness PUBLIC test_support fmt::fmt)
 
+add_library(bench_large_levels STATIC EXCLUDE_FROM_ALL large_levels.cpp)
+physcook_configure(bench_large_levels)
+target_link_libraries(bench_large_levels PRIVATE physcook_testdata physcook_text)
+
+add_executable(make_level EXCLUDE_FROM_ALL make_level.cpp)
+physcook_configure(make_level)
+target_link_libraries(make_level PRIVATE bench_large_levels)
+
 # physcook_bench(NAME LIBRARY...)
 function(physcook_bench name)
     add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
