@@ -58,10 +58,10 @@ MeshAcceleration write_acceleration(const MeshData& mesh) {
     write_array(edges, block.bytes);
     write_array(order, block.bytes);
     if (mesh.midphase == Midphase::kBvh) {
-        write_array(slots_of(mesh.bvh), block.bytes);
+        write_array(slots_of(mesh.bvh, mesh.triangles), block.bytes);
     } else {
         write_array(mesh.bsp.nodes, block.bytes);
-        write_array(leaf_sizes_of(mesh.bsp), block.bytes);
+        write_array(leaf_sizes_of(mesh.bsp, mesh.triangles), block.bytes);
     }
     return block;
 }

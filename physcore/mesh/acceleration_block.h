@@ -5,7 +5,7 @@
 namespace physcore {
 
 /// Raise it whenever the bytes change their meaning, or the builders improve enough to be worth running again.
-inline constexpr std::uint32_t kAccelerationVersion = 1;
+inline constexpr std::uint32_t kAccelerationVersion = 2;
 
 /// A block as read. Only the layout of its midphase is filled.
 struct AccelerationBlock {

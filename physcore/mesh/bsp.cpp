@@ -29,21 +29,23 @@ bool is_sound(const BspLayout& layout) {
 Bsp assemble_bsp(const BspLayout& layout, const MeshGeometry& geometry, TriangleStore& store, Executor* executor) {
     Bsp bsp{.nodes = layout.nodes, .leaf_starts = std::vector<std::uint32_t>(layout.leaf_sizes.size() + 1)};
     std::vector<std::uint8_t> sizes;
+    std::span<const std::uint32_t> rest = layout.order;
     for (std::size_t leaf = 0; leaf < layout.leaf_sizes.size(); ++leaf) {
         for (std::uint32_t left = layout.leaf_sizes[leaf]; left > 0; left -= sizes.back()) {
-            sizes.push_back(static_cast<std::uint8_t>(std::min(left, Packet::kCapacity)));
+            sizes.push_back(static_cast<std::uint8_t>(fitting_count(geometry, rest.first(left))));
+            rest = rest.subspan(sizes.back());
         }
         bsp.leaf_starts[leaf + 1] = static_cast<std::uint32_t>(sizes.size());
     }
-    bsp.packets = store.fill(geometry, layout.order, sizes, executor);
+    bsp.packets = store.fill(geometry, layout.order, sizes, executor).value();
     return bsp;
 }
 
-std::vector<std::uint32_t> leaf_sizes_of(const Bsp& bsp) {
+std::vector<std::uint32_t> leaf_sizes_of(const Bsp& bsp, const TriangleStore& store) {
     std::vector<std::uint32_t> sizes(bsp.leaf_starts.size() - 1);
     for (std::size_t leaf = 0; leaf < sizes.size(); ++leaf) {
         for (std::uint32_t at = bsp.leaf_starts[leaf]; at < bsp.leaf_starts[leaf + 1]; ++at)
-            sizes[leaf] += bsp.packets[at].count();
+            sizes[leaf] += static_cast<std::uint32_t>(store[bsp.packets[at]].size());
     }
     return sizes;
 }

@@ -69,7 +69,7 @@ struct BspPlan {
                                Executor* executor);
 
 /// The `leaf_sizes` that it was assembled from.
-[[nodiscard]] std::vector<std::uint32_t> leaf_sizes_of(const Bsp& bsp);
+[[nodiscard]] std::vector<std::uint32_t> leaf_sizes_of(const Bsp& bsp, const TriangleStore& store);
 
 /// A child of a node.
 struct BspPlace {

@@ -6,6 +6,9 @@
 namespace physcore {
 namespace {
 
+/// In triangles. A cell with no more is a leaf.
+constexpr std::size_t kLargestBspLeaf = 8;
+
 constexpr std::size_t kListingsPerTriangle = 3;
 
 /// Planes are judged on this many fragments, and this many of them lend their own plane.
@@ -103,7 +106,7 @@ private:
 
     BspLink divide(Cell& cell, const DAabb& contents) {
         const std::size_t count = cell.fragments.size();
-        if (count > Packet::kCapacity && cell.depth <= kMaxBspDepth) {
+        if (count > kLargestBspLeaf && cell.depth <= kMaxBspDepth) {
             for (const Plane& plane : rank_planes(cell.fragments, contents)) {
                 std::array<BspFragments, 2> parts = cell.fragments.split(plane, thickness_);
                 const bool gains = std::max(parts[0].size(), parts[1].size()) < count;

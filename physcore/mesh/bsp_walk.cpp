@@ -4,8 +4,8 @@ namespace physcore {
 
 BspWalk::BspWalk(const MeshData& mesh, const MeshCast& cast)
     : nodes_(mesh.bsp.nodes.data()), cast_(cast), thickness_(bsp_thickness(mesh.bounds)) {
-    const Vec3 a = multiply(mesh.bounds.low - cast.half_extents - cast.center, cast.inverse);
-    const Vec3 b = multiply(mesh.bounds.high + cast.half_extents - cast.center, cast.inverse);
+    const Vec3 a = multiply(mesh.bounds.low - to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
+    const Vec3 b = multiply(mesh.bounds.high + to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
     stack_[size_++] = {0, std::max(0.0f, max_component(min(a, b))), min_component(max(a, b))};
 }
 
@@ -17,9 +17,9 @@ std::optional<std::uint32_t> BspWalk::next_leaf(float limit) {
         BspLink link{bits};
         while (link.is_node()) {
             const BspNode& node = nodes_[link.bits];
-            const float height = dot(node.plane.normal, cast_.center) - node.plane.offset;
-            const float reach = dot(abs(node.plane.normal), cast_.half_extents) + thickness_;
-            const float speed = dot(node.plane.normal, cast_.direction);
+            const float height = dot(node.plane.normal, to_vector(cast_.center)) - node.plane.offset;
+            const float reach = dot(abs(node.plane.normal), to_vector(cast_.half_extents)) + thickness_;
+            const float speed = dot(node.plane.normal, to_vector(cast_.direction));
             const bool falls = speed < 0;
             const float per_height = 1 / std::max(std::abs(speed), 1e-20f);
             const float ahead = falls ? height : -height;

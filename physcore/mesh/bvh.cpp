@@ -9,24 +9,23 @@ namespace {
 
 using simd::Float4;
 
-SimdBox bounds_of(std::span<const StoredTriangle> triangles) {
+SimdBox bounds_of(PacketView packet) {
     SimdBox box;
-    for (const StoredTriangle& triangle : triangles) {
-        for (int corner = 0; corner < 3; ++corner) box.add(Float4::load(triangle.corner_address(corner)));
-    }
-    return {to_lanes(first_three(box.low)), to_lanes(first_three(box.high))};
+    for (unsigned vertex = 0; vertex < packet.vertex_count(); ++vertex) box.add(to_lanes(packet.vertex(vertex)));
+    return box;
 }
 
 /// Sets the node's grid and its children's places on it, and gives its own bounds.
 SimdBox quantise(BvhNode& node, const std::array<SimdBox, kBvhWidth>& children) {
     SimdBox whole;
     for (const SimdBox& child : children) whole.add(child);
-    node.origin = first_three(whole.low);
-    node.step = std::max(max_component(first_three(whole.high - whole.low)) / 254.9f, 1e-20f);
+    whole.low.store(node.origin.data());
+    const Float4 step = max((whole.high - whole.low) / 254.9f, 1e-20f);
+    step.store(node.step.data());
 
     // The factors outweigh the rounding of the three operations that lead to each bound.
-    const float down = (1 - 0x1p-21f) / node.step;
-    const float up = (1 + 0x1p-21f) / node.step;
+    const Float4 down = (1 - 0x1p-21f) / step;
+    const Float4 up = (1 + 0x1p-21f) / step;
     for (int slot = 0; slot < kBvhWidth; ++slot) {
         std::array low{255, 255, 255, 0};
         std::array high{-1, -1, -1, 0};
@@ -65,10 +64,12 @@ bool is_sound(const BvhLayout& layout) {
     return node * kBvhWidth == layout.slots.size() && triangle_count == layout.order.size();
 }
 
-Bvh assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store, Executor* executor) {
+std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store, Executor* executor) {
     std::vector<std::uint8_t> sizes = layout.slots;
     std::ranges::replace(sizes, BvhLayout::kNode, std::uint8_t{0});
-    const std::vector<Packet> packets = store.fill(geometry, layout.order, sizes, executor);
+    const std::optional<std::vector<Packet>> filled = store.fill(geometry, layout.order, sizes, executor);
+    if (!filled) return std::nullopt;
+    const std::vector<Packet>& packets = *filled;
 
     // Backward, so that children come before their parents.
     Bvh bvh(layout.slots.size() / kBvhWidth);
@@ -91,11 +92,11 @@ Bvh assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, Triangle
     return bvh;
 }
 
-std::vector<std::uint8_t> slots_of(const Bvh& bvh) {
+std::vector<std::uint8_t> slots_of(const Bvh& bvh, const TriangleStore& store) {
     std::vector<std::uint8_t> slots;
     for (const BvhNode& node : bvh) {
         for (const std::uint32_t child : node.children) {
-            slots.push_back(child == 0 ? 0 : child < Packet::kMark ? BvhLayout::kNode : Packet{child}.count());
+            slots.push_back(child == 0 ? 0 : child < Packet::kMark ? BvhLayout::kNode : store[Packet{child}].size());
         }
     }
     return slots;

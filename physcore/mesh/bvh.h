@@ -4,13 +4,14 @@
 
 namespace physcore {
 
-inline constexpr int kBvhWidth = 8;
+inline constexpr int kBvhWidth = 16;
 inline constexpr int kMaxBvhDepth = 64;
 
-/// The bounds of eight children, as steps on a grid over the node, rounded outward.
-struct alignas(32) BvhNode {
-    Vec3 origin;
-    float step = 0;
+/// The bounds of sixteen children, as steps on a grid over the node, rounded outward.
+struct alignas(64) BvhNode {
+    /// The fourth of each means nothing.
+    std::array<float, 4> origin{};
+    std::array<float, 4> step{};
 
     /// The low X, Y and Z of each child, then the high.
     std::array<std::array<std::uint8_t, kBvhWidth>, 6> bounds{};
@@ -18,7 +19,7 @@ struct alignas(32) BvhNode {
     /// A node's index, a `Packet`, or 0 for none.
     std::array<std::uint32_t, kBvhWidth> children{};
 };
-static_assert(sizeof(BvhNode) == 96 && kBvhWidth == TriangleStore::kPacketsPerGroup);
+static_assert(sizeof(BvhNode) == 192);
 
 /// The root is first.
 using Bvh = std::vector<BvhNode>;
@@ -28,7 +29,7 @@ using Bvh = std::vector<BvhNode>;
 struct BvhLayout {
     static constexpr std::uint8_t kNode = 0xff;
 
-    /// Eight for each node: `kNode`, or the number of triangles in a leaf, or 0.
+    /// Sixteen for each node: `kNode`, or the number of triangles in a leaf, or 0.
     std::vector<std::uint8_t> slots;
 
     /// Source triangles.
@@ -42,10 +43,11 @@ struct BvhLayout {
 /// Whether the slots make one tree, of a depth that queries can take, whose leaves hold all of `order`.
 [[nodiscard]] bool is_sound(const BvhLayout& layout);
 
-[[nodiscard]] Bvh assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store,
+/// Gives nothing if a leaf has more vertices than a packet holds.
+[[nodiscard]] std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store,
                                Executor* executor);
 
 /// The `slots` that it was assembled from.
-[[nodiscard]] std::vector<std::uint8_t> slots_of(const Bvh& bvh);
+[[nodiscard]] std::vector<std::uint8_t> slots_of(const Bvh& bvh, const TriangleStore& store);
 
 }  // namespace physcore

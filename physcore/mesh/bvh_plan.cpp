@@ -4,7 +4,7 @@
 namespace physcore {
 namespace {
 
-/// The best ways to fit a binary subtree into 1 to 8 slots of a wide node. Entry `i` is for `i + 1` slots.
+/// The best ways to fit a binary subtree into 1 to 16 slots of a wide node. Entry `i` is for `i + 1` slots.
 struct Fit {
     /// The area of all the wide nodes that it then needs.
     std::array<float, kBvhWidth> costs{};

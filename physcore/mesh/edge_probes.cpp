@@ -25,7 +25,7 @@ struct ProbeWalk {
 
 void run_probes(const MeshData& mesh, std::span<EdgeProbe> probes, OnProbeHits on_hits) {
     ProbeWalk walk{mesh, probes, on_hits, std::vector<ProbeHit>(probes.size())};
-    const float slack = MeshCast(mesh.bounds, max(-mesh.bounds.low, mesh.bounds.high), {}, {}).slack;
+    const float slack = MeshCast(mesh, max(-mesh.bounds.low, mesh.bounds.high), {}, {}).slack;
     for (std::uint32_t index = 0; index < probes.size(); ++index) {
         probes[index].reach += slack;
         walk.lists[index].probe = index;

@@ -25,7 +25,7 @@ struct ProbeHit {
     std::uint32_t lanes;
 };
 
-using OnProbeHits = FunctionRef<void(std::span<const StoredTriangle> packet, std::span<const ProbeHit> hits)>;
+using OnProbeHits = FunctionRef<void(PacketView packet, std::span<const ProbeHit> hits)>;
 
 /// Takes all the probes down a mesh's BVH together, so that each node and packet is unpacked once for all that reach
 /// it. That pays when they lie near each other. May report triangles that are a little out of reach.

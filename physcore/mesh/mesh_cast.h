@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physcore/mesh/mesh_data.h"
+#include "physcore/mesh/simd_box.h"
 
 #include <algorithm>
 
@@ -9,37 +10,45 @@ namespace physcore {
 /// A moving box, as the trees see it. A ray is one too: its `slack` outweighs the rounding of every test on the way
 /// down, and of the triangle test itself, so a tree never culls a triangle that the ray would hit.
 struct MeshCast {
-    Vec3 center;
-    Vec3 direction;
+    /// The fourth lanes mean nothing.
+    using Row = std::array<float, 4>;
+
+    Row center;
+    Row direction;
 
     /// Finite, so that no product with it is NaN.
-    Vec3 inverse;
+    Row inverse;
 
     /// With the slack.
-    Vec3 half_extents;
+    Row half_extents;
     float slack;
 
-    MeshCast(const Aabb& bounds, Vec3 start, Vec3 half_size, Vec3 heading)
-        : center(start), direction(heading), inverse{invert(heading.x), invert(heading.y), invert(heading.z)} {
-        const Vec3 reach = max(-bounds.low, bounds.high) + abs(start) + half_size;
-        slack = 0x1p-20f * std::max(std::max(reach.x, reach.y), std::max(reach.z, 1e-10f));
-        half_extents = half_size + Vec3{slack, slack, slack};
+    PHYSCORE_INLINE MeshCast(const MeshData& mesh, Vec3 start, Vec3 half_size, Vec3 heading) {
+        const Vec3 reach = abs(start) + half_size;
+        slack = 0x1p-20f * (mesh.reach + std::max(std::max(reach.x, reach.y), reach.z));
+        const simd::Float4 along = to_lanes(heading);
+        to_lanes(start).store(center.data());
+        along.store(direction.data());
+        (1.0f / select(abs(along) > 1e-20f, along, 1e-20f)).store(inverse.data());
+        (to_lanes(half_size) + slack).store(half_extents.data());
     }
-
-private:
-    static float invert(float value) { return std::abs(value) > 1e-20f ? 1 / value : 1e20f; }
 };
 
+PHYSCORE_INLINE Vec3 to_vector(const MeshCast::Row& row) { return {row[0], row[1], row[2]}; }
+
 /// As long as twice the triangle's area.
-inline DVec3 area_normal(const StoredTriangle& triangle) {
-    const DVec3 first = to_double(triangle.corner(0));
-    return cross(to_double(triangle.corner(1)) - first, to_double(triangle.corner(2)) - first);
+PHYSCORE_INLINE DVec3 area_normal(const std::array<Vec3, 3>& corners) {
+    const DVec3 first = to_double(corners[0]);
+    return cross(to_double(corners[1]) - first, to_double(corners[2]) - first);
 }
 
 /// Where a ray meets a triangle.
 struct RayCrossing {
-    const StoredTriangle* triangle = nullptr;
+    StoredTriangle triangle;
     float distance = 0;
+
+    /// As `area_normal` gives it.
+    DVec3 normal;
 
     /// The corners as seen along the ray, which passes through (0, 0).
     std::array<double, 3> x{};
@@ -47,7 +56,7 @@ struct RayCrossing {
 
     /// Twice the signed area between the ray and the edge opposite a corner. Products of floats are exact in double, so
     /// the sign is exact, and the two triangles at an edge agree on it.
-    [[nodiscard]] double weight(int corner) const {
+    [[nodiscard]] PHYSCORE_INLINE double weight(int corner) const {
         const int from = (corner + 1) % 3;
         const int to = (corner + 2) % 3;
         return x[from] * y[to] - y[from] * x[to];

@@ -9,6 +9,9 @@ namespace physcore {
 /// What a `TriangleMesh` holds. Only the tree of its midphase is filled.
 struct MeshData {
     Aabb bounds;
+    
+    /// How far the bounds reach from the origin, along the axis where that is farthest. Never 0.
+    float reach = 0;
     Midphase midphase = Midphase::kBvh;
     Closure closure = Closure::kOpen;
     bool use_avx2 = false;

@@ -11,6 +11,26 @@
 namespace physcore {
 namespace {
 
+// These three run inside the AVX2 kernels. GCC would call them without clearing the upper lanes, which stalls SSE code.
+
+PHYSCORE_INLINE MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, std::uint32_t source, float distance, DVec3 area) {
+    const double size_squared = dot(area, area);
+    // A triangle with no area can be hit where it fills a crack that rounding has opened.
+    const Vec3 normal = size_squared > 0 ? to_float(area * (1 / std::sqrt(size_squared))) : -ray.direction;
+    return {distance, normal, source, mesh.material(source)};
+}
+
+PHYSCORE_INLINE MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
+    return {triangle.corners(), triangle.source(), mesh.material(triangle.source()),
+            static_cast<std::uint8_t>(triangle.edges() & 7), static_cast<std::uint8_t>(triangle.edges() >> 3)};
+}
+
+PHYSCORE_INLINE bool has_area(const MeshTriangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 area = cross(b - a, c - a);
+    return max_component(abs(area)) > 0;
+}
+
 #define PHYSCORE_KERNEL "physcore/mesh/query_kernels.inl"
 #include "physcore/simd/compile_kernel.inl"
 
@@ -37,56 +57,25 @@ bool for_each_crossing(const MeshData& mesh, const MeshRay& ray, FunctionRef<flo
         return PHYSCORE_DISPATCH(mesh.use_avx2, cast_ray<Midphase::kBvh>(mesh, ray, visit));
     SeenTriangles seen;
     const auto once = [&](const RayCrossing& crossing) {
-        return seen.add(*crossing.triangle) ? visit(crossing) : kKeepSearching;
+        return seen.add(crossing.triangle) ? visit(crossing) : kKeepSearching;
     };
     return PHYSCORE_DISPATCH(mesh.use_avx2, cast_ray<Midphase::kBsp>(mesh, ray, once));
 }
 
-bool is_usable(const MeshRay& ray) {
+PHYSCORE_INLINE bool is_usable(const MeshRay& ray) {
     return is_finite(ray.origin + ray.direction) && ray.direction != Vec3{} && ray.max_distance >= 0;
 }
 
 /// False when it is inside out on any axis, or holds a NaN.
 bool is_usable(const Aabb& box) { return box.overlaps(box); }
 
-MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, const StoredTriangle& triangle, float distance) {
-    const DVec3 area = area_normal(triangle);
-    const double size = length(area);
-    // A triangle with no area can be hit where it fills a crack that rounding has opened.
-    const Vec3 normal = size > 0 ? to_float(area * (1 / size)) : -ray.direction;
-    return {distance, normal, triangle.source(), mesh.material(triangle.source())};
-}
-
-// These two run inside the AVX2 kernels. GCC would call them without clearing the upper lanes, which stalls SSE code.
-
-PHYSCORE_INLINE MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
-    return {{triangle.corner(0), triangle.corner(1), triangle.corner(2)},
-            triangle.source(),
-            mesh.material(triangle.source()),
-            static_cast<std::uint8_t>(triangle.edges() & 7),
-            static_cast<std::uint8_t>(triangle.edges() >> 3)};
-}
-
-PHYSCORE_INLINE bool has_area(const StoredTriangle& triangle) {
-    return cross(triangle.corner(1) - triangle.corner(0), triangle.corner(2) - triangle.corner(0)) != Vec3{};
-}
-
 }  // namespace
 
 std::optional<MeshHit> TriangleMesh::raycast_closest(const MeshRay& ray) const {
     if (!is_usable(ray)) return std::nullopt;
-    const StoredTriangle* closest = nullptr;
-    float distance = 0;
-    const auto keep = [&](const RayCrossing& crossing) {
-        if (closest == nullptr || crossing.distance < distance || crossing.triangle->source() < closest->source()) {
-            closest = crossing.triangle;
-            distance = crossing.distance;
-        }
-        return distance;
-    };
-    for_each_crossing(*data_, ray, keep);
-    if (closest == nullptr) return std::nullopt;
-    return make_hit(*data_, ray, *closest, distance);
+    const MeshData& mesh = *data_;
+    if (mesh.midphase == Midphase::kBvh) return PHYSCORE_DISPATCH(mesh.use_avx2, find_closest<Midphase::kBvh>(mesh, ray));
+    return PHYSCORE_DISPATCH(mesh.use_avx2, find_closest<Midphase::kBsp>(mesh, ray));
 }
 
 bool TriangleMesh::raycast_any(const MeshRay& ray) const {
@@ -95,15 +84,16 @@ bool TriangleMesh::raycast_any(const MeshRay& ray) const {
 
 bool TriangleMesh::raycast(const MeshRay& ray, FunctionRef<float(const MeshHit&)> on_hit) const {
     return !is_usable(ray) || for_each_crossing(*data_, ray, [&](const RayCrossing& crossing) {
-        return on_hit(make_hit(*data_, ray, *crossing.triangle, crossing.distance));
+        return on_hit(make_hit(*data_, ray, crossing.triangle.source(), crossing.distance, crossing.normal));
     });
 }
 
 bool overlap_mesh(const MeshData& mesh, const Aabb& box, FunctionRef<bool(const MeshTriangle&)> visit) {
     if (!is_usable(box) || !box.overlaps(mesh.bounds)) return true;
     const Aabb common{max(box.low, mesh.bounds.low), min(box.high, mesh.bounds.high)};
-    const auto report = [&](const StoredTriangle& triangle) {
-        return !has_area(triangle) || visit(unpack(mesh, triangle));
+    const auto report = [&](const StoredTriangle& stored) {
+        const MeshTriangle triangle = unpack(mesh, stored);
+        return !has_area(triangle) || visit(triangle);
     };
     if (mesh.midphase == Midphase::kBvh)
         return PHYSCORE_DISPATCH(mesh.use_avx2, overlap_box<Midphase::kBvh>(mesh, common, report));
@@ -121,8 +111,9 @@ bool TriangleMesh::sweep(const MeshSweep& sweep, FunctionRef<float(const MeshTri
         !(sweep.max_distance >= 0))
         return true;
     const MeshData& mesh = *data_;
-    const auto report = [&](const StoredTriangle& triangle) {
-        return has_area(triangle) ? visit(unpack(mesh, triangle)) : kKeepSearching;
+    const auto report = [&](const StoredTriangle& stored) {
+        const MeshTriangle triangle = unpack(mesh, stored);
+        return has_area(triangle) ? visit(triangle) : kKeepSearching;
     };
     if (mesh.midphase == Midphase::kBvh)
         return PHYSCORE_DISPATCH(mesh.use_avx2, sweep_box<Midphase::kBvh>(mesh, sweep, report));

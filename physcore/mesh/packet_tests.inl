@@ -1,123 +1,139 @@
-// Tests of a ray or a box against the eight triangles of a packet at once. A kernel: see simd/float8.h.
+// Tests of a ray or a box against the triangles of a packet, eight at once. A kernel: see simd/float8.h.
 
 using Lanes = std::array<float, Packet::kCapacity>;
 
 PHYSCORE_INLINE Vec3x8 splat(Vec3 v) { return {v.x, v.y, v.z}; }
 
-PHYSCORE_INLINE unsigned used_lanes(std::span<const StoredTriangle> triangles) { return (1U << triangles.size()) - 1; }
-
-/// One corner of each triangle. Spare lanes repeat the last.
-PHYSCORE_INLINE Vec3x8 load_corner(std::span<const StoredTriangle> triangles, int corner) {
-    const float* const vertices = triangles[0].vertices();
-    std::array<const float*, Packet::kCapacity> rows;
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < Packet::kCapacity; ++lane) {
-        rows[lane] = vertices + 3 * std::size_t{triangles[std::min(lane, triangles.size() - 1)].corners[corner]};
-    }
-    Vec3x8 point;
-    Float8 unused;
-    gather(rows.data(), 0, point.x, point.y, point.z, unused);
-    return point;
-}
+PHYSCORE_INLINE unsigned used_lanes(PacketView packet) { return (1U << packet.size()) - 1; }
 
 /// Shears space so that the ray runs along an axis, and tests in the plane across it. A vertex lands on the same spot
 /// for every triangle that uses it, so none of them can leave a gap (Woop, Benthin and Wald 2013).
 class RayTest {
 public:
-    PHYSCORE_INLINE explicit RayTest(const MeshCast& cast) : cast_(cast) {}
+    PHYSCORE_INLINE explicit RayTest(const MeshCast& cast) : cast_(cast) {
+        // Without branches, since the axis cannot be predicted.
+        const float x = std::abs(cast.direction[0]);
+        const float y = std::abs(cast.direction[1]);
+        const float z = std::abs(cast.direction[2]);
+        along_ = (y > x ? 1 : 0) | (z > std::max(x, y) ? 2 : 0);
+        along_ = std::min<std::size_t>(along_, 2);
+        first_ = 9 >> 2 * along_ & 3;
+        second_ = 3 - along_ - first_;
+        first_slope_ = cast.direction[first_] * cast.inverse[along_];
+        second_slope_ = cast.direction[second_] * cast.inverse[along_];
+    }
 
-    /// Calls `on_crossing` for each hit within `limit`, which it may lower. Stops when that is negative.
-    template <class OnCrossing>
-    PHYSCORE_INLINE void operator()(std::span<const StoredTriangle> triangles, const float& limit,
-                                    const OnCrossing& on_crossing) {
-        if (along_ < 0) choose_axes();
-        const Vec3x8 origin = splat(cast_.center);
-        const Vec3x8 a = shear(load_corner(triangles, 0) - origin);
-        const Vec3x8 b = shear(load_corner(triangles, 1) - origin);
-        const Vec3x8 c = shear(load_corner(triangles, 2) - origin);
-
-        // Rounding can turn one of these into 0, but never changes its sign.
-        const Float8 u = b.x * c.y - b.y * c.x;
-        const Float8 v = c.x * a.y - c.y * a.x;
-        const Float8 w = a.x * b.y - a.y * b.x;
-        unsigned lanes = bits((min(min(u, v), w) >= 0.0f) | (max(max(u, v), w) <= 0.0f)) & used_lanes(triangles);
+    /// Calls `on_line` for each triangle that the ray's line may meet, until `limit` is negative. One that it misses
+    /// after all, or meets behind its start, has a distance of NaN.
+    template <class OnLine>
+    PHYSCORE_INLINE void operator()(PacketView packet, const float& limit, const OnLine& on_line) const {
+        const Vec3x8 low = shear(packet, 0);
+        const Vec3x8 high = shear(packet, 8);
+        const Table16 x(low.x, high.x);
+        const Table16 y(low.y, high.y);
+        unsigned lanes = around_axis(x, y, packet, 0);
+        if (packet.size() > 8) lanes |= around_axis(x, y, packet, 8) << 8;
+        lanes &= used_lanes(packet);
         if (lanes == 0) return;
 
-        std::array<std::array<Lanes, 3>, 3> corners;
-        store(a, corners[0]);
-        store(b, corners[1]);
-        store(c, corners[2]);
-        for (; lanes != 0 && limit >= 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
-            const auto across = [&](int axis) {
-                return std::array<double, 3>{corners[0][axis][lane], corners[1][axis][lane], corners[2][axis][lane]};
-            };
-            RayCrossing crossing{.triangle = &triangles[lane], .x = across(0), .y = across(1)};
-            if (measure(crossing, across(2)) && crossing.distance <= limit) on_crossing(crossing);
-        }
+        std::array<Lanes, 3> sheared;
+        x.store(sheared[0].data());
+        y.store(sheared[1].data());
+        Table16(low.z, high.z).store(sheared[2].data());
+        do {
+            const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+            const std::array<unsigned, 3> corners = packet.corners(lane);
+            RayCrossing crossing{.triangle = {packet, lane}, .x = pick(sheared[0], corners), .y = pick(sheared[1], corners)};
+            crossing.distance = measure(crossing, pick(sheared[2], corners));
+            on_line(crossing);
+            lanes &= lanes - 1;
+        } while (lanes != 0 && limit >= 0);
     }
 
 private:
-    PHYSCORE_INLINE void choose_axes() {
-        const std::array direction{cast_.direction.x, cast_.direction.y, cast_.direction.z};
-        along_ = largest_axis(abs(cast_.direction));
-        first_ = (along_ + 1) % 3;
-        second_ = (along_ + 2) % 3;
-        per_depth_ = cast_.inverse[along_];
-        first_slope_ = direction[first_] * per_depth_;
-        second_slope_ = direction[second_] * per_depth_;
+    /// Eight of the vertices.
+    [[nodiscard]] PHYSCORE_INLINE Vec3x8 shear(PacketView packet, int first_lane) const {
+        const Float8 depth = Float8::load(packet.row(along_) + first_lane) - cast_.center[along_];
+        return {Float8::load(packet.row(first_) + first_lane) - cast_.center[first_] - depth * first_slope_,
+                Float8::load(packet.row(second_) + first_lane) - cast_.center[second_] - depth * second_slope_, depth};
     }
 
-    [[nodiscard]] PHYSCORE_INLINE Vec3x8 shear(const Vec3x8& offset) const {
-        const Float8 axes[3] = {offset.x, offset.y, offset.z};
-        return {axes[first_] - axes[along_] * first_slope_, axes[second_] - axes[along_] * second_slope_, axes[along_]};
+    /// Which of eight triangles hold (0, 0).
+    PHYSCORE_INLINE static unsigned around_axis(const Table16& x, const Table16& y, PacketView packet,
+                                                std::size_t first_lane) {
+        const Nibbles8 a(packet.corner_words(first_lane), 0);
+        const Nibbles8 b(packet.corner_words(first_lane), 1);
+        const Nibbles8 c(packet.corner_words(first_lane), 2);
+        const Float8 ax = x[a], bx = x[b], cx = x[c];
+        const Float8 ay = y[a], by = y[b], cy = y[c];
+
+        // Rounding can turn one of these into 0, but never changes its sign.
+        const Float8 u = bx * cy - by * cx;
+        const Float8 v = cx * ay - cy * ax;
+        const Float8 w = ax * by - ay * bx;
+        return bits((min(min(u, v), w) >= 0.0f) | (max(max(u, v), w) <= 0.0f));
     }
 
-    PHYSCORE_INLINE static void store(const Vec3x8& point, std::array<Lanes, 3>& to) {
-        point.x.store(to[0].data());
-        point.y.store(to[1].data());
-        point.z.store(to[2].data());
+    PHYSCORE_INLINE static std::array<double, 3> pick(const Lanes& row, const std::array<unsigned, 3>& corners) {
+        return {row[corners[0]], row[corners[1]], row[corners[2]]};
     }
 
-    /// Decides exactly, and finds the distance.
-    PHYSCORE_INLINE bool measure(RayCrossing& crossing, const std::array<double, 3>& depths) const {
+    /// Decides exactly, sets the normal, and gives the distance.
+    [[nodiscard]] PHYSCORE_INLINE float measure(RayCrossing& crossing, const std::array<double, 3>& depths) const {
+        constexpr float kMissed = std::numeric_limits<float>::quiet_NaN();
         const double u = crossing.weight(0);
         const double v = crossing.weight(1);
         const double w = crossing.weight(2);
-        if (std::min(std::min(u, v), w) * std::max(std::max(u, v), w) < 0 || u + v + w == 0) return false;
-        const double rough = (u * depths[0] + v * depths[1] + w * depths[2]) * per_depth_ / (u + v + w);
+        if (std::min(std::min(u, v), w) * std::max(std::max(u, v), w) < 0 || u + v + w == 0) return kMissed;
+        const double sum = u + v + w;
+        const double depth_sum = (u * depths[0] + v * depths[1] + w * depths[2]) * cast_.inverse[along_];
 
         // The plane gives more digits near a large triangle, but cannot be trusted at a grazing angle or on a sliver.
-        const DVec3 normal = area_normal(*crossing.triangle);
-        const DVec3 to_plane = to_double(crossing.triangle->corner(0)) - to_double(cast_.center);
-        const double fine = dot(normal, to_plane) / dot(normal, to_double(cast_.direction));
-        const double distance = std::abs(fine - rough) <= 0.5 * cast_.slack ? fine : rough;
-        crossing.distance = static_cast<float>(std::abs(distance));
-        return distance >= 0;
+        const std::array<Vec3, 3> corners = crossing.triangle.corners();
+        const DVec3 normal = crossing.normal = area_normal(corners);
+        const DVec3 to_plane = to_double(corners[0]) - to_double(to_vector(cast_.center));
+        double distance = dot(normal, to_plane) / dot(normal, to_double(to_vector(cast_.direction)));
+        if (!(std::abs(distance * sum - depth_sum) <= 0.5 * cast_.slack * std::abs(sum))) [[unlikely]]
+            distance = depth_sum / sum;
+        return distance >= 0 ? static_cast<float>(std::abs(distance)) : kMissed;
     }
 
     const MeshCast& cast_;
-
-    /// Negative until the first packet, which many rays never reach.
-    int along_ = -1;
-    int first_ = 0;
-    int second_ = 0;
-    float first_slope_ = 0;
-    float second_slope_ = 0;
-    float per_depth_ = 0;
+    std::size_t along_;
+    std::size_t first_;
+    std::size_t second_;
+    float first_slope_;
+    float second_slope_;
 };
 
-/// Eight triangles, relative to the centre of a box.
+/// A packet's vertices, relative to the centre of a box.
+class Vertices16 {
+public:
+    PHYSCORE_INLINE Vertices16(PacketView packet, Vec3 center)
+        : x_(load(packet, 0, center.x)), y_(load(packet, 1, center.y)), z_(load(packet, 2, center.z)) {}
+
+    PHYSCORE_INLINE Vec3x8 operator[](const Nibbles8& places) const { return {x_[places], y_[places], z_[places]}; }
+
+private:
+    PHYSCORE_INLINE static Table16 load(PacketView packet, int axis, float center) {
+        return {Float8::load(packet.row(axis)) - center, Float8::load(packet.row(axis) + 8) - center};
+    }
+
+    Table16 x_;
+    Table16 y_;
+    Table16 z_;
+};
+
+/// Eight of a packet's triangles. Spare lanes hold anything.
 struct Triangles8 {
     Vec3x8 a;
     Vec3x8 b;
     Vec3x8 c;
 
-    PHYSCORE_INLINE Triangles8(std::span<const StoredTriangle> triangles, Vec3 center) {
-        a = load_corner(triangles, 0) - splat(center);
-        b = load_corner(triangles, 1) - splat(center);
-        c = load_corner(triangles, 2) - splat(center);
-    }
+    PHYSCORE_INLINE Triangles8(const Vertices16& vertices, PacketView packet, std::size_t first_lane)
+        : a(vertices[Nibbles8(packet.corner_words(first_lane), 0)]),
+          b(vertices[Nibbles8(packet.corner_words(first_lane), 1)]),
+          c(vertices[Nibbles8(packet.corner_words(first_lane), 2)]) {}
 
     [[nodiscard]] PHYSCORE_INLINE Vec3x8 low() const { return min(min(a, b), c); }
     [[nodiscard]] PHYSCORE_INLINE Vec3x8 high() const { return max(max(a, b), c); }
@@ -134,11 +150,10 @@ struct Triangles8 {
 };
 
 /// The triangles that neither the axes of a box at rest nor their own planes part from it.
-PHYSCORE_INLINE unsigned touching_lanes(std::span<const StoredTriangle> packet, const MeshCast& cast) {
-    const Triangles8 triangles(packet, cast.center);
-    const Vec3x8 half = splat(cast.half_extents);
+PHYSCORE_INLINE unsigned touching_lanes(const Triangles8& triangles, unsigned used, const MeshCast& cast) {
+    const Vec3x8 half = splat(to_vector(cast.half_extents));
     const Vec3x8 gap = max(triangles.low(), -triangles.high());
-    const unsigned lanes = bits((gap.x <= half.x) & (gap.y <= half.y) & (gap.z <= half.z)) & used_lanes(packet);
+    const unsigned lanes = bits((gap.x <= half.x) & (gap.y <= half.y) & (gap.z <= half.z)) & used;
     if (lanes == 0) return 0;
     const Vec3x8 normal = triangles.normal();
     Float8 from;
@@ -154,26 +169,25 @@ public:
         : cast_(cast), half_axis_(sweep.half_axis), radius_(sweep.radius + 2 * cast.slack) {}
 
     /// Gives the triangles that it may touch within `limit`, and for each a distance before which it does not.
-    PHYSCORE_INLINE unsigned operator()(std::span<const StoredTriangle> packet, float limit, Lanes& entries) const {
-        const Triangles8 triangles(packet, cast_.center);
+    PHYSCORE_INLINE unsigned operator()(const Triangles8& triangles, unsigned used, float limit, float* entries) const {
         Span span{0.0f, limit};
-        const Vec3x8 low = triangles.low() - splat(cast_.half_extents);
-        const Vec3x8 high = triangles.high() + splat(cast_.half_extents);
-        span.narrow(low.x, high.x, cast_.inverse.x);
-        span.narrow(low.y, high.y, cast_.inverse.y);
-        span.narrow(low.z, high.z, cast_.inverse.z);
-        if ((span.lanes() & used_lanes(packet)) == 0) return 0;
+        const Vec3x8 low = triangles.low() - splat(to_vector(cast_.half_extents));
+        const Vec3x8 high = triangles.high() + splat(to_vector(cast_.half_extents));
+        span.narrow(low.x, high.x, cast_.inverse[0]);
+        span.narrow(low.y, high.y, cast_.inverse[1]);
+        span.narrow(low.z, high.z, cast_.inverse[2]);
+        if ((span.lanes() & used) == 0) return 0;
 
         narrow_along(triangles.normal(), triangles, span);
-        if ((span.lanes() & used_lanes(packet)) == 0) return 0;
+        if ((span.lanes() & used) == 0) return 0;
 
-        const Vec3x8 direction = splat(cast_.direction);
+        const Vec3x8 direction = splat(to_vector(cast_.direction));
         narrow_along(cross(triangles.b - triangles.a, direction), triangles, span);
         narrow_along(cross(triangles.c - triangles.b, direction), triangles, span);
         narrow_along(cross(triangles.a - triangles.c, direction), triangles, span);
         narrow_along(direction, triangles, span);
-        span.enter.store(entries.data());
-        return span.lanes() & used_lanes(packet);
+        span.enter.store(entries);
+        return span.lanes() & used;
     }
 
 private:
@@ -196,8 +210,8 @@ private:
         triangles.project(axis, from, to);
         const Float8 capsule = abs(dot(axis, splat(half_axis_))) + sqrt(dot(axis, axis) + 1e-36f) * radius_;
         // The small terms keep an axis of no length from parting anything.
-        const Float8 reach = min(capsule, dot(abs(axis), splat(cast_.half_extents))) + 1e-25f;
-        const Float8 speed = dot(axis, splat(cast_.direction));
+        const Float8 reach = min(capsule, dot(abs(axis), splat(to_vector(cast_.half_extents)))) + 1e-25f;
+        const Float8 speed = dot(axis, splat(to_vector(cast_.direction)));
         span.narrow(from - reach, to + reach, 1.0f / select(abs(speed) > 1e-37f, speed, 1e-37f));
     }
 

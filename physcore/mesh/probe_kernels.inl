@@ -29,8 +29,10 @@ PHYSCORE_INLINE Mask8 has_corner(const Triangles8& triangles, Vec3 point) {
            ((triangles.c.x == p.x) & (triangles.c.y == p.y) & (triangles.c.z == p.z));
 }
 
-inline void probe_packet(ProbeWalk& walk, std::span<const StoredTriangle> packet, std::span<ProbeHit> list) {
-    const Triangles8 triangles(packet, {});
+/// For the eight triangles from `first_lane` on. `list` has room for all of `probes`.
+inline void probe_packet(ProbeWalk& walk, PacketView packet, std::size_t first_lane, std::span<const ProbeHit> probes,
+                         std::span<ProbeHit> list) {
+    const Triangles8 triangles(Vertices16(packet, {}), packet, first_lane);
     const Vec3x8 low = triangles.low();
     const Vec3x8 high = triangles.high();
     const Vec3x8 normal = triangles.normal();
@@ -38,11 +40,11 @@ inline void probe_packet(ProbeWalk& walk, std::span<const StoredTriangle> packet
     const Extents first(triangles, cross(triangles.b - triangles.a, normal));
     const Extents second(triangles, cross(triangles.c - triangles.b, normal));
     const Extents third(triangles, cross(triangles.a - triangles.c, normal));
-    const unsigned used = used_lanes(packet) & bits(abs(normal.x) + abs(normal.y) + abs(normal.z) > 0.0f);
+    const unsigned used = used_lanes(packet) >> first_lane & bits(abs(normal.x) + abs(normal.y) + abs(normal.z) > 0.0f);
 
     // Two passes, each closing up the list, since which probes pass cannot be predicted.
     std::size_t near_count = 0;
-    for (const ProbeHit entry : list) {
+    for (const ProbeHit entry : probes) {
         const EdgeProbe& probe = walk.probes[entry.probe];
         const Vec3x8 point = splat(probe.point);
         const Float8 reach = probe.reach;
@@ -60,26 +62,44 @@ inline void probe_packet(ProbeWalk& walk, std::span<const StoredTriangle> packet
         const unsigned own = bits(has_corner(triangles, probe.start) & has_corner(triangles, probe.end));
         const unsigned lanes = entry.lanes & bits(inside) & ~own;
         probe.budget -= std::max(1, std::popcount(lanes));
-        list[count] = {entry.probe, lanes};
+        list[count] = {entry.probe, lanes << first_lane};
         count += lanes != 0;
     }
     if (count > 0) walk.on_hits(packet, list.first(count));
 }
 
+/// The bounds of eight of a node's children.
+class Boxes8 {
+public:
+    PHYSCORE_INLINE Boxes8(const BvhNode& node, int first_slot)
+        : low_(corner(node, 0, first_slot)), high_(corner(node, 3, first_slot)) {}
+
+    [[nodiscard]] PHYSCORE_INLINE unsigned near(const Vec3x8& point, Float8 reach) const {
+        const Vec3x8 gap = max(low_ - point, point - high_);
+        return bits(max(max(gap.x, gap.y), gap.z) <= reach);
+    }
+
+private:
+    PHYSCORE_INLINE static Vec3x8 corner(const BvhNode& node, int row, int slot) {
+        return {Float8::load_bytes(&node.bounds[row][slot]) * node.step[0] + node.origin[0],
+                Float8::load_bytes(&node.bounds[row + 1][slot]) * node.step[1] + node.origin[1],
+                Float8::load_bytes(&node.bounds[row + 2][slot]) * node.step[2] + node.origin[2]};
+    }
+
+    Vec3x8 low_;
+    Vec3x8 high_;
+};
+
 /// Notes the children that each probe touches, and gives those that any does.
 PHYSCORE_INLINE unsigned mark_children(const ProbeWalk& walk, const BvhNode& node, std::span<ProbeHit> list) {
-    const Vec3x8 low{Float8::load_bytes(node.bounds[0].data()) * node.step + node.origin.x,
-                     Float8::load_bytes(node.bounds[1].data()) * node.step + node.origin.y,
-                     Float8::load_bytes(node.bounds[2].data()) * node.step + node.origin.z};
-    const Vec3x8 high{Float8::load_bytes(node.bounds[3].data()) * node.step + node.origin.x,
-                      Float8::load_bytes(node.bounds[4].data()) * node.step + node.origin.y,
-                      Float8::load_bytes(node.bounds[5].data()) * node.step + node.origin.z};
+    const Boxes8 first(node, 0);
+    const Boxes8 second(node, 8);
     unsigned any = 0;
     for (ProbeHit& entry : list) {
         const EdgeProbe& probe = walk.probes[entry.probe];
         const Vec3x8 point = splat(probe.point);
-        const Vec3x8 gap = max(low - point, point - high);
-        entry.lanes = probe.budget > 0 ? bits(max(max(gap.x, gap.y), gap.z) <= probe.reach) : 0;
+        const unsigned near = first.near(point, probe.reach) | second.near(point, probe.reach) << 8;
+        entry.lanes = probe.budget > 0 ? near : 0;
         any |= entry.lanes;
     }
     return any;
@@ -88,7 +108,7 @@ PHYSCORE_INLINE unsigned mark_children(const ProbeWalk& walk, const BvhNode& nod
 /// For the probes from `first` to `end` in the walk's lists.
 inline void probe_node(ProbeWalk& walk, const BvhNode& node, std::size_t first, std::size_t end) {
     const std::size_t size = end - first;
-    if (walk.lists.size() < end + size) walk.lists.resize(2 * (end + size));
+    if (walk.lists.size() < end + 2 * size) walk.lists.resize(2 * (end + size));
     for (unsigned slots = mark_children(walk, node, {&walk.lists[first], size}); slots != 0; slots &= slots - 1) {
         const int slot = std::countr_zero(slots);
         const std::uint32_t child = node.children[slot];
@@ -101,7 +121,9 @@ inline void probe_node(ProbeWalk& walk, const BvhNode& node, std::size_t first, 
             count += entry.lanes >> slot & 1;
         }
         if (child >= Packet::kMark) {
-            probe_packet(walk, walk.mesh.triangles[Packet{child}], {below, count});
+            const PacketView packet = walk.mesh.triangles[Packet{child}];
+            for (std::size_t lane = 0; lane < packet.size(); lane += 8)
+                probe_packet(walk, packet, lane, {below, count}, {below + count, count});
         } else {
             probe_node(walk, walk.mesh.bvh[child], end, end + count);
         }

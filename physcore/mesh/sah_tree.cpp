@@ -17,14 +17,17 @@ constexpr int kMaxSahDepth = kMaxBvhDepth - std::bit_width(kMaxMeshTriangles);
 /// A range this small is finished by one task.
 constexpr std::uint32_t kTaskSize = 8192;
 
-/// A triangle's bounds. Its index rides in the fourth low lane, marked so that it reads as an ordinary float.
+/// A triangle's bounds. Its index rides in the fourth low lane, marked so that it reads as an ordinary float, and its
+/// size in the fourth high lane.
 struct Item {
     static constexpr std::uint32_t kMark = 0x40000000U;
 
     Float4 low;
     Float4 high;
 
-    [[nodiscard]] Float4 doubled_center() const { return low + high; }
+    /// Twice its centre, and its size. A cut by size takes a floor or a wall out of the clutter on it, whose boxes it
+    /// would swell all the way down the tree.
+    [[nodiscard]] Float4 key() const { return low * Float4(1, 1, 1, 0) + high; }
     [[nodiscard]] std::uint32_t source() const { return std::bit_cast<std::array<std::uint32_t, 4>>(low)[3] & ~kMark; }
 };
 
@@ -35,26 +38,28 @@ Item make_item(const MeshGeometry& geometry, std::uint32_t source) {
         const Vec3& point = geometry.vertices[index];
         box.add(Float4(point.x, point.y, point.z, mark));
     }
-    return {box.low, box.high};
+    const Vec3 high = first_three(box.high);
+    const Vec3 size = high - first_three(box.low);
+    return {box.low, Float4(high.x, high.y, high.z, size.x + size.y + size.z)};
 }
 
-/// Half the surface of three boxes, one in each lane.
-PHYSCORE_INLINE Float4 half_areas(const std::array<SimdBox, 3>& boxes) {
+/// Half the surface of four boxes, one in each lane.
+PHYSCORE_INLINE Float4 half_areas(const std::array<SimdBox, 4>& boxes) {
     Float4 x = boxes[0].high - boxes[0].low;
     Float4 y = boxes[1].high - boxes[1].low;
     Float4 z = boxes[2].high - boxes[2].low;
-    Float4 unused = 0.0f;
-    transpose(x, y, z, unused);
+    Float4 w = boxes[3].high - boxes[3].low;
+    transpose(x, y, z, w);
     return x * y + (x + y) * z;
 }
 
-/// Sorts items by their centres into slices along each axis.
+/// Sorts items into slices along each axis of their keys.
 template <int kBins>
 class Bins {
 public:
     explicit Bins(std::span<const Item> items) {
         SimdBox centers;
-        for (const Item& item : items) centers.add(item.doubled_center());
+        for (const Item& item : items) centers.add(item.key());
         origin_ = centers.low;
         scale_ = Float4(kBins - 0.01f) / max(centers.high - centers.low, Float4(1e-30f));
         for (const Item& item : items) {
@@ -64,10 +69,11 @@ public:
             add(0, bins[0], box);
             add(1, bins[1], box);
             add(2, bins[2], box);
+            add(3, bins[3], box);
         }
     }
 
-    /// Moves the items of the cheapest cut's low side to the front, and counts them: 0 when all centres are one point.
+    /// Moves the items of the cheapest cut's low side to the front, and counts them: 0 when all keys are equal.
     std::uint32_t partition(std::span<Item> items, float& area) const {
         std::array<Float4, kBins> high_costs;
         Side high;
@@ -83,7 +89,9 @@ public:
         extend(high, 0);
         area = first_three(half_areas(high.boxes)).x;
 
-        const int axis = largest_axis(-first_three(best_costs));
+        std::array<float, 4> costs;
+        best_costs.store(costs.data());
+        const auto axis = std::ranges::min_element(costs) - costs.begin();
         std::uint32_t count = 0;
         for (Item& place : items) {
             // Swapping every item costs less than a branch that cannot be predicted.
@@ -97,44 +105,52 @@ public:
 
 private:
     struct Side {
-        std::array<SimdBox, 3> boxes;
+        std::array<SimdBox, 4> boxes;
         std::array<std::int32_t, 4> counts{};
     };
 
-    [[nodiscard]] Float4 position(const Item& item) const { return (item.doubled_center() - origin_) * scale_; }
+    [[nodiscard]] Float4 position(const Item& item) const { return (item.key() - origin_) * scale_; }
 
     void add(int axis, int bin, const SimdBox& box) {
         boxes_[axis][bin].add(box);
         ++counts_[bin][axis];
     }
 
-    /// Adds a bin on each axis, and gives the side's cost: a packet costs the same however full it is. An empty side's
+    /// Adds a bin on each axis, and gives the side's cost: a packet costs nearly the same however full it is. An empty side's
     /// area is infinite, so its cost is NaN, which never wins.
     PHYSCORE_INLINE Float4 extend(Side& side, int bin) const {
         constexpr std::int32_t kCapacity = Packet::kCapacity;
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; ++axis) side.boxes[axis].add(boxes_[axis][bin]);
+#pragma GCC unroll 4
+        for (int axis = 0; axis < 4; ++axis) side.boxes[axis].add(boxes_[axis][bin]);
         std::array<float, 4> packets;
         for (int lane = 0; lane < 4; ++lane) {
             side.counts[lane] += counts_[bin][lane];
-            packets[lane] =
-                static_cast<float>((side.counts[lane] + kCapacity - 1) >> std::countr_zero(Packet::kCapacity));
+            const std::int32_t count = side.counts[lane];
+            packets[lane] = static_cast<float>(((count + kCapacity - 1) & -kCapacity) * 2 + count);
         }
         return half_areas(side.boxes) * Float4::load(packets.data());
     }
 
     Float4 origin_;
     Float4 scale_;
-    std::array<std::array<SimdBox, kBins>, 3> boxes_;
+    std::array<std::array<SimdBox, kBins>, 4> boxes_;
     std::array<std::array<std::int32_t, 4>, kBins> counts_{};
 };
 
+bool fits_packet(const MeshGeometry& geometry, std::span<const Item> items) {
+    if (items.size() > Packet::kCapacity) return false;
+    if (3 * items.size() <= Packet::kCapacity) return true;
+    std::array<std::uint32_t, Packet::kCapacity> sources;
+    std::ranges::transform(items, sources.begin(), &Item::source);
+    return fitting_count(geometry, std::span(sources).first(items.size())) == items.size();
+}
+
 /// Splits the node, and goes on below it if `finish` is set.
-void split(std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth, std::span<Item> all, bool finish) {
+void split(const MeshGeometry& geometry, std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth, std::span<Item> all, bool finish) {
     const std::uint32_t first = nodes[index].first;
     const std::uint32_t count = nodes[index].count;
-    if (count <= Packet::kCapacity) return;
     const std::span<Item> items = all.subspan(first, count);
+    if (fits_packet(geometry, items)) return;
     float& area = nodes[index].area;
     std::uint32_t low_count =
         count <= 128 ? Bins<16>(items).partition(items, area) : Bins<32>(items).partition(items, area);
@@ -145,8 +161,8 @@ void split(std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth, st
     nodes.push_back({first, low_count});
     nodes.push_back({first + low_count, count - low_count});
     if (!finish) return;
-    split(nodes, left, depth + 1, all, true);
-    split(nodes, left + 1, depth + 1, all, true);
+    split(geometry, nodes, left, depth + 1, all, true);
+    split(geometry, nodes, left + 1, depth + 1, all, true);
 }
 
 /// Puts a subtree in the place of the node that it grew from.
@@ -178,7 +194,7 @@ SahTree build_sah_tree(const MeshGeometry& geometry, Executor* executor) {
         std::vector<std::vector<SahTree::Node>> subtrees(open.size());
         run_tasks(executor, open.size(), [&](std::size_t task) {
             subtrees[task] = {tree.nodes[open[task]]};
-            split(subtrees[task], 0, depth, items, subtrees[task][0].count <= kTaskSize);
+            split(geometry, subtrees[task], 0, depth, items, subtrees[task][0].count <= kTaskSize);
         });
         std::vector<std::uint32_t> next;
         for (std::size_t task = 0; task < open.size(); ++task) {

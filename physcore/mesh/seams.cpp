@@ -30,8 +30,8 @@ constexpr Stretch kNowhere{1, 0};
 /// A triangle that may lie along edges.
 class Cover {
 public:
-    explicit Cover(const StoredTriangle& triangle)
-        : corners_{to_double(triangle.corner(0)), to_double(triangle.corner(1)), to_double(triangle.corner(2))} {
+    explicit Cover(const std::array<Vec3, 3>& corners)
+        : corners_{to_double(corners[0]), to_double(corners[1]), to_double(corners[2])} {
         const std::array edges{corners_[1] - corners_[0], corners_[2] - corners_[1], corners_[0] - corners_[2]};
         const DVec3 normal = cross(edges[2], edges[0]);
         normal_ = Direction(normal);
@@ -221,7 +221,7 @@ private:
     /// Shows the triangles that each probe finds to `searches_of(probe)`.
     template <class SearchesOf>
     void run(const SearchesOf& searches_of) {
-        run_probes(mesh_, probes_, [&](std::span<const StoredTriangle> packet, std::span<const ProbeHit> hits) {
+        run_probes(mesh_, probes_, [&](PacketView packet, std::span<const ProbeHit> hits) {
             std::array<std::optional<Cover>, Packet::kCapacity> covers;
             for (const ProbeHit& hit : hits) {
                 const std::span<SeamSearch> searches = searches_of(hit.probe);
@@ -229,7 +229,7 @@ private:
                     const int lane = std::countr_zero(lanes);
                     for (SeamSearch& search : searches) {
                         if (search.is_settled()) continue;
-                        if (!covers[lane]) covers[lane].emplace(packet[lane]);
+                        if (!covers[lane]) covers[lane].emplace(StoredTriangle{packet, static_cast<std::size_t>(lane)}.corners());
                         search.meet(*covers[lane]);
                     }
                 }
@@ -258,8 +258,9 @@ std::vector<Seam> sort_by_place(std::span<const Seam> seams, const MeshData& mes
     const auto number = [&](const auto& self, const BvhNode& node) -> void {
         for (const std::uint32_t child : node.children) {
             if (child >= Packet::kMark) {
-                for (const StoredTriangle& triangle : mesh.triangles[Packet{child}])
-                    places[triangle.source()] = rank++ / kTrianglesPerPlace;
+                const PacketView packet = mesh.triangles[Packet{child}];
+                for (std::size_t index = 0; index < packet.size(); ++index)
+                    places[StoredTriangle{packet, index}.source()] = rank++ / kTrianglesPerPlace;
             } else if (child != 0) {
                 self(self, mesh.bvh[child]);
             }

@@ -1,134 +1,148 @@
-// Walks of both trees. Each calls `visit(triangles)` for the packets that a cast may touch within `limit`, roughly from
+// Walks of both trees. Each calls `visit(packet)` for the packets that a cast may touch within `limit`, roughly from
 // near to far; `visit` may lower the limit, and a negative one ends the walk. A kernel: see simd/float8.h.
 
-/// A child and the distance to it, in one integer that sorts by distance.
-PHYSCORE_INLINE std::uint64_t pending(float distance, std::uint32_t child) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(distance)} << 32 | child;
+/// Of eight slots. A child's high bound is at least 1.
+PHYSCORE_INLINE Mask8 empty_slots(const BvhNode& node, int first_slot) {
+    return Float8::load_bytes(&node.bounds[3][first_slot]) == 0.0f;
 }
 
-PHYSCORE_INLINE float distance_of(std::uint64_t entry) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(entry >> 32));
-}
-
-PHYSCORE_INLINE void order(std::uint64_t& lower, std::uint64_t& higher) {
-    const std::uint64_t swap = (lower ^ higher) & (std::uint64_t{0} - (higher < lower));
-    lower ^= swap;
-    higher ^= swap;
-}
-
-/// A child's high bound is at least 1.
-PHYSCORE_INLINE Mask8 used_slots(const BvhNode& node) { return Float8::load_bytes(node.bounds[3].data()) > 0.0f; }
-
-/// A cast along one axis of a BVH's nodes.
-struct Slab {
-    int near_row;
-    int far_row;
-    Float8 near_start;
-    Float8 far_start;
-    Float8 inverse;
-
-    PHYSCORE_INLINE Slab(const MeshCast& cast, int axis) : inverse(cast.inverse[axis]) {
-        const int backward = std::signbit(cast.inverse[axis]) ? 3 : 0;
-        const float lead = std::copysign(cast.half_extents[axis], cast.inverse[axis]);
-        near_row = axis + backward;
-        far_row = axis + 3 - backward;
-        near_start = cast.center[axis] + lead;
-        far_start = cast.center[axis] - lead;
-    }
-
-    PHYSCORE_INLINE void cross(const BvhNode& node, Float8 origin, Float8& enter, Float8& leave) const {
-        const Float8 step = Float8(node.step) * inverse;
-        enter = Float8::load_bytes(node.bounds[near_row].data()) * step + (origin - near_start) * inverse;
-        leave = Float8::load_bytes(node.bounds[far_row].data()) * step + (origin - far_start) * inverse;
-    }
+/// Where a cast enters eight of a node's children, and which of them it misses.
+struct Entries8 {
+    Float8 distance;
+    Mask8 missed;
 };
 
-constexpr int kBvhStackSize = kMaxBvhDepth * kBvhWidth;
+/// Crosses the bounds of a node's children with a cast.
+class Slabs {
+public:
+    PHYSCORE_INLINE explicit Slabs(const MeshCast& cast) : inverse_(simd::Float4::load(cast.inverse.data())) {
+        const simd::Mask4 is_backward = inverse_ < 0.0f;
+        const simd::Float4 half = simd::Float4::load(cast.half_extents.data());
+        const simd::Float4 lead = select(is_backward, -half, half);
+        near_start_ = simd::Float4::load(cast.center.data()) + lead;
+        far_start_ = simd::Float4::load(cast.center.data()) - lead;
+#pragma GCC unroll 3
+        for (std::size_t axis = 0; axis < 3; ++axis) turns_[axis] = std::size_t{3} * (bits(is_backward) >> axis & 1);
+    }
 
-PHYSCORE_INLINE void prefetch(const void* start, int lines) {
-#pragma GCC unroll 8
-    for (int line = 0; line < lines; ++line) {
+    PHYSCORE_INLINE void cross(const BvhNode& node, float limit, Entries8& low, Entries8& high) const {
+        const simd::Float4 origin = simd::Float4::load(node.origin.data());
+        const Vec3x8 step = spread(simd::Float4::load(node.step.data()) * inverse_);
+        const Vec3x8 near = spread((origin - near_start_) * inverse_);
+        const Vec3x8 far = spread((origin - far_start_) * inverse_);
+        low = cross_eight(node, 0, step, near, far, limit);
+        high = cross_eight(node, 8, step, near, far, limit);
+    }
+
+private:
+    [[nodiscard]] PHYSCORE_INLINE Entries8 cross_eight(const BvhNode& node, int slot, const Vec3x8& step,
+                                                       const Vec3x8& near, const Vec3x8& far, float limit) const {
+        const Vec3x8 enter{Float8::load_bytes(&node.bounds[turns_[0]][slot]) * step.x + near.x,
+                           Float8::load_bytes(&node.bounds[1 + turns_[1]][slot]) * step.y + near.y,
+                           Float8::load_bytes(&node.bounds[2 + turns_[2]][slot]) * step.z + near.z};
+        const Vec3x8 leave{Float8::load_bytes(&node.bounds[3 - turns_[0]][slot]) * step.x + far.x,
+                           Float8::load_bytes(&node.bounds[4 - turns_[1]][slot]) * step.y + far.y,
+                           Float8::load_bytes(&node.bounds[5 - turns_[2]][slot]) * step.z + far.z};
+        const Float8 distance = max(max(enter.x, enter.y), max(enter.z, 0.0f));
+        return {distance, (distance > min(min(leave.x, leave.y), min(leave.z, limit))) | empty_slots(node, slot)};
+    }
+
+    simd::Float4 inverse_;
+    simd::Float4 near_start_;
+    simd::Float4 far_start_;
+
+    /// 3 for an axis along which the cast meets the high bounds first, and else 0.
+    std::size_t turns_[3];
+};
+
+/// Four cache lines hold a node, or most of a packet.
+PHYSCORE_INLINE void prefetch(const void* start, std::uintptr_t first_line) {
+#pragma GCC unroll 4
+    for (std::uintptr_t line = first_line; line < first_line + 4; ++line) {
         // As an integer, since the last lines may lie past the array. NOLINTNEXTLINE(performance-no-int-to-ptr)
         PHYSCORE_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start) + 64 * line));
     }
 }
 
-/// On a large mesh most time goes to waiting for memory, so each child that is hit is asked for at once.
-PHYSCORE_INLINE std::uint32_t fetch_child(const MeshData& mesh, const BvhNode& node, int slot) {
+/// On a large mesh most time goes to waiting for memory, so a child is asked for as soon as it is known.
+PHYSCORE_INLINE std::uint32_t fetch_child(const MeshData& mesh, const BvhNode& node, unsigned slot) {
     const std::uint32_t child = node.children[slot];
-    const bool is_packet = child >= Packet::kMark;
+    // By a table, since a branch could not be predicted.
     const void* const arrays[2] = {mesh.bvh.data(), mesh.triangles.data()};
-    const std::size_t offsets[2] = {child * sizeof(BvhNode), Packet{child}.first() * sizeof(StoredTriangle)};
-    prefetch(static_cast<const char*>(arrays[is_packet]) + offsets[is_packet], 2);
+    const std::size_t offsets[2] = {child * sizeof(BvhNode), Packet{child}.first_word() * sizeof(std::uint32_t)};
+    prefetch(static_cast<const char*>(arrays[child >> 31]) + offsets[child >> 31], 0);
     return child;
 }
 
-/// The vertices of a node's packets follow the last of them.
-PHYSCORE_INLINE void fetch_vertices(const MeshData& mesh, const BvhNode& node) {
-    std::uint32_t last = 0;
-#pragma GCC unroll 8
-    for (const std::uint32_t child : node.children) last = std::max(last, child);
-    prefetch(mesh.triangles.data() + Packet{last}.first() + Packet{last}.count(), 8);
-}
+/// A node on the way down, with children that are still to be visited.
+struct Fork {
+    Queue16 later;
+    const BvhNode* node;
 
-/// Gives the nearest of the children in `lanes`, and stacks the others with the next nearest on top.
-PHYSCORE_INLINE std::uint32_t take_nearest(const MeshData& mesh, const BvhNode& node, unsigned lanes,
-                                           const Lanes& entries, std::uint64_t*& top) {
-    const int first = std::countr_zero(lanes);
-    if ((lanes & (lanes - 1)) == 0) return node.children[first];
-    std::uint64_t nearest = pending(entries[first], fetch_child(mesh, node, first));
-    std::uint64_t* const base = top;
-    while ((lanes &= lanes - 1) != 0) {
-        const int slot = std::countr_zero(lanes);
-        std::uint64_t sinking = pending(entries[slot], fetch_child(mesh, node, slot));
-        // An insertion sort with no branch on the distances, which cannot be predicted.
-        for (std::uint64_t* place = base; place != top; ++place) order(sinking, *place);
-        order(nearest, sinking);
-        *top++ = sinking;
+    /// Of the next child.
+    std::uint32_t key;
+    std::uint32_t child;
+
+    /// Gives whether there is another.
+    PHYSCORE_INLINE bool advance(const MeshData& mesh) {
+        key = later.pop();
+        child = fetch_child(mesh, *node, key & 15);
+        return key != Queue16::kEmpty;
     }
-    return static_cast<std::uint32_t>(nearest);
-}
+};
 
+/// The order of the children is found without a branch, since no branch on it could be predicted.
 template <class Visit>
 PHYSCORE_INLINE void walk_bvh(const MeshData& mesh, const MeshCast& cast, const float& limit, const Visit& visit) {
-    const Slab x(cast, 0);
-    const Slab y(cast, 1);
-    const Slab z(cast, 2);
-    std::array<std::uint64_t, kBvhStackSize> stack;
-    std::uint64_t* top = stack.data();
+    const Slabs slabs(cast);
+    Fork forks[kMaxBvhDepth];
+    Fork* top = forks;
     for (std::uint32_t next = 0;;) {
         if (next >= Packet::kMark) {
+            prefetch(mesh.triangles.data() + Packet{next}.first_word(), 1);
             visit(mesh.triangles[Packet{next}]);
+            if (limit < 0) return;
         } else {
             const BvhNode& node = mesh.bvh[next];
-            Vec3x8 enter;
-            Vec3x8 leave;
-            x.cross(node, node.origin.x, enter.x, leave.x);
-            y.cross(node, node.origin.y, enter.y, leave.y);
-            z.cross(node, node.origin.z, enter.z, leave.z);
-            const Float8 entry = max(max(enter.x, enter.y), max(enter.z, 0.0f));
-            const unsigned lanes = bits((entry <= min(min(leave.x, leave.y), min(leave.z, limit))) & used_slots(node));
-            if (lanes != 0) {
-                Lanes entries;
-                entry.store(entries.data());
-                next = take_nearest(mesh, node, lanes, entries, top);
-                if (next >= Packet::kMark) fetch_vertices(mesh, node);
+            Entries8 low;
+            Entries8 high;
+            slabs.cross(node, limit, low, high);
+            if (bits(low.missed & high.missed) != 0xff) {
+                Queue16 children(low.distance, low.missed, high.distance, high.missed);
+                next = node.children[children.pop() & 15];
+                top->later = children;
+                top->node = &node;
+                top += top->advance(mesh);
                 continue;
             }
         }
+        const std::uint32_t last_key = std::bit_cast<std::uint32_t>(limit) | 15;
         do {
-            if (top == stack.data()) return;
-        } while (distance_of(*--top) > limit);
-        next = static_cast<std::uint32_t>(*top);
+            if (top == forks) return;
+        } while ((--top)->key > last_key);
+        next = top->child;
+        top += top->advance(mesh);
     }
+}
+
+/// Which of eight children a box touches.
+PHYSCORE_INLINE unsigned touched_slots(const BvhNode& node, int first_slot, Vec3 low, Vec3 high) {
+    unsigned slots = ~bits(empty_slots(node, first_slot));
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        const Float8 from = Float8::load_bytes(&node.bounds[axis][first_slot]) * node.step[axis];
+        const Float8 to = Float8::load_bytes(&node.bounds[3 + axis][first_slot]) * node.step[axis];
+        slots &= bits((from <= high[axis] - node.origin[axis]) & (to >= low[axis] - node.origin[axis]));
+    }
+    return slots;
 }
 
 /// For a box at rest.
 template <class Visit>
 PHYSCORE_INLINE void search_bvh(const MeshData& mesh, const MeshCast& cast, const float& limit, const Visit& visit) {
-    const Vec3 low = cast.center - cast.half_extents;
-    const Vec3 high = cast.center + cast.half_extents;
-    std::array<std::uint32_t, kBvhStackSize> stack;
+    const Vec3 low = to_vector(cast.center) - to_vector(cast.half_extents);
+    const Vec3 high = to_vector(cast.center) + to_vector(cast.half_extents);
+    std::array<std::uint32_t, std::size_t{kMaxBvhDepth} * kBvhWidth> stack;
     stack[0] = 0;
     for (int size = 1; size > 0 && limit >= 0;) {
         const std::uint32_t next = stack[--size];
@@ -137,14 +151,8 @@ PHYSCORE_INLINE void search_bvh(const MeshData& mesh, const MeshCast& cast, cons
             continue;
         }
         const BvhNode& node = mesh.bvh[next];
-        unsigned lanes = bits(used_slots(node));
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; ++axis) {
-            lanes &=
-                bits((Float8::load_bytes(node.bounds[axis].data()) * node.step <= high[axis] - node.origin[axis]) &
-                     (Float8::load_bytes(node.bounds[3 + axis].data()) * node.step >= low[axis] - node.origin[axis]));
-        }
-        for (; lanes != 0; lanes &= lanes - 1) stack[size++] = fetch_child(mesh, node, std::countr_zero(lanes));
+        unsigned slots = touched_slots(node, 0, low, high) | touched_slots(node, 8, low, high) << 8;
+        for (; slots != 0; slots &= slots - 1) stack[size++] = fetch_child(mesh, node, std::countr_zero(slots));
     }
 }
 

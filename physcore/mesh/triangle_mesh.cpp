@@ -19,6 +19,7 @@ Result<MeshGeometry> prepare(const MeshGeometry& geometry, const TriangleMeshDef
 std::shared_ptr<MeshData> start_mesh(const MeshGeometry& welded, const TriangleMeshDef& def) {
     auto mesh = std::make_shared<MeshData>();
     for (const Vec3& vertex : welded.vertices) mesh->bounds.add(vertex);
+    mesh->reach = std::max(max_component(max(-mesh->bounds.low, mesh->bounds.high)), 1e-10f);
     mesh->midphase = def.midphase;
     mesh->use_avx2 = uses_avx2(def.simd);
     mesh->triangle_count = static_cast<std::uint32_t>(welded.triangles.size());
@@ -53,7 +54,7 @@ Result<TriangleMesh> TriangleMesh::build(const MeshGeometry& geometry, const Tri
     mesh->closure = edges.closure;
     // Seams are found in a BVH, whichever tree is kept.
     if (def.midphase == Midphase::kBvh || !edges.possible_seams.empty()) {
-        mesh->bvh = assemble_bvh(plan_bvh(*welded, def.executor), *welded, mesh->triangles, def.executor);
+        mesh->bvh = assemble_bvh(plan_bvh(*welded, def.executor), *welded, mesh->triangles, def.executor).value();
         close_seams(*welded, *mesh, flat_slope, def.executor, edges);
     }
     if (def.midphase == Midphase::kBsp) {
@@ -81,7 +82,9 @@ Result<TriangleMesh> TriangleMesh::restore(const MeshGeometry& geometry, const M
     std::shared_ptr<MeshData> mesh = start_mesh(*welded, as_cooked);
     mesh->closure = block->closure;
     if (mesh->midphase == Midphase::kBvh) {
-        mesh->bvh = assemble_bvh(block->bvh, *welded, mesh->triangles, def.executor);
+        std::optional<Bvh> bvh = assemble_bvh(block->bvh, *welded, mesh->triangles, def.executor);
+        if (!bvh) return fail("the mesh's acceleration block is damaged: a leaf has too many vertices");
+        mesh->bvh = std::move(*bvh);
     } else {
         mesh->bsp = assemble_bsp(block->bsp, *welded, mesh->triangles, def.executor);
     }
@@ -95,7 +98,7 @@ MeshGeometry TriangleMesh::geometry() const {
     data_->triangles.for_each([&](const StoredTriangle& triangle) {
         const std::uint32_t first = 3 * triangle.source();
         soup.triangles[triangle.source()] = {first, first + 1, first + 2};
-        for (int corner = 0; corner < 3; ++corner) soup.vertices[first + corner] = triangle.corner(corner);
+        std::ranges::copy(triangle.corners(), &soup.vertices[first]);
     });
     return *weld_exactly(soup);
 }
