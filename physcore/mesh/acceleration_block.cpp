@@ -66,6 +66,16 @@ MeshAcceleration write_acceleration(const MeshData& mesh) {
     return block;
 }
 
+MeshAcceleration plan_without_edges(const MeshGeometry& geometry, Executor* executor) {
+    const BvhLayout layout = plan_bvh(geometry, executor);
+    MeshAcceleration block{Midphase::kBvh, kAccelerationVersion};
+    write_array(std::vector{Closure::kOpen}, block.bytes);
+    write_array(EdgeFlags(geometry.triangles.size()), block.bytes);
+    write_array(layout.order, block.bytes);
+    write_array(layout.slots, block.bytes);
+    return block;
+}
+
 Result<AccelerationBlock> read_acceleration(const MeshAcceleration& acceleration, std::size_t triangle_count) {
     const bool is_bvh = acceleration.midphase == Midphase::kBvh;
     std::span<const std::uint8_t> bytes = acceleration.bytes;

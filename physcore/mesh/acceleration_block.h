@@ -17,6 +17,10 @@ struct AccelerationBlock {
 
 [[nodiscard]] MeshAcceleration write_acceleration(const MeshData& mesh);
 
+/// For a mesh on which no contact is made, and which so can do without the search for inactive edges. With it,
+/// `TriangleMesh::restore` gives a BVH that counts as open and has no edge flag set. The geometry must be welded.
+[[nodiscard]] MeshAcceleration plan_without_edges(const MeshGeometry& geometry, Executor* executor);
+
 /// What it gives is safe to assemble over a mesh of `triangle_count` triangles, and lists each of them.
 [[nodiscard]] Result<AccelerationBlock> read_acceleration(const MeshAcceleration& acceleration,
                                                           std::size_t triangle_count);

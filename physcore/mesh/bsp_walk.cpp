@@ -4,8 +4,10 @@ namespace physcore {
 
 BspWalk::BspWalk(const MeshData& mesh, const MeshCast& cast)
     : nodes_(mesh.bsp.nodes.data()), cast_(cast), thickness_(bsp_thickness(mesh.bounds)) {
-    const Vec3 a = multiply(mesh.bounds.low - to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
-    const Vec3 b = multiply(mesh.bounds.high + to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
+    const Vec3 a =
+        multiply(mesh.bounds.low - to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
+    const Vec3 b =
+        multiply(mesh.bounds.high + to_vector(cast.half_extents) - to_vector(cast.center), to_vector(cast.inverse));
     stack_[size_++] = {0, std::max(0.0f, max_component(min(a, b))), min_component(max(a, b))};
 }
 

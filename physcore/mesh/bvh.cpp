@@ -64,7 +64,8 @@ bool is_sound(const BvhLayout& layout) {
     return node * kBvhWidth == layout.slots.size() && triangle_count == layout.order.size();
 }
 
-std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store, Executor* executor) {
+std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store,
+                                Executor* executor) {
     std::vector<std::uint8_t> sizes = layout.slots;
     std::ranges::replace(sizes, BvhLayout::kNode, std::uint8_t{0});
     const std::optional<std::vector<Packet>> filled = store.fill(geometry, layout.order, sizes, executor);

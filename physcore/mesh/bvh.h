@@ -36,16 +36,16 @@ struct BvhLayout {
     std::vector<std::uint32_t> order;
 };
 
-/// Splits by the binned surface area heuristic (Wald 2007), and merges the binary tree into the wide one of least area
-/// (Ylitie, Karras and Laine 2017).
+/// Splits by the binned surface area heuristic (Wald 2007), by place or by size, and merges the binary tree into the
+/// wide one of least area (Ylitie, Karras and Laine 2017).
 [[nodiscard]] BvhLayout plan_bvh(const MeshGeometry& geometry, Executor* executor);
 
 /// Whether the slots make one tree, of a depth that queries can take, whose leaves hold all of `order`.
 [[nodiscard]] bool is_sound(const BvhLayout& layout);
 
 /// Gives nothing if a leaf has more vertices than a packet holds.
-[[nodiscard]] std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry, TriangleStore& store,
-                               Executor* executor);
+[[nodiscard]] std::optional<Bvh> assemble_bvh(const BvhLayout& layout, const MeshGeometry& geometry,
+                                              TriangleStore& store, Executor* executor);
 
 /// The `slots` that it was assembled from.
 [[nodiscard]] std::vector<std::uint8_t> slots_of(const Bvh& bvh, const TriangleStore& store);

@@ -13,7 +13,8 @@ namespace {
 
 // These three run inside the AVX2 kernels. GCC would call them without clearing the upper lanes, which stalls SSE code.
 
-PHYSCORE_INLINE MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, std::uint32_t source, float distance, DVec3 area) {
+PHYSCORE_INLINE MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, std::uint32_t source, float distance,
+                                 DVec3 area) {
     const double size_squared = dot(area, area);
     // A triangle with no area can be hit where it fills a crack that rounding has opened.
     const Vec3 normal = size_squared > 0 ? to_float(area * (1 / std::sqrt(size_squared))) : -ray.direction;
@@ -74,7 +75,8 @@ bool is_usable(const Aabb& box) { return box.overlaps(box); }
 std::optional<MeshHit> TriangleMesh::raycast_closest(const MeshRay& ray) const {
     if (!is_usable(ray)) return std::nullopt;
     const MeshData& mesh = *data_;
-    if (mesh.midphase == Midphase::kBvh) return PHYSCORE_DISPATCH(mesh.use_avx2, find_closest<Midphase::kBvh>(mesh, ray));
+    if (mesh.midphase == Midphase::kBvh)
+        return PHYSCORE_DISPATCH(mesh.use_avx2, find_closest<Midphase::kBvh>(mesh, ray));
     return PHYSCORE_DISPATCH(mesh.use_avx2, find_closest<Midphase::kBsp>(mesh, ray));
 }
 

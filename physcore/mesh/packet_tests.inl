@@ -43,7 +43,8 @@ public:
         do {
             const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
             const std::array<unsigned, 3> corners = packet.corners(lane);
-            RayCrossing crossing{.triangle = {packet, lane}, .x = pick(sheared[0], corners), .y = pick(sheared[1], corners)};
+            RayCrossing crossing{
+                .triangle = {packet, lane}, .x = pick(sheared[0], corners), .y = pick(sheared[1], corners)};
             crossing.distance = measure(crossing, pick(sheared[2], corners));
             on_line(crossing);
             lanes &= lanes - 1;

@@ -116,8 +116,8 @@ private:
         ++counts_[bin][axis];
     }
 
-    /// Adds a bin on each axis, and gives the side's cost: a packet costs nearly the same however full it is. An empty side's
-    /// area is infinite, so its cost is NaN, which never wins.
+    /// Adds a bin on each axis, and gives the side's cost: a packet costs nearly the same however full it is. An empty
+    /// side's area is infinite, so its cost is NaN, which never wins.
     PHYSCORE_INLINE Float4 extend(Side& side, int bin) const {
         constexpr std::int32_t kCapacity = Packet::kCapacity;
 #pragma GCC unroll 4
@@ -146,7 +146,8 @@ bool fits_packet(const MeshGeometry& geometry, std::span<const Item> items) {
 }
 
 /// Splits the node, and goes on below it if `finish` is set.
-void split(const MeshGeometry& geometry, std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth, std::span<Item> all, bool finish) {
+void split(const MeshGeometry& geometry, std::vector<SahTree::Node>& nodes, std::uint32_t index, int depth,
+           std::span<Item> all, bool finish) {
     const std::uint32_t first = nodes[index].first;
     const std::uint32_t count = nodes[index].count;
     const std::span<Item> items = all.subspan(first, count);

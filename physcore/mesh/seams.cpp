@@ -229,7 +229,8 @@ private:
                     const int lane = std::countr_zero(lanes);
                     for (SeamSearch& search : searches) {
                         if (search.is_settled()) continue;
-                        if (!covers[lane]) covers[lane].emplace(StoredTriangle{packet, static_cast<std::size_t>(lane)}.corners());
+                        if (!covers[lane])
+                            covers[lane].emplace(StoredTriangle{packet, static_cast<std::size_t>(lane)}.corners());
                         search.meet(*covers[lane]);
                     }
                 }

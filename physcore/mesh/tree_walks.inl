@@ -67,6 +67,8 @@ PHYSCORE_INLINE void prefetch(const void* start, std::uintptr_t first_line) {
 /// On a large mesh most time goes to waiting for memory, so a child is asked for as soon as it is known.
 PHYSCORE_INLINE std::uint32_t fetch_child(const MeshData& mesh, const BvhNode& node, unsigned slot) {
     const std::uint32_t child = node.children[slot];
+    if (!mesh.outgrows_cache) return child;
+
     // By a table, since a branch could not be predicted.
     const void* const arrays[2] = {mesh.bvh.data(), mesh.triangles.data()};
     const std::size_t offsets[2] = {child * sizeof(BvhNode), Packet{child}.first_word() * sizeof(std::uint32_t)};
@@ -99,7 +101,7 @@ PHYSCORE_INLINE void walk_bvh(const MeshData& mesh, const MeshCast& cast, const 
     Fork* top = forks;
     for (std::uint32_t next = 0;;) {
         if (next >= Packet::kMark) {
-            prefetch(mesh.triangles.data() + Packet{next}.first_word(), 1);
+            if (mesh.outgrows_cache) prefetch(mesh.triangles.data() + Packet{next}.first_word(), 1);
             visit(mesh.triangles[Packet{next}]);
             if (limit < 0) return;
         } else {

@@ -8,6 +8,9 @@
 namespace physcore {
 namespace {
 
+/// About as many as a second-level cache of 1 MB holds.
+constexpr std::size_t kMostCachedTriangles = 40'000;
+
 Result<MeshGeometry> prepare(const MeshGeometry& geometry, const TriangleMeshDef& def) {
     if (def.midphase > Midphase::kBsp) return fail("the mesh's midphase is unknown");
     if (!(def.flat_angle >= 0 && def.flat_angle <= 0.5f))
@@ -20,6 +23,7 @@ std::shared_ptr<MeshData> start_mesh(const MeshGeometry& welded, const TriangleM
     auto mesh = std::make_shared<MeshData>();
     for (const Vec3& vertex : welded.vertices) mesh->bounds.add(vertex);
     mesh->reach = std::max(max_component(max(-mesh->bounds.low, mesh->bounds.high)), 1e-10f);
+    mesh->outgrows_cache = welded.triangles.size() > kMostCachedTriangles;
     mesh->midphase = def.midphase;
     mesh->use_avx2 = uses_avx2(def.simd);
     mesh->triangle_count = static_cast<std::uint32_t>(welded.triangles.size());
@@ -93,14 +97,20 @@ Result<TriangleMesh> TriangleMesh::restore(const MeshGeometry& geometry, const M
 }
 
 MeshGeometry TriangleMesh::geometry() const {
-    MeshGeometry soup{std::vector<Vec3>(3 * triangle_count()),
-                      std::vector<std::array<std::uint32_t, 3>>(triangle_count()), data_->materials};
+    MeshGeometry packed{.triangles = std::vector<std::array<std::uint32_t, 3>>(triangle_count()),
+                        .materials = data_->materials};
+    std::uint32_t first = 0;
     data_->triangles.for_each([&](const StoredTriangle& triangle) {
-        const std::uint32_t first = 3 * triangle.source();
-        soup.triangles[triangle.source()] = {first, first + 1, first + 2};
-        std::ranges::copy(triangle.corners(), &soup.vertices[first]);
+        const PacketView packet = triangle.packet;
+        if (triangle.index == 0) {
+            first = static_cast<std::uint32_t>(packed.vertices.size());
+            for (unsigned vertex = 0; vertex < packet.vertex_count(); ++vertex)
+                packed.vertices.push_back(packet.vertex(vertex));
+        }
+        const auto [a, b, c] = packet.corners(triangle.index);
+        packed.triangles[triangle.source()] = {first + a, first + b, first + c};
     });
-    return *weld_exactly(soup);
+    return *weld_exactly(packed);
 }
 
 MeshAcceleration TriangleMesh::acceleration() const { return write_acceleration(*data_); }

@@ -12,9 +12,10 @@
 ///     void solve(Rows& rows, bool use_avx2) { PHYSCORE_DISPATCH(use_avx2, solve(rows)); }  // see uses_avx2()
 ///     }
 ///
-/// A kernel sees `Float8`, `Mask8` and `Vec3x8`, with the operations of float4.h and float8_shared.inl, and the types of sixteen_baseline.h. It includes no
-/// ordinary header, and defines no friend function (GCC would not give it the instruction set). Lanes stay inside it:
-/// keep lasting data in arrays of float, and do not hand lanes to outside templates such as `Vector3` or `std::min`.
+/// A kernel sees `Float8`, `Mask8` and `Vec3x8`, with the operations of float4.h and float8_shared.inl, and the types
+/// of sixteen_baseline.h. It includes no ordinary header, and defines no friend function (GCC would not give it the
+/// instruction set). Lanes stay inside it: keep lasting data in arrays of float, and do not hand lanes to outside
+/// templates such as `Vector3` or `std::min`.
 
 #include "physcore/simd/level.h"
 #include "physcore/simd/sixteen_baseline.h"

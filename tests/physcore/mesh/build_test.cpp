@@ -1,4 +1,5 @@
 #include "physcore/math/trig.h"
+#include "physcore/mesh/acceleration_block.h"
 #include "physcore/mesh/bsp.h"
 #include "physcore/mesh/bvh.h"
 #include "physcore/mesh/triangle_mesh.h"
@@ -184,6 +185,33 @@ TEST(MeshStorage, ADamagedBlockIsRefusedOrSafe) {
             ASSERT_EQ(mesh->contains({}).has_value(), midphase == Midphase::kBsp && mesh->is_closed());
         }
         EXPECT_GT(refused, whole.bytes.size() / 2);
+    }
+}
+
+TEST(MeshStorage, RefusesALeafWithMoreVerticesThanAPacketHolds) {
+    // Both have sixteen triangles, but the strip has 18 vertices and the fan 16.
+    MeshGeometry strip;
+    for (int index = 0; index < 18; ++index)
+        strip.vertices.push_back(to_float(DVec3{0.5 * index, 1.0 * (index % 2), 0.01 * index * index}));
+    MeshGeometry fan = strip;
+    for (std::uint32_t index = 0; index < 16; ++index) {
+        strip.triangles.push_back({index, index + 1, index + 2});
+        fan.triangles.push_back({15, index % 15, (index + 1) % 15});
+    }
+    const MeshAcceleration one_leaf = TriangleMesh::build(fan)->acceleration();
+    EXPECT_TRUE(TriangleMesh::restore(fan, one_leaf));
+    EXPECT_FALSE(TriangleMesh::restore(strip, one_leaf));
+    EXPECT_EQ(count_triangles(TriangleMesh::build(strip).value()), 16U);
+}
+
+TEST(MeshBuild, AMeshWithoutEdgeFlagsGivesTheSameHits) {
+    const TriangleMesh full = TriangleMesh::build(tests::make_level(1000)).value();
+    const MeshGeometry welded = full.geometry();
+    const TriangleMesh plain = TriangleMesh::restore(welded, plan_without_edges(welded, nullptr)).value();
+    for (const MeshRay& ray : tests::make_incoherent_rays(full.bounds(), 200, 1)) {
+        const MeshHit expected = full.raycast_closest(ray).value_or(MeshHit{-1});
+        const MeshHit found = plain.raycast_closest(ray).value_or(MeshHit{-1});
+        ASSERT_EQ(std::pair(found.distance, found.source), std::pair(expected.distance, expected.source));
     }
 }
 

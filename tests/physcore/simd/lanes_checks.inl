@@ -37,6 +37,15 @@ void check_memory(bool use_avx2) {
     const std::array<std::uint8_t, 8> bytes{0, 1, 127, 128, 255, 9, 200, 3};
     EXPECT_EQ(PHYSCORE_DISPATCH(use_avx2, widen(bytes.data())), (Lanes{0, 1, 127, 128, 255, 9, 200, 3}));
 
+    const std::array<float, 16> values{9, 4, 0, 7, 50, 4, 60, 70, 3, 0, 80, 90, 51, 8, 52, 1e-30f};
+    const std::array<std::uint16_t, 8> words{0x0f0, 0x781, 0x872, 0xf03, 0xf0ff, 0x999, 0xabc, 0xde4};
+    for (int nibble = 0; nibble < 3; ++nibble) {
+        const Lanes picked = PHYSCORE_DISPATCH(use_avx2, look_up(values.data(), words.data(), nibble));
+        for (int lane = 0; lane < 8; ++lane) EXPECT_EQ(picked[lane], values[words[lane] >> 4 * nibble & 15]);
+    }
+    EXPECT_EQ(PHYSCORE_DISPATCH(use_avx2, rank_lanes(values.data(), 10)),
+              (std::vector<std::uint32_t>{2, 9, 15, 8, 1, 5, 3, 13, 0}));
+
     std::array<std::array<float, 5>, 8> table{};
     std::array<float*, 8> rows{};
     for (int row = 0; row < 8; ++row) {

@@ -41,3 +41,20 @@ void update_rows(float* const* rows) {
     v = cross(v, Vec3x8{1.0f, 2.0f, 3.0f});
     scatter(rows, 1, v.x, v.y, v.z, w + Float8::load(numbers.data()));
 }
+
+/// `table` has sixteen entries, and `words` eight.
+Lanes look_up(const float* table, const std::uint16_t* words, int nibble) {
+    Lanes lanes;
+    Table16(Float8::load(table), Float8::load(table + 8))[Nibbles8(words, nibble)].store(lanes.data());
+    return lanes;
+}
+
+/// Of the sixteen values, the lanes of those below `limit`, from the least up.
+std::vector<std::uint32_t> rank_lanes(const float* values, float limit) {
+    const Float8 low = Float8::load(values);
+    const Float8 high = Float8::load(values + 8);
+    Queue16 queue(low, low >= limit, high, high >= limit);
+    std::vector<std::uint32_t> lanes;
+    for (std::uint32_t key = queue.pop(); key != Queue16::kEmpty; key = queue.pop()) lanes.push_back(key & 15);
+    return lanes;
+}
