@@ -1,6 +1,7 @@
 #include "physcore/character/glide.h"
 
 #include "physcore/collision/fixed_vector.h"
+#include "physcore/simd/flatten.h"
 
 #include <algorithm>
 
@@ -22,7 +23,8 @@ void remember(Normals& normals, DVec3 normal) {
 }
 
 bool clears_all(DVec3 motion, const Normals& normals) {
-    const double allowed = -1e-8 * max_component(abs(motion));
+    if (normals.empty()) return true;
+    const double allowed = -1e-8 * std::max({std::abs(motion.x), std::abs(motion.y), std::abs(motion.z)});
     return std::ranges::all_of(normals, [&](DVec3 normal) { return dot(motion, normal) >= allowed; });
 }
 
@@ -65,9 +67,10 @@ Descent steepest_descent(const Build& build, const Normals& normals) {
 
 }  // namespace
 
-Glide glide(Surroundings& around, DVec3 foot, DVec3 wanted, DVec3 floor) {
+PHYSCORE_FLATTEN Glide glide(Surroundings& around, DVec3 foot, DVec3 wanted, DVec3 floor) {
     const Build& build = around.build;
-    Glide result{foot};
+    Glide result;
+    result.foot = foot;
     Normals walls;
     std::size_t bumps = 0;
     double left = 1;

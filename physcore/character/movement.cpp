@@ -63,13 +63,13 @@ void fly(Surroundings& around, Landing& stance, DVec3 wanted, double gravity, do
 }  // namespace
 
 CharacterMove advance(Surroundings& around, const dynamics::WorldState& world, CharacterState& state,
-                      const CharacterInput& input, double seconds) {
+                      const CharacterInput& input, double seconds, bool is_free) {
     around.enter(world);
     CharacterMove move;
     const bool was_grounded = state.footing == Footing::kGround;
     const DVec3 before = state.foot;
     if (was_grounded) move.turn = ride(around, world, state, seconds);
-    const std::optional<DVec3> start = find_free_place(around, state.foot);
+    const std::optional<DVec3> start = is_free ? state.foot : find_free_place(around, state.foot);
     if (!start) {
         state.foot = before;
         state.velocity = {};
@@ -78,7 +78,11 @@ CharacterMove advance(Surroundings& around, const dynamics::WorldState& world, C
     move.recovered = *start != state.foot;
 
     const double gravity = std::max(0.0f, -world.def.gravity.y);
-    Landing stance{*start, state.footing, {.normal = normalize(to_double(state.ground.normal), kUp)}};
+    Landing stance{*start,
+                   state.footing,
+                   {.normal = normalize(to_double(state.ground.normal), kUp),
+                    .body = state.ground.body,
+                    .part = state.ground.part}};
     double rising = was_grounded ? state.ground_velocity.y : state.velocity.y;
     if (was_grounded && input.jump && around.def.jump > 0 && gravity > 0) {
         rising = std::max(rising, 0.0) + std::sqrt(2 * gravity * around.def.jump);
@@ -93,7 +97,10 @@ CharacterMove advance(Surroundings& around, const dynamics::WorldState& world, C
     BlockerChoice blockers;
     for (int k = 0; k < strides; ++k) {
         if (stance.footing == Footing::kGround) {
+            const std::pair last(stance.foot, stance.touch.normal);
             move.stepped |= stride(around, stance, each, blockers);
+            // A stride that changes nothing would only be repeated.
+            if (stance.footing == Footing::kGround && std::pair(stance.foot, stance.touch.normal) == last) break;
         } else {
             fly(around, stance, each, gravity, seconds / strides, rising, blockers);
             if (stance.footing == Footing::kGround) rising = 0;

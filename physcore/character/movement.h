@@ -9,8 +9,9 @@ inline constexpr double kLongestStride = 0.5;
 
 // Both take checked arguments.
 
+/// `is_free` says that this character's last move left it here in this very world, so that it is inside nothing.
 CharacterMove advance(Surroundings& around, const dynamics::WorldState& world, CharacterState& state,
-                      const CharacterInput& input, double seconds);
+                      const CharacterInput& input, double seconds, bool is_free = false);
 
 [[nodiscard]] std::optional<CharacterState> settle(Surroundings& around, const dynamics::WorldState& world, DVec3 foot);
 

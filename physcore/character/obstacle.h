@@ -4,6 +4,7 @@
 #include "physcore/geometry/closest_points.h"
 
 #include <array>
+#include <bit>
 
 namespace physcore::character {
 
@@ -43,11 +44,41 @@ struct Touch {
     bool on_face = false;
 };
 
+/// As `closest_between_segments`, for a first segment that rises from `base` to the height `top`.
+inline PointPair<double> nearest_to_edge(DVec3 base, double top, DVec3 from, DVec3 to) {
+    const auto on_axis = [&](double height) { return DVec3{base.x, std::min(std::max(height, base.y), top), base.z}; };
+    const DVec3 along = to - from;
+    const double run = along.x * along.x + along.z * along.z;
+    const double ahead = (base.x - from.x) * along.x + (base.z - from.z) * along.z;
+    const double height = run == 0 ? base.y : along.y == 0 ? from.y : from.y + along.y * (ahead / run);
+    const DVec3 on_edge = closest_on_segment(on_axis(height), from, to);
+    return {on_axis(on_edge.y), on_edge};
+}
+
 /// The nearest points of the capsule's axis, which rises from `base`, and of the obstacle's triangle or axis.
 inline PointPair<double> nearest_points(const Build& build, DVec3 base, const Obstacle& obstacle) {
-    const DVec3 head{base.x, base.y + build.axis, base.z};
-    return obstacle.radius > 0 ? closest_between_segments(base, head, obstacle.corners[0], obstacle.corners[1])
-                               : closest_to_triangle(base, head, obstacle.corners, obstacle.normal);
+    const double top = base.y + build.axis;
+    const std::array<DVec3, 3>& corners = obstacle.corners;
+    unsigned edges = 1;
+    if (obstacle.radius == 0) {
+        // The axis only rises from its lowest point over the plane, so the nearest edge is one that this lies beyond.
+        const double from = dot(base - corners[0], obstacle.normal);
+        const double to = from + obstacle.normal.y * build.axis;
+        const bool crosses = (from < 0) != (to < 0);
+        const bool base_is_lower = std::abs(from) <= std::abs(to);
+        const DVec3 lowest{base.x, crosses ? base.y - from / obstacle.normal.y : base_is_lower ? base.y : top, base.z};
+        edges = edges_beyond(lowest, corners, obstacle.normal);
+        if (edges == 0) return {lowest, crosses ? lowest : lowest - obstacle.normal * (base_is_lower ? from : to)};
+    }
+    const auto to_edge = [&](int edge) {
+        return nearest_to_edge(base, top, corners[edge], corners[edge == 2 ? 0 : edge + 1]);
+    };
+    PointPair<double> best = to_edge(std::countr_zero(edges));
+    while ((edges &= edges - 1) != 0) {
+        const PointPair<double> other = to_edge(std::countr_zero(edges));
+        if (other.distance_squared() < best.distance_squared()) best = other;
+    }
+    return best;
 }
 
 inline Touch make_touch(const Build& build, const Obstacle& obstacle, double distance, DVec3 point, DVec3 normal) {

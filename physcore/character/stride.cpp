@@ -79,7 +79,15 @@ struct Step {
 
 std::optional<Step> step_over(Surroundings& around, const Bump& bump, DVec3 wanted, BlockerChoice& blockers) {
     const Build& build = around.build;
-    if (bump.touch.point.y - bump.foot.y > build.step + build.near + build.radius * build.slope_tangent) return {};
+    const double too_high = bump.foot.y + build.step + build.near + build.radius * build.slope_tangent;
+    if (bump.touch.point.y > too_high) return {};
+
+    // An upright wall is touched at its lowest. One that also stands at that height needs no trial.
+    const DVec3 above{bump.touch.point.x, too_high, bump.touch.point.z};
+    if (std::abs(bump.touch.normal.y) < 1e-3 && too_high <= bump.foot.y + build.radius + build.axis &&
+        around.has_surface_at(bump.foot, above))
+        return {};
+
     const Landing base = descend(around, bump.foot, perch_height(build));
     if (base.footing != Footing::kGround) return {};
     const StepTrial trial(around, base.touch);
@@ -136,6 +144,11 @@ bool stride(Surroundings& around, Landing& stance, DVec3 wanted, BlockerChoice& 
             if (!step) blockers.offer(bump->touch, wanted);
         }
         if (!step) {
+            if (const std::optional<Touch> same = around.rest_on(stance.touch, along.foot)) {
+                stance.foot = {along.foot.x, along.foot.y - same->distance, along.foot.z};
+                stance.touch = *same;
+                return steps > 0;
+            }
             const double distance = length(wanted);
             const double risen = std::max(0.0, along.foot.y - stance.foot.y);
             const double reach = risen + std::max(build.step, distance * build.slope_tangent);

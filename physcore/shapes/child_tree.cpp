@@ -26,7 +26,11 @@ void ChildTree::build(std::span<const Aabb> boxes, std::span<std::uint32_t> chil
                       .axis = static_cast<std::uint32_t>(axis)});
     if (children.size() == 1) return;
 
-    std::ranges::sort(children, {}, [&](std::uint32_t child) { return std::pair{boxes[child].center()[axis], child}; });
+    // Only the halves matter, and not the order within them.
+    const float Vec3::* const along = axis == 0 ? &Vec3::x : axis == 1 ? &Vec3::y : &Vec3::z;
+    std::ranges::nth_element(children, children.begin() + std::ssize(children) / 2, {}, [&](std::uint32_t child) {
+        return std::pair{boxes[child].low.*along + boxes[child].high.*along, child};
+    });
     build(boxes, children.first(children.size() / 2));
     build(boxes, children.subspan(children.size() / 2));
 }

@@ -1,5 +1,6 @@
 // The controller never ends inside anything, and refuses what makes no sense.
 
+#include "physcore/character/movement.h"
 #include "tests/physcore/character/course.h"
 #include "tests/support/constants.h"
 
@@ -152,6 +153,21 @@ TEST(CharacterRecovery, WhatItRemembersChangesNoResultOnAnyThread) {
     };
     const std::jthread other(repeat_afresh);
     repeat_afresh();
+}
+
+TEST(CharacterRecovery, KeepingRegionsAndTrustingTheLastMoveChangeNoResult) {
+    Course course(junk_yard(6), {0, 3.5, 0}, 30);
+    CharacterState state = course.state;
+
+    // So few that they are forgotten many times.
+    character::Surroundings around(CharacterDef{});
+    around.keep_regions(5);
+    for (int tick = 0; tick < 500; ++tick) {
+        const CharacterInput input{to_float(Random(tick / 15).in_cube(6)), tick % 25 == 0};
+        ASSERT_TRUE(course.controller.move(course.world, course.state, input, 1 / 30.0f));
+        advance(around, course.world.data(), state, input, 1 / 30.0f, tick > 0);
+        ASSERT_EQ(state.foot, course.state.foot) << tick;
+    }
 }
 
 TEST(CharacterRecovery, NonsenseIsRefusedAndChangesNothing) {
