@@ -2,7 +2,7 @@
 // input is converted and cleaned beforehand; our time includes checking and welding.
 
 #include "tests/bench/harness.h"
-#include "tests/support/meshes.h"
+#include "tests/bench/mesh_cases.h"
 #include "tests/support/thread_pool.h"
 #include "tests/support_jolt/jolt.h"
 
@@ -10,7 +10,8 @@
 
 namespace {
 
-double compare(const char* name, const physcore::MeshGeometry& geometry, int rounds) {
+double compare(const std::string& name, const physcore::MeshGeometry& geometry) {
+    const int rounds = geometry.triangles.size() > 500'000 ? 3 : 9;
     using physcore::TriangleMesh;
     const JPH::Ref<JPH::MeshShapeSettings> settings = tests::jolt_mesh_settings(geometry);
     const physcore::MeshAcceleration block = TriangleMesh::build(geometry).value().acceleration();
@@ -29,7 +30,7 @@ double compare(const char* name, const physcore::MeshGeometry& geometry, int rou
 
     const double scale = 1e9 / static_cast<double>(geometry.triangles.size());
     fmt::print(
-        "{:<5} {:>7} triangles, ns each: physcook {:.0f}, Jolt {:.0f} ({:.2f}x); restoring {:.0f}; a second thread "
+        "{:<24} {:>7} triangles, ns each: physcook {:.0f}, Jolt {:.0f} ({:.2f}x); restoring {:.0f}; a second thread "
         "gains "
         "{:.2f}x\n",
         name, geometry.triangles.size(), times[0] * scale, times[1] * scale, times[1] / times[0], times[2] * scale,
@@ -40,7 +41,7 @@ double compare(const char* name, const physcore::MeshGeometry& geometry, int rou
 }  // namespace
 
 int main() {
-    bench::print_verdict("bvh-build", std::array{compare("scan", tests::make_scan(100'000), 9),
-                                                 compare("scan", tests::make_scan(1'000'000), 3),
-                                                 compare("level", tests::make_level(100'000), 9)});
+    std::vector<double> speedups;
+    for (const bench::MeshCase& mesh : bench::mesh_cases()) speedups.push_back(compare(mesh.name, mesh.geometry));
+    bench::print_verdict("bvh-build", speedups);
 }

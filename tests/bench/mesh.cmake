@@ -1,9 +1,13 @@
 find_library(EMBREE_LIBRARY embree3)
 
 if(TARGET peer::jolt)
-    physcook_bench(bvh_build jolt_support)
+    add_library(bench_mesh_cases STATIC EXCLUDE_FROM_ALL mesh_cases.cpp)
+    physcook_configure(bench_mesh_cases)
+    target_link_libraries(bench_mesh_cases PUBLIC bench_harness PRIVATE physcook_import physcook_geometry)
+
+    physcook_bench(bvh_build bench_mesh_cases jolt_support)
     if(EMBREE_LIBRARY)
-        physcook_bench(rays jolt_support ${EMBREE_LIBRARY})
+        physcook_bench(rays bench_mesh_cases jolt_support ${EMBREE_LIBRARY})
     endif()
 endif()
 

@@ -40,8 +40,8 @@ physcore::MeshGeometry read_level(const std::filesystem::path& path) {
 }  // namespace
 
 std::vector<MeshCase> mesh_cases() {
-    std::vector<MeshCase> cases{{"scan", tests::make_scan(100'000), true},
-                                {"scan", tests::make_scan(1'000'000), true},
+    std::vector<MeshCase> cases{{"scan", tests::make_scan(100'000)},
+                                {"scan", tests::make_scan(1'000'000)},
                                 {"boxes", tests::make_level(100'000)}};
     for (const char* level : kRealLevels) {
         if (const std::filesystem::path path = tests::shared_path(level); std::filesystem::exists(path)) {

@@ -10,7 +10,6 @@ namespace bench {
 struct MeshCase {
     std::string name;
     physcore::MeshGeometry geometry;
-    bool is_scan = false;
 };
 
 /// Two generated scans, a generated level of flush boxes, and all the art of each real level in the shared material,
