@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 namespace pipelines::level {
@@ -87,14 +88,16 @@ bool can_move(const formats::Scene& scene, const LevelPart& part) {
 }
 
 /// From the vertices, since the box of a turned shape's own box is too large.
-DAabb exact_bounds(const formats::CookedShape& shape) {
+DAabb exact_bounds(const formats::CookedShape& shape, std::map<const physcore::ShapeData*, formats::Part>& parts) {
     DAabb bounds;
     if (!shape.shape.has_mesh()) {
         const physcore::Aabb box = shape.shape.bounds(shape.transform);
         return {to_double(box.low), to_double(box.high)};
     }
-    const formats::Part part = formats::shape_part(shape.shape, to_double(shape.transform), formats::Paint::kCollision);
-    for (const physcore::Vec3 vertex : part.positions) bounds.add(part.pose * to_double(vertex));
+    const auto [entry, is_new] = parts.try_emplace(&shape.shape.data());
+    if (is_new) entry->second = formats::shape_part(shape.shape, {}, formats::Paint::kCollision);
+    const physcore::DTransform pose = to_double(shape.transform) * entry->second.pose;
+    for (const physcore::Vec3 vertex : entry->second.positions) bounds.add(pose * to_double(vertex));
     return bounds;
 }
 
@@ -108,6 +111,7 @@ std::optional<Finding> make_level_shapes(CookContext& work, const LevelParts& pa
     };
     LevelShapeMaker maker(work, parts.solid);
     DAabb still;
+    std::map<const physcore::ShapeData*, formats::Part> meshes;
     for (std::size_t index = 0; index < parts.solid.size(); ++index) {
         const std::size_t first = work.asset.shapes.size();
         if (const Result<> added = maker.add_solid(index); !added) return refusal(parts.solid[index], added.error());
@@ -115,7 +119,7 @@ std::optional<Finding> make_level_shapes(CookContext& work, const LevelParts& pa
         level.shape_art.resize(work.asset.shapes.size(), parts.solid[index].art);
         if (can_move(work.scene, parts.solid[index])) continue;
         for (const formats::CookedShape& shape : std::span(work.asset.shapes).subspan(first))
-            still.add(exact_bounds(shape));
+            still.add(exact_bounds(shape, meshes));
     }
     if (work.asset.shapes.empty()) {
         return raise({.rule = "import.settings",

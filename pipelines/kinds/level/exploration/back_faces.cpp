@@ -35,14 +35,14 @@ bool has_front_near(const Course& course, DVec3 point) {
 void check_back(const ReachGraph& graph, const FloorPoint& point, std::vector<BackFooting>& found) {
     const Course& course = graph.course();
     const std::uint32_t spot = graph.spot_at(point.position);
-    if (spot == kNone || has_front_near(course, point.position)) return;
+    if (spot == kNone) return;
+    const auto top = course.collision.floor(point.position, course.player.height / 2, course.player.radius);
+    if (!top || top->triangle != point.triangle || has_front_near(course, point.position)) return;
 
     // The underside of a wall or a crate may share a cell with the floor beside it.
     const Departure from = graph.departure_near(spot, point.position);
     const DVec3 waist = kUp * (course.player.height / 2);
     if (!course.collision.is_clear(from.foot + waist, point.position + waist)) return;
-    const auto top = course.collision.floor(point.position, course.player.height / 2, course.player.radius);
-    if (!top || top->triangle != point.triangle) return;
     found.push_back({point.position, course.collision.owner(point.triangle), from,
                      walkable_area_of(course, point.triangle) / back_samples_of(course, point.triangle)});
 }

@@ -63,11 +63,14 @@ private:
 struct Start {
     CharacterState state;
     bool is_guessed = false;
+
+    /// As in `WalkableArea`.
+    ReachGraph::Extent walked;
 };
 
 /// Where the exploration starts: at the level's spawn, or if that is absent or bad, on its largest walkable area.
-/// Nothing when the level has nowhere to stand.
-[[nodiscard]] std::optional<Start> find_start(const Course& course, PlainTiles& tiles, std::vector<Defect>& defects);
+/// Nothing when the level has nowhere to stand. The search may stay in the explorer's graph, for `Explorer::start_at`.
+[[nodiscard]] std::optional<Start> find_start(Explorer& explorer, std::vector<Defect>& defects);
 
 /// Begins again in each place that the graph lacks and that is plainly meant for walking, the largest first. False when
 /// the level proves too large.
@@ -81,10 +84,16 @@ struct WalkableArea {
 
     /// Roughly, and no less than half of it.
     double area = 0;
+
+    /// The part of the search's graph that lies on it, if it was walked first; else nothing.
+    ReachGraph::Extent walked;
 };
 
 /// Roofs, and floors that are seen from behind, count for less than their size.
 [[nodiscard]] std::optional<WalkableArea> largest_walkable_area(const Course& course, PlainTiles& tiles);
+
+/// The same, on a graph that is empty at first.
+[[nodiscard]] std::optional<WalkableArea> largest_walkable_area(Explorer& explorer);
 
 /// `step-too-high`, `too-narrow`, `low-ceiling` and `too-steep`. On the way it may find that the real character gets
 /// through somewhere after all, and explores on from there. False when the level then proves too large. It looks at

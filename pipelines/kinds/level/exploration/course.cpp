@@ -6,6 +6,8 @@
 #include "physcore/math/trig.h"
 #include "pipelines/geometry/solid/topology.h"
 
+#include <unordered_map>
+
 namespace pipelines::level::exploration {
 
 using namespace physcore;
@@ -26,23 +28,28 @@ struct OwnedTriangles {
 
 Result<LevelSurface> flatten_collision(const formats::CookedAsset& asset, Executor* executor) {
     OwnedTriangles all;
+    std::unordered_map<const ShapeData*, formats::Part> parts;
     for (std::size_t k = 0; k < asset.shapes.size(); ++k) {
         const formats::CookedShape& shape = asset.shapes[k];
-        const formats::Part part =
-            formats::shape_part(shape.shape, to_double(shape.transform), formats::Paint::kCollision);
+        const auto [entry, is_new] = parts.try_emplace(&shape.shape.data());
+        if (is_new) entry->second = formats::shape_part(shape.shape, {}, formats::Paint::kCollision);
+        const formats::Part& part = entry->second;
+        const DTransform pose = to_double(shape.transform) * part.pose;
         all.add_triangles(part.triangles, k);
-        for (const Vec3 vertex : part.positions)
-            all.geometry.vertices.push_back(to_float(part.pose * to_double(vertex)));
+        for (const Vec3 vertex : part.positions) all.geometry.vertices.push_back(to_float(pose * to_double(vertex)));
     }
     return LevelSurface::build(all.geometry, all.owners, executor);
 }
 
-Result<LevelSurface> flatten_art(const formats::Scene& scene, DVec3 origin, Executor* executor) {
+Result<LevelSurface> flatten_art(const formats::Scene& scene, DVec3 origin, const LevelSurface& collision,
+                                 Executor* executor) {
     OwnedTriangles all;
     for (std::size_t k = 0; k < scene.nodes.size(); ++k) {
         if (!formats::is_art(scene.nodes[k].role)) continue;
         const formats::PlacedMesh mesh = formats::place_mesh(scene, scene.nodes[k]);
-        const auto is_usable = [&](DVec3 p) { return is_finite(p) && length(p - origin) < kMaxMeshCoordinate; };
+        const auto is_usable = [&](DVec3 p) {
+            return length_squared(p - origin) < 1.0 * kMaxMeshCoordinate * kMaxMeshCoordinate;
+        };
         std::vector<Triangle> triangles = mesh.triangles;
         std::erase_if(triangles, [&](const Triangle& t) {
             return !std::ranges::all_of(corners_of(mesh.positions, t), is_usable);
@@ -51,7 +58,7 @@ Result<LevelSurface> flatten_art(const formats::Scene& scene, DVec3 origin, Exec
         for (const DVec3 p : mesh.positions)
             all.geometry.vertices.push_back(is_usable(p) ? to_float(p - origin) : Vec3{});
     }
-    return LevelSurface::build(all.geometry, all.owners, executor);
+    return LevelSurface::build(all.geometry, all.owners, executor, &collision);
 }
 
 PlayerMetrics make_player_metrics(const formats::CookedLevel& level, const formats::Settings& settings) {
@@ -96,6 +103,28 @@ void link_ground(Course& course) {
     }
 }
 
+/// Art that collides as it is drawn is in both lists in the same order, so a ray is needed only where a run begins.
+void match_art(Course& course) {
+    const double play = course.player.radius / 100;
+    course.is_art_solid.resize(course.art.size());
+    std::uint32_t next = 0;
+    for (std::uint32_t k = 0; k < course.art.size(); ++k, ++next) {
+        const Corners drawn = course.art.corners(k);
+        const auto is_same = [&](std::uint32_t triangle) {
+            const Corners solid = course.collision.corners(triangle);
+            return std::ranges::equal(drawn, solid,
+                                      [&](DVec3 a, DVec3 b) { return length_squared(a - b) <= play * play; });
+        };
+        course.is_art_solid[k] = next < course.collision.size() && is_same(next);
+        if (course.is_art_solid[k]) continue;
+        const DVec3 normal = course.art.normal(k);
+        const std::optional<SurfaceHit> hit = course.collision.ray(centroid(drawn) + normal * play, -normal, 2 * play);
+        if (!hit || !is_same(hit->triangle)) continue;
+        course.is_art_solid[k] = true;
+        next = hit->triangle;
+    }
+}
+
 Result<> add_kill_volumes(Course& course) {
     std::vector<CompoundChild> children;
     for (const formats::KillVolume& volume : course.level.kill_volumes) {
@@ -131,7 +160,7 @@ Result<Course> make_course(const formats::CookedAsset& asset, const ValidateDef&
     if (const Result<BodyId> added = world->add_body(*body); !added) return fail(added.error());
     Result<LevelSurface> collision = flatten_collision(asset, def.executor);
     if (!collision) return fail(collision.error());
-    Result<LevelSurface> art = flatten_art(def.preview.scene, asset.origin, def.executor);
+    Result<LevelSurface> art = flatten_art(def.preview.scene, asset.origin, *collision, def.executor);
     if (!art) return fail(art.error());
 
     Course course{.asset = asset,
@@ -146,6 +175,7 @@ Result<Course> make_course(const formats::CookedAsset& asset, const ValidateDef&
     course.is_games_own = formats::is_from_godot(course.scene);
     course.is_jump_guessed = course.is_games_own && !def.settings.stated.contains("controller.jump");
     link_ground(course);
+    match_art(course);
     if (const Result<> added = add_kill_volumes(course); !added) return fail(added.error());
     return course;
 }

@@ -53,8 +53,12 @@ struct PlayerMetrics {
     double slack = 0;
 
     [[nodiscard]] Cell cell_of(DVec3 point) const {
-        return {static_cast<std::int64_t>(std::floor(point.x / cell)),
-                static_cast<std::int64_t>(std::floor(point.z / cell))};
+        // Without SSE4, std::floor is a call.
+        const auto floor = [](double value) {
+            const auto whole = static_cast<std::int64_t>(value);
+            return whole - (value < static_cast<double>(whole) ? 1 : 0);
+        };
+        return {floor(point.x / cell), floor(point.z / cell)};
     }
     [[nodiscard]] DVec3 middle_of(Cell square, double y) const {
         return {(static_cast<double>(square.x) + 0.5) * cell, y, (static_cast<double>(square.z) + 0.5) * cell};
@@ -81,6 +85,9 @@ struct Course {
     /// Owned by the asset's shapes, and by the scene's nodes.
     LevelSurface collision;
     LevelSurface art;
+
+    /// For each triangle of the art, whether the collision is known to have it too.
+    std::vector<bool> is_art_solid;
 
     /// For each side of each collision triangle: the triangle of the same shape in which walkable ground goes on, or
     /// `kNone`. Side `i` runs from corner `i` to the next.

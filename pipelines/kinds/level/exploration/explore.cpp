@@ -123,9 +123,9 @@ ScenarioResult not_swept(const std::string& reason, const std::string& fix = {})
 }
 
 /// False when the level is too large.
-bool explore(ReachGraph& graph, const Start& start, std::vector<Defect>& misses, std::vector<Defect>& defects) {
-    Reach reach(graph);
-    graph.starts.push_back(graph.arrive(start.state, kNone));
+bool explore(Reach reach, const Start& start, std::vector<Defect>& misses, std::vector<Defect>& defects) {
+    ReachGraph& graph = reach.explorer().graph();
+    reach.explorer().start_at(start.state, start.walked);
     if (!reach.complete() || !find_near_misses(reach, 0, misses)) return false;
 
     // Before any other start, from which a goal in a sealed room would be reached.
@@ -138,16 +138,17 @@ bool explore(ReachGraph& graph, const Start& start, std::vector<Defect>& misses,
     return explore_other_places(reach) && (graph.starts.size() == 1 || find_near_misses(reach, known_ways, misses));
 }
 
-void note_guessed_starts(const ReachGraph& graph, ScenarioResult& result) {
+void note_guessed_starts(const ReachGraph& graph, const CharacterState& first, ScenarioResult& result) {
     const Course& course = graph.course();
     for (const std::uint32_t start : graph.starts) {
-        const CharacterState& state = graph.spots[start].state;
+        const bool is_first = start == graph.starts.front();
+        const CharacterState& state = is_first ? first : graph.spots[start].state;
         const DVec3 place = state.foot + course.asset.origin;
         result.findings.push_back(raise(
             {.rule = "level.start",
-             .message = fmt::format("The sweep {} at ({:.1f}, {:.1f}, {:.1f}), {}.",
-                                    start == 0 ? "began" : "began again", place.x, place.y, place.z,
-                                    start == 0 ? "on the largest walkable area" : "in a place that it had not reached"),
+             .message = fmt::format("The sweep {} at ({:.1f}, {:.1f}, {:.1f}), {}.", is_first ? "began" : "began again",
+                                    place.x, place.y, place.z,
+                                    is_first ? "on the largest walkable area" : "in a place that it had not reached"),
              .node = course.node_of(state.ground.part.sub_shape),
              .position = place}));
     }
@@ -159,11 +160,13 @@ ScenarioResult explore_course(const Course& course, std::size_t most_findings) {
     std::vector<Defect> defects;
     PlainTiles tiles(course);
     ReachGraph graph(course, tiles);
-    const std::optional<Start> start = find_start(course, tiles, defects);
+    Reach reach(graph);
+    const std::optional<Start> start = find_start(reach.explorer(), defects);
+    if (!start) graph.truncate({});
     if (!start && defects.empty()) return not_swept(kNowhere);
     if (start) {
         std::vector<Defect> misses;
-        if (!explore(graph, *start, misses, defects)) {
+        if (!explore(std::move(reach), *start, misses, defects)) {
             return not_swept(fmt::format("The level has over {} of detailed ground, which is more than a sweep takes.",
                                          area_text(kMaxSpots * course.player.cell * course.player.cell)),
                              "Check import.scale and controller.radius, or split the level.");
@@ -176,7 +179,7 @@ ScenarioResult explore_course(const Course& course, std::size_t most_findings) {
     result.metrics.push_back({"reachable_area_m2", graph.area()});
     result.metrics.push_back({"sweep_moves", static_cast<std::int64_t>(graph.move_count)});
     report_defects(course, std::move(defects), most_findings, result);
-    if (start && start->is_guessed) note_guessed_starts(graph, result);
+    if (start && start->is_guessed) note_guessed_starts(graph, start->state, result);
     return result;
 }
 

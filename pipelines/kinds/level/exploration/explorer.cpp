@@ -1,5 +1,7 @@
 #include "pipelines/kinds/level/exploration/explorer.h"
 
+#include "pipelines/kinds/level/exploration/routes.h"
+
 namespace pipelines::level::exploration {
 
 using namespace physcore;
@@ -81,11 +83,11 @@ void Explorer::note_way_back(const Way& way, const Trip& trip) {
     const Cell side{from.x - to.x, from.z - to.z};
     settled_sides_.resize(graph_.spots.size());
     settled_sides_[way.to] |= bit_of(side);
-    graph_.ways.push_back({.from = {way.to, here.foot},
-                           .move = {.target = way.from.foot, .push = to_float(heading_of(side))},
-                           .span = way.span,
-                           .to = way.from.spot,
-                           .end = way.from.foot});
+    graph_.add_way({.from = {way.to, here.foot},
+                    .move = {.target = way.from.foot, .push = to_float(heading_of(side))},
+                    .span = way.span,
+                    .to = way.from.spot,
+                    .end = way.from.foot});
 }
 
 void Explorer::note(Way way, const Trip& trip, bool apart) {
@@ -102,23 +104,51 @@ void Explorer::note(Way way, const Trip& trip, bool apart) {
     way.bump = keep(trip.bump);
     const bool arrives = trip.survived() && (def_.falls || !trip.fell);
     way.to = arrives ? graph_.arrive(trip.end, static_cast<std::uint32_t>(graph_.ways.size()), apart) : kNone;
-    graph_.ways.push_back(way);
+    graph_.add_way(way);
     note_way_back(way, trip);
 }
 
 void Explorer::attempt(std::span<const Way> plans) {
     constexpr std::size_t kBatch = 64;
-    constexpr std::size_t kRound = 512 * kBatch;
+    constexpr std::size_t kRound = 128 * kBatch;
+
+    // Enough for the front of the exploration, several times over.
+    const auto regions = static_cast<std::size_t>(256 + 5 * std::sqrt(static_cast<double>(graph_.spots.size())));
     std::vector<Trip> trips;
     for (; !plans.empty(); plans = plans.subspan(trips.size())) {
         trips.resize(std::min(plans.size(), kRound));
         run_tasks(graph_.course().executor, (trips.size() + kBatch - 1) / kBatch, [&](std::size_t batch) {
-            Mover mover(graph_.course(), def_.character);
-            for (std::size_t k = batch * kBatch; k < std::min(trips.size(), (batch + 1) * kBatch); ++k)
-                trips[k] = mover.go(graph_.state_at(plans[k].from, mover), plans[k].move);
+            movers_->lend([&](Mover& mover) {
+                mover.keep_regions(regions);
+                for (std::size_t k = batch * kBatch; k < std::min(trips.size(), (batch + 1) * kBatch); ++k)
+                    trips[k] = mover.go(graph_.state_at(plans[k].from, mover), plans[k].move);
+            });
         });
         for (std::size_t k = 0; k < trips.size(); ++k) note(plans[k], trips[k]);
         graph_.move_count += trips.size();
+    }
+}
+
+void Explorer::start_at(const CharacterState& state, const ReachGraph::Extent& walked) {
+    graph_.truncate(walked);
+    const std::uint32_t spot = graph_.spot_at(ground_of(state));
+    if (spot == kNone) {
+        graph_.truncate({});
+    } else if (const Routes routes(graph_, Routes::Gait::kAny); routes.region_of(spot) != routes.region_of(0)) {
+        graph_.truncate({});
+    }
+    if (graph_.spots.empty()) graph_.move_count = 0;
+    done_ = std::min(done_, graph_.spots.size());
+    settled_sides_.resize(graph_.spots.size());
+    graph_.starts.push_back(graph_.arrive(state, kNone));
+
+    def_.falls = true;
+    Mover mover(graph_.course(), def_.character);
+    for (std::uint32_t index = 0; index < graph_.arcs.size(); ++index) {
+        if (!graph_.arcs[index].fell) continue;
+        const Way& way = graph_.ways[index];
+        if (way.ending != Ending::kStands && way.ending != Ending::kWedged) continue;
+        graph_.set_end(index, graph_.arrive(mover.go(graph_.state_at(way.from, mover), way.move).end, index));
     }
 }
 

@@ -22,7 +22,11 @@ struct ExplorerDef {
 class Explorer {
 public:
     /// It leaves alone the spots that are already there.
-    Explorer(ReachGraph& graph, const ExplorerDef& def) : graph_(graph), def_(def), done_(graph.spots.size()) {}
+    Explorer(ReachGraph& graph, const ExplorerDef& def)
+        : graph_(graph),
+          def_(def),
+          done_(graph.spots.size()),
+          movers_(std::make_shared<MoverPool>(graph.course(), def.character)) {}
 
     [[nodiscard]] ReachGraph& graph() const { return graph_; }
 
@@ -38,6 +42,14 @@ public:
     /// The same, but it pauses once it has added this many.
     bool spread_by(std::size_t count);
 
+    /// Until `start_at`, no fall leads anywhere.
+    void forbid_falls() { def_.falls = false; }
+
+    /// Makes the spot of `state` the graph's first start. The graph may hold the search for that start, of which
+    /// `walked` is all that its first spot led to. That is kept if the start leads back to that spot, and so to all of
+    /// it; the rest is forgotten.
+    void start_at(const CharacterState& state, const ReachGraph::Extent& walked);
+
 private:
     void plan_from_cell(std::uint32_t spot, std::vector<Way>& plans) const;
     void plan_from_tile(std::uint32_t spot, std::vector<Way>& plans) const;
@@ -46,6 +58,7 @@ private:
     ReachGraph& graph_;
     ExplorerDef def_;
     std::size_t done_;
+    std::shared_ptr<MoverPool> movers_;
 
     /// For each spot, a bit for each side to which it need not walk.
     std::vector<std::uint8_t> settled_sides_;

@@ -35,6 +35,7 @@ public:
     /// Art with no collision behind it that is large enough to look solid.
     [[nodiscard]] std::vector<Patch> suspects() const {
         return gather<Patch>(course_, course_.art.size(), [&](std::uint32_t triangle, std::vector<Patch>& found) {
+            if (course_.is_art_solid[triangle]) return;
             const DVec3 normal = course_.art.normal(triangle);
             const bool is_floor = course_.is_walkable(normal);
             if (is_visual(triangle) && (!is_floor || is_named_like_liquid(node_of(triangle).name))) return;

@@ -2,7 +2,9 @@
 
 #include "physcore/geometry/weld.h"
 #include "physcore/math/trig.h"
+#include "physcore/mesh/acceleration_block.h"
 
+#include <numeric>
 #include <tuple>
 
 namespace pipelines::level::exploration {
@@ -13,19 +15,29 @@ namespace {
 
 /// Of a face and its double, the one that looks up stays, so that a two-sided floor counts as a floor.
 std::vector<bool> first_of_equals(const MeshGeometry& geometry) {
-    std::vector<std::tuple<Triangle, bool, std::uint32_t>> keys;
-    keys.reserve(geometry.triangles.size());
-    for (std::uint32_t k = 0; k < geometry.triangles.size(); ++k) {
-        Triangle sorted = geometry.triangles[k];
-        const auto corner = [&](int i) { return to_double(geometry.vertices[sorted[i]]); };
-        const DVec3 area = area_vector({corner(0), corner(1), corner(2)});
-        std::ranges::sort(sorted);
-        if (area != DVec3{}) keys.emplace_back(sorted, area.y < 0, k);
-    }
-    std::ranges::sort(keys);
+    // Equals have the same lowest vertex, so only the few triangles of each vertex need sorting.
+    std::vector<std::uint32_t> ends(geometry.vertices.size() + 1);
+    for (const Triangle& triangle : geometry.triangles) ++ends[std::ranges::min(triangle) + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    std::vector<std::uint32_t> by_vertex(geometry.triangles.size());
+    for (std::uint32_t k = 0; k < geometry.triangles.size(); ++k)
+        by_vertex[ends[std::ranges::min(geometry.triangles[k])]++] = k;
+
     std::vector<bool> kept(geometry.triangles.size());
-    for (std::size_t k = 0; k < keys.size(); ++k)
-        kept[std::get<2>(keys[k])] = k == 0 || std::get<0>(keys[k]) != std::get<0>(keys[k - 1]);
+    std::vector<std::tuple<std::uint64_t, bool, std::uint32_t>> keys;
+    std::uint32_t at = 0;
+    for (const std::uint32_t end : ends) {
+        for (keys.clear(); at < end; ++at) {
+            const auto [a, b, c] = geometry.triangles[by_vertex[at]];
+            const auto corner = [&](std::uint32_t vertex) { return to_double(geometry.vertices[vertex]); };
+            const DVec3 area = area_vector({corner(a), corner(b), corner(c)});
+            const std::uint64_t highest = std::max({a, b, c});
+            if (area != DVec3{}) keys.emplace_back(highest << 32 | (a ^ b ^ c), area.y < 0, by_vertex[at]);
+        }
+        std::ranges::sort(keys);
+        for (std::size_t k = 0; k < keys.size(); ++k)
+            kept[std::get<2>(keys[k])] = k == 0 || std::get<0>(keys[k]) != std::get<0>(keys[k - 1]);
+    }
     return kept;
 }
 
@@ -58,10 +70,12 @@ double Clipped::plan_area() const {
 }
 
 Result<LevelSurface> LevelSurface::build(const MeshGeometry& geometry, std::span<const std::uint32_t> owners,
-                                         Executor* executor) {
+                                         Executor* executor, const LevelSurface* twin) {
     LevelSurface surface;
-    MeshGeometry merged{.triangles = geometry.triangles};
-    merged.vertices = weld_by_position(merged.triangles, geometry.vertices);
+    if (geometry.triangles.empty()) return surface;
+    Result<MeshGeometry> welded = weld_exactly(geometry);
+    if (!welded) return fail(welded.error());
+    MeshGeometry& merged = *welded;
     const std::vector<bool> kept = first_of_equals(merged);
     surface.geometry_.vertices = std::move(merged.vertices);
     for (std::size_t k = 0; k < kept.size(); ++k) {
@@ -70,16 +84,15 @@ Result<LevelSurface> LevelSurface::build(const MeshGeometry& geometry, std::span
         surface.owners_.push_back(owners[k]);
     }
     if (surface.owners_.empty()) return surface;
-    Result<TriangleMesh> mesh = TriangleMesh::build(surface.geometry_, {.executor = executor});
+    Result<TriangleMesh> mesh =
+        twin != nullptr && twin->mesh_ && twin->geometry_ == surface.geometry_
+            ? *twin->mesh_
+            : TriangleMesh::restore(surface.geometry_, plan_without_edges(surface.geometry_, executor),
+                                    {.executor = executor});
     if (!mesh) return fail(mesh.error());
     surface.bounds_ = {to_double(mesh->bounds().low), to_double(mesh->bounds().high)};
     surface.mesh_ = std::move(*mesh);
     return surface;
-}
-
-Corners LevelSurface::corners(std::uint32_t triangle) const {
-    const auto& [a, b, c] = geometry_.triangles[triangle];
-    return {to_double(geometry_.vertices[a]), to_double(geometry_.vertices[b]), to_double(geometry_.vertices[c])};
 }
 
 std::optional<SurfaceHit> LevelSurface::ray(DVec3 origin, DVec3 direction, double reach) const {

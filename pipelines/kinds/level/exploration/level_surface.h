@@ -63,15 +63,20 @@ public:
     LevelSurface() = default;
 
     /// `owners` has one entry for each triangle. A triangle without area, or on top of an equal one, is left out.
+    /// If `twin` has the very same triangles, the two share their tree.
     [[nodiscard]] static physcore::Result<LevelSurface> build(const physcore::MeshGeometry& geometry,
                                                               std::span<const std::uint32_t> owners,
-                                                              physcore::Executor* executor);
+                                                              physcore::Executor* executor,
+                                                              const LevelSurface* twin = nullptr);
 
     [[nodiscard]] const physcore::MeshGeometry& geometry() const { return geometry_; }
     [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(owners_.size()); }
     [[nodiscard]] const DAabb& bounds() const { return bounds_; }
     [[nodiscard]] std::uint32_t owner(std::uint32_t triangle) const { return owners_[triangle]; }
-    [[nodiscard]] Corners corners(std::uint32_t triangle) const;
+    [[nodiscard]] Corners corners(std::uint32_t triangle) const {
+        const auto& [a, b, c] = geometry_.triangles[triangle];
+        return {to_double(geometry_.vertices[a]), to_double(geometry_.vertices[b]), to_double(geometry_.vertices[c])};
+    }
 
     /// Of unit length, out of the front.
     [[nodiscard]] DVec3 normal(std::uint32_t triangle) const { return normalize(area_vector(corners(triangle))); }

@@ -1,5 +1,7 @@
 #include "pipelines/kinds/level/exploration/mover.h"
 
+#include "physcore/character/movement.h"
+#include "physcore/character/recovery.h"
 #include "physcore/collision/queries.h"
 
 namespace pipelines::level::exploration {
@@ -76,30 +78,33 @@ DVec3 ground_of(const CharacterState& state) {
 }
 
 Mover::Mover(const Course& course, const CharacterDef& def)
-    : course_(course),
-      controller_(CharacterController::create(def).value()),
-      capsule_(course.kill ? capsule_of(def) : Shape{}) {}
+    : course_(course), around_(def), capsule_(course.kill ? capsule_of(def) : Shape{}) {}
 
 std::optional<CharacterState> Mover::place(DVec3 foot) {
-    const Result<CharacterState> state = controller_.place(course_.world, foot);
-    return state ? std::optional(*state) : std::nullopt;
+    return character::settle(around_, course_.world.data(), foot);
 }
 
 std::optional<Touch> Mover::overlap(DVec3 foot) {
-    const auto contact = controller_.overlap(course_.world, foot);
-    return contact && *contact ? std::optional(touch_of(**contact)) : std::nullopt;
+    around_.enter(course_.world.data());
+    const std::optional<character::Touch> touch = character::deepest_overlap(around_, foot, false);
+    return touch ? std::optional(touch_of(character::to_contact(*touch))) : std::nullopt;
+}
+
+CharacterMove Mover::tick_once(CharacterState& state, const CharacterInput& input, bool is_free) {
+    return character::advance(around_, course_.world.data(), state, input, static_cast<float>(course_.player.tick),
+                              is_free);
 }
 
 bool Mover::meets_kill_volume(DVec3 from, DVec3 to) const {
     if (!course_.kill) return false;
-    const DTransform pose{from + kUp * (controller_.definition().height / 2.0)};
+    const DTransform pose{from + kUp * (around_.def.height / 2.0)};
     return !collision::sweep(capsule_, pose, to_float(normalize(to - from, -kUp)),
                              static_cast<float>(distance(from, to)), course_.kill, {},
                              [](const collision::Hit&) { return collision::Search::kStop; });
 }
 
 bool Mover::is_over_nothing(DVec3 foot) const {
-    const double radius = controller_.definition().radius;
+    const double radius = around_.def.radius;
     const DAabb shaft{{foot.x - radius, course_.bottom - 1, foot.z - radius}, foot + DVec3{radius, radius, radius}};
     const auto is_in_reach = [&](std::uint32_t triangle) {
         Corners corners = course_.collision.corners(triangle);
@@ -112,7 +117,7 @@ bool Mover::is_over_nothing(DVec3 foot) const {
 
 void Mover::trace_fall(CharacterState state, std::vector<DVec3>& trace) {
     for (int tick = 0; tick * course_.player.tick < 1; ++tick) {
-        controller_.move(course_.world, state, {}, static_cast<float>(course_.player.tick)).value();
+        tick_once(state, {}, false);
         trace.push_back(state.foot);
     }
 }
@@ -124,6 +129,7 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
     Stick stick(player, move, start.foot);
     double highest_bump = kLeastLip * player.radius;
     bool has_left_ground = false;
+    bool is_free = false;
     int still_ticks = 0;
     int falling_ticks = 0;
     double fall_top = start.foot.y;
@@ -131,8 +137,8 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
         if (state.footing == Footing::kGround && !has_left_ground) trip.brink = touch_of(state.ground);
         const DVec3 before = state.foot;
         const CharacterInput input{stick.velocity(before), move.jump && tick == 0};
-        const CharacterMove moved =
-            controller_.move(course_.world, state, input, static_cast<float>(player.tick)).value();
+        const CharacterMove moved = tick_once(state, input, is_free);
+        is_free = !moved.stuck;
         if (trace != nullptr) trace->push_back(state.foot);
         if (moved.blocker && !has_left_ground) trip.blocker = touch_of(*moved.blocker);
         stick.after_tick(before, state, moved.blocker.has_value());
@@ -171,6 +177,17 @@ Trip Mover::go(const CharacterState& start, const Move& move, std::vector<DVec3>
     if (trip.survived() && fall_top - state.foot.y > player.max_fall) trip.ending = Ending::kFellTooFar;
     trip.fell = has_left_ground && (!trip.survived() || ground_of(state).y < trip.brink.position.y - player.step);
     return trip;
+}
+
+void MoverPool::lend(FunctionRef<void(Mover&)> task) {
+    std::unique_lock lock(mutex_);
+    if (idle_.empty()) idle_.push_back(std::make_unique<Mover>(course_, def_));
+    std::unique_ptr<Mover> mover = std::move(idle_.back());
+    idle_.pop_back();
+    lock.unlock();
+    task(*mover);
+    lock.lock();
+    idle_.push_back(std::move(mover));
 }
 
 }  // namespace pipelines::level::exploration

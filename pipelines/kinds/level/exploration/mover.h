@@ -1,6 +1,9 @@
 #pragma once
 
+#include "physcore/character/surroundings.h"
 #include "pipelines/kinds/level/exploration/course.h"
+
+#include <mutex>
 
 namespace pipelines::level::exploration {
 
@@ -71,6 +74,9 @@ public:
     Mover(const Course& course, const physcore::CharacterDef& def);
     explicit Mover(const Course& course) : Mover(course, course.level.controller) {}
 
+    /// For one that makes many moves. See `Surroundings::keep_regions`.
+    void keep_regions(std::size_t count) { around_.keep_regions(count); }
+
     /// Nothing when there is no free place near.
     [[nodiscard]] std::optional<CharacterState> place(DVec3 foot);
 
@@ -83,11 +89,26 @@ public:
 private:
     [[nodiscard]] bool meets_kill_volume(DVec3 from, DVec3 to) const;
     [[nodiscard]] bool is_over_nothing(DVec3 foot) const;
+    physcore::CharacterMove tick_once(CharacterState& state, const physcore::CharacterInput& input, bool is_free);
     void trace_fall(CharacterState state, std::vector<DVec3>& trace);
 
     const Course& course_;
-    physcore::CharacterController controller_;
+    physcore::character::Surroundings around_;
     physcore::Shape capsule_;
+};
+
+/// Lends movers to tasks, so that what one task has gathered serves the next.
+class MoverPool {
+public:
+    MoverPool(const Course& course, const physcore::CharacterDef& def) : course_(course), def_(def) {}
+
+    void lend(physcore::FunctionRef<void(Mover&)> task);
+
+private:
+    const Course& course_;
+    physcore::CharacterDef def_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Mover>> idle_;
 };
 
 }  // namespace pipelines::level::exploration

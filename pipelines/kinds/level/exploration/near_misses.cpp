@@ -198,8 +198,9 @@ std::vector<Miss> collect_misses(ReachGraph& graph, Routes& walking, std::size_t
         if (course.level.controller.*limit.field == 0) continue;
         const std::vector<Way> blocked =
             gather<Way>(course, graph.ways.size() - first_way, [&](std::uint32_t k, auto& out) {
+                if (!graph.arcs[first_way + k].is_blocked) return;
                 const Way& way = graph.ways[first_way + k];
-                if (way.blocker != kNone && way.move.push != Vec3{})
+                if (way.move.push != Vec3{})
                     limit.retry(course, {way.from, way.move, way.span}, graph.touches[way.blocker], out);
             });
 
@@ -299,9 +300,10 @@ std::optional<Defect> describe_miss(const ReachGraph& graph, Routes& walking, Ro
 }
 
 void report_misses(const ReachGraph& graph, std::vector<Miss> misses, std::vector<Defect>& defects) {
+    std::erase_if(misses, [](const Miss& miss) { return miss.share == 0; });
+    if (misses.empty()) return;
     Routes walking(graph, Routes::Gait::kWalking);
     Routes any(graph, Routes::Gait::kAny);
-    std::erase_if(misses, [](const Miss& miss) { return miss.share == 0; });
 
     // All the edges of one platform are one cause.
     std::vector<DVec3> points;

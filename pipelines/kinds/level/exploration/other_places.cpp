@@ -1,5 +1,7 @@
 #include "pipelines/kinds/level/exploration/checks.h"
 
+#include <ranges>
+
 namespace pipelines::level::exploration {
 
 using namespace physcore;
@@ -74,7 +76,7 @@ void measure_outline(const ReachGraph& graph, std::size_t first_way, Place& plac
         place.walled += wall.length;
         place.upright += wall.is_upright ? wall.length : 0;
     }
-    for (const Way& way : std::span(graph.ways).subspan(first_way)) {
+    for (const Way& way : std::views::drop(graph.ways, static_cast<std::ptrdiff_t>(first_way))) {
         if (!way.fell) continue;
         if (way.ending == Ending::kStands || way.ending == Ending::kWedged) {
             place.over_ground += way.span;
@@ -143,7 +145,8 @@ std::vector<Place> survey_places(ReachGraph& graph) {
         explorer.spread();
         place_of.resize(graph.spots.size() - known.spots, static_cast<std::uint32_t>(places.size()));
         Place& place = places.emplace_back(Place{.bounds = bounds_from(graph, first_spot)});
-        for (const Spot& spot : std::span(graph.spots).subspan(first_spot)) place.area += spot.area;
+        for (auto spot = static_cast<std::uint32_t>(first_spot); spot < graph.spots.size(); ++spot)
+            place.area += graph.area_of(spot);
         measure_outline(graph, first_way, place);
     }
     for (const FloorSample& sample : samples) {
@@ -177,7 +180,7 @@ std::vector<WallPiece> find_walls(const ReachGraph& graph, std::size_t first_way
     const PlayerMetrics& player = course.player;
     std::vector<WallPiece> walls;
     Footprint counted(player.cell);
-    for (const Way& way : std::span(graph.ways).subspan(first_way)) {
+    for (const Way& way : std::views::drop(graph.ways, static_cast<std::ptrdiff_t>(first_way))) {
         if (way.blocker == kNone || way.fell || way.move.push == physcore::Vec3{}) continue;
         const Touch& touch = graph.touches[way.blocker];
         const DVec3 foot{touch.position.x, way.from.foot.y, touch.position.z};

@@ -2,6 +2,8 @@
 
 #include "physcore/math/trig.h"
 
+#include <bit>
+
 namespace pipelines::level::exploration {
 
 using namespace physcore;
@@ -32,14 +34,18 @@ std::optional<std::pair<DVec3, DVec3>> segment_in_plan(DVec3 from, DVec3 to, con
 
 }  // namespace
 
+PlainTiles::PlainTiles(const Course& course)
+    : course_(course), flatness_(trig::cos(0.93 * course.level.controller.slope)), seen_(course.collision.size()) {}
+
 std::uint32_t PlainTiles::known_at(DVec3 ground) const {
     const Cell cell = course_.player.cell_of(ground);
     const double play = course_.player.radius / 2;
-    for (int level = 1; level <= top_level_; ++level) {
+    for (unsigned levels = levels_; levels != 0; levels &= levels - 1) {
         std::uint32_t found = kNone;
-        for (auto [entry, end] = by_square_.equal_range(cell.key(level)); entry != end; ++entry) {
-            const DAabb& box = tiles_[entry->second].box;
-            if (ground.y >= box.low.y - play && ground.y <= box.high.y + play) found = std::min(found, entry->second);
+        for (std::uint32_t tile = by_square_.find(cell, std::countr_zero(levels)); tile != kNone;
+             tile = earlier_[tile]) {
+            const DAabb& box = tiles_[tile].box;
+            if (ground.y >= box.low.y - play && ground.y <= box.high.y + play) found = tile;
         }
         if (found != kNone) return found;
     }
@@ -50,17 +56,25 @@ std::uint32_t PlainTiles::tile_at(DVec3 ground) {
     if (const std::uint32_t known = known_at(ground); known != kNone) return known;
     const double play = course_.player.radius / 2;
     const std::optional<SurfaceHit> under = course_.collision.floor(ground, play, play);
-    if (!under) return kNone;
+    return under ? tile_on(ground, under->triangle) : kNone;
+}
+
+std::uint32_t PlainTiles::tile_on(DVec3 ground, std::uint32_t triangle) {
+    const Cell cell = course_.player.cell_of(ground);
+    if (refused_.find(cell, 1) == triangle) return kNone;
     std::optional<PlainTile> largest;
     for (int level = 1; level <= kTopTileLevel; ++level) {
-        std::optional<PlainTile> tile = examine(course_.player.cell_of(ground), level, under->triangle);
+        std::optional<PlainTile> tile = examine(cell, level, triangle);
         if (!tile) break;
         largest = std::move(tile);
     }
-    if (!largest) return kNone;
+    if (!largest) {
+        refused_.at(cell, 1) = triangle;
+        return kNone;
+    }
     const auto index = static_cast<std::uint32_t>(tiles_.size());
-    by_square_.emplace(largest->corner.key(largest->level), index);
-    top_level_ = std::max(top_level_, largest->level);
+    earlier_.push_back(std::exchange(by_square_.at(largest->corner, largest->level), index));
+    levels_ |= 1U << largest->level;
     tiles_.push_back(std::move(*largest));
     return index;
 }
@@ -87,8 +101,6 @@ bool PlainTiles::is_brink(const Brink& edge) const {
 }
 
 bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle, Slab& slab) {
-    // Ground at the very limit is left to the controller.
-    const double flatness = trig::cos(0.93 * course_.level.controller.slope);
     const DAabb square = tile.box;
     DAabb ground;
     const auto enclose = [&](std::span<const DVec3> points) {
@@ -104,7 +116,7 @@ bool PlainTiles::spread(PlainTile& tile, const DAabb& margin, std::uint32_t tria
         const std::uint32_t current = queue_[next];
         const Corners corners = course_.collision.corners(current);
         const DVec3 area = area_vector(corners);
-        if (area.y * area.y < flatness * flatness * dot(area, area)) return false;
+        if (area.y * area.y < flatness_ * flatness_ * dot(area, area)) return false;
 
         // Most triangles of a large tile need no cutting.
         const bool is_whole = is_within_plan(corners, square);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "pipelines/kinds/level/exploration/course.h"
+#include "pipelines/kinds/level/exploration/square_map.h"
 
 #include <deque>
-#include <unordered_map>
 
 namespace pipelines::level::exploration {
 
@@ -34,7 +33,7 @@ struct PlainTile {
 /// Finds the largest plain tiles as the exploration comes to them, so that open ground costs next to nothing.
 class PlainTiles {
 public:
-    explicit PlainTiles(const Course& course) : course_(course), seen_(course.collision.size()) {}
+    explicit PlainTiles(const Course& course);
 
     [[nodiscard]] const PlainTile& operator[](std::uint32_t tile) const { return tiles_[tile]; }
 
@@ -55,14 +54,27 @@ private:
         double high = std::numeric_limits<double>::lowest();
     };
 
+    [[nodiscard]] std::uint32_t tile_on(DVec3 ground, std::uint32_t triangle);
     [[nodiscard]] std::optional<PlainTile> examine(Cell cell, int level, std::uint32_t triangle);
     [[nodiscard]] bool spread(PlainTile& tile, const DAabb& margin, std::uint32_t triangle, Slab& slab);
     [[nodiscard]] bool is_brink(const Brink& edge) const;
 
     const Course& course_;
+
+    /// The least `y` of a plain normal. Ground at the very limit of the slope is left to the controller.
+    double flatness_;
+
     std::deque<PlainTile> tiles_;
-    std::unordered_multimap<std::uint64_t, std::uint32_t> by_square_;
-    int top_level_ = 0;
+
+    /// The latest tile of each square, and for each tile the one before it there.
+    SquareMap by_square_;
+    std::vector<std::uint32_t> earlier_;
+
+    /// A bit for each level that has a tile.
+    unsigned levels_ = 0;
+
+    /// For the smallest squares: the triangle whose sheet was last found not to be plain there.
+    SquareMap refused_;
 
     /// A triangle belongs to the sheet under examination when its entry equals the stamp.
     std::vector<std::uint32_t> seen_;

@@ -178,14 +178,15 @@ std::vector<Way> Reach::plan_drops() {
     const std::size_t first = std::exchange(dropped_spots_, graph_.spots.size());
     std::vector<bool> has_fallen(dropped_spots_ - first);
     for (std::size_t k = jumped_ways_; k < graph_.ways.size(); ++k) {
-        const Way& way = graph_.ways[k];
-        if (way.fell && way.from.spot >= first) has_fallen[way.from.spot - first] = true;
+        const Arc& arc = graph_.arcs[k];
+        if (arc.fell && arc.from >= first) has_fallen[arc.from - first] = true;
     }
     return gather<Way>(course, has_fallen.size(), [&](std::uint32_t k, auto& found) {
         const auto index = static_cast<std::uint32_t>(first + k);
+        if (has_fallen[k] || graph_.area_of(index) > 0) return;
         const Spot& spot = graph_.spots[index];
         const DVec3 ground = ground_of(spot.state);
-        if (has_fallen[k] || spot.area > 0 || spot.state.footing != Footing::kGround) return;
+        if (spot.state.footing != Footing::kGround) return;
         if (course.collision.floor(ground, player.radius, player.step)) return;
         if (const std::optional<DVec3> middle = middle_of_opening(course, ground))
             found.push_back({{index, spot.state.foot}, {*middle}, static_cast<float>(player.cell)});
@@ -196,9 +197,9 @@ std::vector<Way> Reach::plan_jumps(const Routes& routes) {
     const std::size_t first = std::exchange(jumped_ways_, graph_.ways.size());
     if (graph_.course().player.jump == 0) return {};
     std::set<std::pair<std::uint32_t, std::uint32_t>> joined;
-    for (const Way& way : graph_.ways) {
-        if (way.to != kNone && routes.region_of(way.from.spot) != routes.region_of(way.to))
-            joined.emplace(routes.region_of(way.from.spot), routes.region_of(way.to));
+    for (const Arc& arc : graph_.arcs) {
+        if (arc.to != kNone && routes.region_of(arc.from) != routes.region_of(arc.to))
+            joined.emplace(routes.region_of(arc.from), routes.region_of(arc.to));
     }
     std::vector<Way> plans = gather<Way>(graph_.course(), jumped_ways_ - first, [&](std::uint32_t k, auto& found) {
         const Way& walk = graph_.ways[first + k];
@@ -230,9 +231,9 @@ std::vector<Way> Reach::plan_escapes(const Routes& routes) {
     constexpr int kHeadings = 12;
     const PlayerMetrics& player = graph_.course().player;
     std::vector<bool> has_exit(routes.region_count());
-    for (const Way& way : graph_.ways) {
-        const std::uint32_t region = routes.region_of(way.from.spot);
-        if (way.to == kNone || routes.region_of(way.to) != region) has_exit[region] = true;
+    for (const Arc& arc : graph_.arcs) {
+        const std::uint32_t region = routes.region_of(arc.from);
+        if (arc.to == kNone || routes.region_of(arc.to) != region) has_exit[region] = true;
     }
     std::map<std::uint32_t, std::vector<std::uint32_t>> dead_ends;
     for (std::uint32_t spot = 0; spot < graph_.spots.size(); ++spot) {

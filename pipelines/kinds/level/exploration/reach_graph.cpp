@@ -12,10 +12,10 @@ double storey_play(const PlayerMetrics& player) { return std::max(0.75 * player.
 }  // namespace
 
 std::uint32_t ReachGraph::cell_spot_at(DVec3 ground, double play, const std::vector<bool>& left_out) const {
-    const auto entry = by_cell_.find(course_.player.cell_of(ground).key());
     std::uint32_t best = kNone;
-    for (std::uint32_t spot = entry == by_cell_.end() ? kNone : entry->second; spot != kNone; spot = earlier_[spot]) {
-        const double gap = std::abs(ground_of(spots[spot].state).y - ground.y);
+    for (std::uint32_t spot = by_cell_.find(course_.player.cell_of(ground)); spot != kNone;
+         spot = storeys_[spot].earlier) {
+        const double gap = std::abs(storeys_[spot].height - ground.y);
         if (gap > play || (spot < left_out.size() && left_out[spot])) continue;
         play = gap;
         best = spot;
@@ -36,7 +36,9 @@ std::uint32_t ReachGraph::arrive(const CharacterState& state, std::uint32_t way,
     if (const std::uint32_t known = apart ? kNone : spot_at(ground); known != kNone) return known;
 
     const bool stands = state.footing == Footing::kGround;
-    const bool is_over_ground = stands && course_.collision.floor(ground, player.radius, player.radius + player.step);
+    const bool touches_below = in_plan(state.ground.position - ground) == DVec3{};
+    const bool is_over_ground =
+        stands && (touches_below || course_.collision.floor(ground, player.radius, player.radius + player.step));
     std::uint32_t tile = kNone;
     if (stands && !apart) {
         const DVec3 behind = state.ground.position + normalize(in_plan(state.ground.position - ground)) * player.cell;
@@ -51,28 +53,29 @@ std::uint32_t ReachGraph::arrive(const CharacterState& state, std::uint32_t way,
         if (tile >= by_tile_.size()) by_tile_.resize(tile + 1, kNone);
         if (by_tile_[tile] != kNone) return by_tile_[tile];
         by_tile_[tile] = index;
-        earlier_.push_back(kNone);
+        storeys_.push_back({ground.y, tiles_[tile].area});
         spots.push_back({state, way, tile, tiles_[tile].area});
         return index;
     }
     const bool counts = !apart && is_over_ground && cell_spot_at(ground, player.height, {}) == kNone;
-    earlier_.push_back(
-        apart ? kNone : std::exchange(by_cell_.try_emplace(player.cell_of(ground).key(), kNone).first->second, index));
-    spots.push_back({state, way, kNone, counts ? player.cell * player.cell : 0});
+    const double area = counts ? player.cell * player.cell : 0;
+    storeys_.push_back({ground.y, area, apart ? kNone : std::exchange(by_cell_.at(player.cell_of(ground)), index)});
+    spots.push_back({state, way, kNone, area});
     return index;
 }
 
 void ReachGraph::truncate(const Extent& kept) {
-    for (; spots.size() > kept.spots; spots.pop_back(), earlier_.pop_back()) {
+    for (; spots.size() > kept.spots; spots.pop_back(), storeys_.pop_back()) {
         const Spot& spot = spots.back();
         if (spot.tile != kNone) {
             by_tile_[spot.tile] = kNone;
             continue;
         }
-        const auto entry = by_cell_.find(course_.player.cell_of(spot.state.foot).key());
-        if (entry != by_cell_.end() && entry->second == spots.size() - 1) entry->second = earlier_.back();
+        std::uint32_t& latest = by_cell_.at(course_.player.cell_of(spot.state.foot));
+        if (latest == spots.size() - 1) latest = storeys_.back().earlier;
     }
     ways.resize(kept.ways);
+    arcs.resize(kept.ways);
     touches.resize(kept.touches);
     starts.resize(kept.starts);
 }
@@ -142,7 +145,7 @@ std::vector<Leg> ReachGraph::walk_to(const Departure& departure, const Move& mov
 
 double ReachGraph::area() const {
     double sum = 0;
-    for (const Spot& spot : spots) sum += spot.area;
+    for (const Storey& storey : storeys_) sum += storey.area;
     return sum;
 }
 

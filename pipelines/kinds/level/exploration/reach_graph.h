@@ -52,6 +52,15 @@ struct Way {
     std::uint32_t bump = kNone;
 };
 
+/// The little of a way that a search of the whole graph needs.
+struct Arc {
+    std::uint32_t from = kNone;
+    std::uint32_t to = kNone;
+    bool is_jump = false;
+    bool is_blocked = false;
+    bool fell = false;
+};
+
 /// One move from a known state, which can be made again with the same result.
 struct Leg {
     CharacterState start;
@@ -63,8 +72,12 @@ class ReachGraph {
 public:
     ReachGraph(const Course& course, PlainTiles& tiles) : course_(course), tiles_(tiles) {}
 
-    std::vector<Spot> spots;
-    std::vector<Way> ways;
+    std::deque<Spot> spots;
+
+    /// Changed only by the members below, which keep `arcs` in step.
+    std::deque<Way> ways;
+    std::vector<Arc> arcs;
+
     std::vector<Touch> touches;
 
     /// The spots at which the exploration was begun.
@@ -85,6 +98,16 @@ public:
     /// The spot of a character that came by `way`, which is added if there is none yet. With `apart`, it is added
     /// anyway, and keeps this very state.
     std::uint32_t arrive(const CharacterState& state, std::uint32_t way, bool apart = false);
+
+    void add_way(const Way& way) {
+        ways.push_back(way);
+        arcs.push_back({way.from.spot, way.to, way.move.jump, way.blocker != kNone, way.fell});
+    }
+
+    void set_end(std::size_t way, std::uint32_t spot) { ways[way].to = arcs[way].to = spot; }
+
+    /// `Spot::area`, from a list that is quicker to go through.
+    [[nodiscard]] double area_of(std::uint32_t spot) const { return storeys_[spot].area; }
 
     /// How much of each it has.
     struct Extent {
@@ -117,9 +140,18 @@ private:
     const Course& course_;
     PlainTiles& tiles_;
 
-    /// The latest spot of each cell, and for each spot the one before it there.
-    std::unordered_map<std::uint64_t, std::uint32_t> by_cell_;
-    std::vector<std::uint32_t> earlier_;
+    struct Storey {
+        /// Of the ground.
+        double height = 0;
+        double area = 0;
+
+        /// The spot before it in its cell.
+        std::uint32_t earlier = kNone;
+    };
+
+    /// One for each spot, and the latest spot of each cell.
+    std::vector<Storey> storeys_;
+    SquareMap by_cell_;
     std::vector<std::uint32_t> by_tile_;
 };
 

@@ -75,15 +75,22 @@ void join_along(std::vector<Swatch>& swatches, int axis, double play) {
         return std::tuple(s.category, s.normal == kUp, std::round(s.anchor.y / play),
                           std::round(s.box.low[across] / play), std::round(s.box.high[across] / play));
     };
-    std::ranges::stable_sort(swatches, {}, [&](const Swatch& s) { return std::pair(row(s), s.box.low[axis]); });
+    using Row = decltype(row(Swatch{}));
+    std::vector<std::tuple<Row, double, std::size_t>> order;
+    order.reserve(swatches.size());
+    for (const Swatch& swatch : swatches) order.emplace_back(row(swatch), swatch.box.low[axis], order.size());
+    std::ranges::sort(order);
     std::vector<Swatch> joined;
-    for (const Swatch& next : swatches) {
-        if (!joined.empty() && next.normal == kUp && row(next) == row(joined.back()) &&
-            std::abs(next.box.low[axis] - joined.back().box.high[axis]) < play) {
+    Row last_row;
+    for (const auto& [next_row, start, index] : order) {
+        const Swatch& next = swatches[index];
+        if (!joined.empty() && next.normal == kUp && next_row == last_row &&
+            std::abs(start - joined.back().box.high[axis]) < play) {
             joined.back().box.add(next.box);
         } else {
             joined.push_back(next);
         }
+        last_row = next_row;
     }
     swatches = std::move(joined);
 }

@@ -9,14 +9,19 @@ using namespace physcore;
 
 Routes::Routes(const ReachGraph& graph, Gait gait)
     : graph_(graph), starts_(graph.spots.size() + 2), visited_(graph.spots.size()) {
-    const auto counts = [&](const Way& way) {
-        return way.to != kNone && way.to != way.from.spot && (gait == Gait::kAny || !way.move.jump);
+    const auto counts = [&](const Arc& arc) {
+        return arc.to != kNone && arc.to != arc.from && (gait == Gait::kAny || !arc.is_jump);
     };
-    for (const Way& way : graph.ways) starts_[way.from.spot + 2] += counts(way) ? 1 : 0;
+    for (const Arc& arc : graph.arcs) starts_[arc.from + 2] += counts(arc) ? 1 : 0;
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     ways_.resize(starts_.back());
-    for (std::uint32_t k = 0; k < graph.ways.size(); ++k) {
-        if (counts(graph.ways[k])) ways_[starts_[graph.ways[k].from.spot + 1]++] = k;
+    ends_.resize(starts_.back());
+    for (std::uint32_t k = 0; k < graph.arcs.size(); ++k) {
+        const Arc& arc = graph.arcs[k];
+        if (!counts(arc)) continue;
+        const std::uint32_t at = starts_[arc.from + 1]++;
+        ways_[at] = k;
+        ends_[at] = arc.to;
     }
     find_regions();
     homes_.resize(region_count());
@@ -31,7 +36,7 @@ std::vector<bool> Routes::reached_on_foot() const {
         if (reached[spot]) continue;
         reached[spot] = true;
         for (const std::uint32_t index : ways_from(spot)) {
-            if (!graph_.ways[index].move.jump) open.push_back(graph_.ways[index].to);
+            if (const Arc& arc = graph_.arcs[index]; !arc.is_jump && !reached[arc.to]) open.push_back(arc.to);
         }
     }
     return reached;
@@ -60,7 +65,7 @@ void Routes::find_regions() {
         while (!path.empty()) {
             const std::uint32_t spot = path.back().spot;
             if (path.back().next_way < starts_[spot + 1]) {
-                const std::uint32_t next = graph_.ways[ways_[path.back().next_way++]].to;
+                const std::uint32_t next = ends_[path.back().next_way++];
                 if (order[next] == kNone) {
                     enter(next);
                 } else if (regions_[next] == kNone) {
@@ -74,13 +79,13 @@ void Routes::find_regions() {
             areas_.push_back(0);
             for (; regions_[spot] == kNone; open.pop_back()) {
                 regions_[open.back()] = region_count() - 1;
-                areas_.back() += graph_.spots[open.back()].area;
+                areas_.back() += graph_.area_of(open.back());
             }
         }
     }
 }
 
-void Routes::search(const Departure& from, double limit, FunctionRef<double(DVec3)> ahead,
+void Routes::search(const Departure& from, double limit, double greed, FunctionRef<double(DVec3)> ahead,
                     FunctionRef<bool(std::uint32_t, double)> visit) {
     // A tile is crossed from where it was entered, so each entry remembers the way that it came by.
     using Entry = std::tuple<double, std::uint32_t, double>;
@@ -90,15 +95,16 @@ void Routes::search(const Departure& from, double limit, FunctionRef<double(DVec
     while (!queue.empty()) {
         const auto [estimate, came_by, travelled] = queue.top();
         queue.pop();
-        const std::uint32_t spot = came_by == kNone ? from.spot : graph_.ways[came_by].to;
+        const std::uint32_t spot = came_by == kNone ? from.spot : graph_.arcs[came_by].to;
         if (std::exchange(visited_[spot], stamp_) == stamp_) continue;
         if (!visit(spot, estimate)) return;
         const DVec3 here = came_by == kNone ? from.foot : graph_.ways[came_by].end;
         for (const std::uint32_t index : ways_from(spot)) {
+            if (visited_[graph_.arcs[index].to] == stamp_) continue;
             const Way& way = graph_.ways[index];
-            if (visited_[way.to] == stamp_) continue;
             const double total = travelled + plan_distance(here, way.is_link ? way.from.foot : way.end);
-            if (total + ahead(way.end) <= limit) queue.emplace(total + ahead(way.end), index, total);
+            if (const double rest = ahead(way.end); total + rest <= limit)
+                queue.emplace(total + greed * rest, index, total);
         }
     }
 }
@@ -107,19 +113,33 @@ double Routes::length_between(const Departure& from, const Departure& to, double
     double found = std::numeric_limits<double>::infinity();
     if (region_of(to.spot) > region_of(from.spot)) return found;
     const auto ahead = [&](DVec3 point) { return plan_distance(point, to.foot); };
-    search(from, limit, ahead, [&](std::uint32_t spot, double estimate) {
+    search(from, limit, 1, ahead, [&](std::uint32_t spot, double estimate) {
         if (spot == to.spot) found = estimate;
         return spot != to.spot;
     });
     return found;
 }
 
+bool Routes::is_within(const Departure& from, const Departure& to, double limit) {
+    constexpr double kGreed = 4;
+    constexpr int kMostGreedySpots = 300;
+    if (region_of(to.spot) > region_of(from.spot)) return false;
+    bool is_found = false;
+    int count = 0;
+    const auto ahead = [&](DVec3 point) { return plan_distance(point, to.foot); };
+    search(from, limit, kGreed, ahead, [&](std::uint32_t spot, double) {
+        is_found = spot == to.spot;
+        return !is_found && ++count < kMostGreedySpots;
+    });
+    return is_found || length_between(from, to, limit) <= limit;
+}
+
 double Routes::area_within(const Departure& from, double limit) {
     double sum = 0;
     search(
-        from, limit, [](DVec3) { return 0.0; },
+        from, limit, 1, [](DVec3) { return 0.0; },
         [&](std::uint32_t spot, double) {
-            sum += std::min(graph_.spots[spot].area, limit * limit);
+            sum += std::min(graph_.area_of(spot), limit * limit);
             return true;
         });
     return sum;

@@ -31,6 +31,9 @@ public:
     /// on a diagonal they are up to 41% longer than need be.
     [[nodiscard]] double length_between(const Departure& from, const Departure& to, double limit);
 
+    /// Whether there is a route within `limit`. It is quicker, since any will do.
+    [[nodiscard]] bool is_within(const Departure& from, const Departure& to, double limit);
+
     /// Of the spots that a route no longer than `limit` leads to.
     [[nodiscard]] double area_within(const Departure& from, double limit);
 
@@ -38,12 +41,16 @@ private:
     void find_regions();
 
     /// Visits spots in the order of their distance plus `ahead`, until that passes `limit` or `visit` returns false.
-    void search(const Departure& from, double limit, physcore::FunctionRef<double(DVec3)> ahead,
+    /// With a `greed` over 1 it heads for the goal instead, and the routes that it finds may not be the shortest.
+    void search(const Departure& from, double limit, double greed, physcore::FunctionRef<double(DVec3)> ahead,
                 physcore::FunctionRef<bool(std::uint32_t, double)> visit);
 
     const ReachGraph& graph_;
     std::vector<std::uint32_t> starts_;
     std::vector<std::uint32_t> ways_;
+
+    /// Where each of `ways_` leads.
+    std::vector<std::uint32_t> ends_;
     std::vector<std::uint32_t> regions_;
     std::vector<double> areas_;
     std::vector<bool> homes_;

@@ -1,6 +1,8 @@
 #include "pipelines/geometry/solid/topology.h"
 #include "pipelines/kinds/level/exploration/reach.h"
 
+#include <unordered_set>
+
 namespace pipelines::level::exploration {
 
 using namespace physcore;
@@ -56,18 +58,18 @@ public:
 
     /// Between two known places that are a long walk apart.
     void read_bridges(Routes& walking, std::vector<Shortcut>& found) {
-        std::set<std::pair<std::uint32_t, std::uint32_t>> tried;
+        std::unordered_set<std::uint64_t> tried;
         for (std::size_t k = known_ways_; k < graph_.ways.size(); ++k) {
             const Way& way = graph_.ways[k];
             if (way.to == kNone) continue;
             const Departure landing = graph_.departure_near(way.to, way.end);
             const Departure from = root_of(way.from);
             const Departure to = root_of(landing);
-            if (from.spot == to.spot || !tried.emplace(from.spot, to.spot).second) continue;
+            if (from.spot == to.spot || !tried.insert(std::uint64_t{from.spot} << 32 | to.spot).second) continue;
             const auto area_at = [&](const Departure& end) { return walking.area_of(walking.region_of(end.spot)); };
             if (std::min(area_at(from), area_at(to)) < least_cut_off(player_)) continue;
             const double limit = 2 * distance(from.foot, to.foot) + long_detour(player_);
-            if (walking.length_between(from, to, limit) <= limit) continue;
+            if (walking.is_within(from, to, limit)) continue;
 
             const auto never = [](std::uint32_t) { return false; };
             Shortcut shortcut = trace_back(way.from, never);

@@ -108,6 +108,7 @@ private:
 void check_way(const ReachGraph& graph, std::uint32_t index, std::vector<Lip>& found) {
     const Course& course = graph.course();
     const Way& way = graph.ways[index];
+    if (way.bump == kNone && way.blocker == kNone) return;
     const Spot& spot = graph.spots[way.from.spot];
     if (way.move.jump || way.is_link || spot.tile != kNone || spot.state.footing != Footing::kGround) return;
     if (spot.state.ground.surface_normal.y < course.player.flatness) return;

@@ -88,7 +88,8 @@ void find_shut_in_spawn(const ReachGraph& graph, std::vector<Defect>& defects) {
          .walk = {{start, {start.foot + heading * (3 * course.player.height)}}}});
 }
 
-std::optional<Start> find_start(const Course& course, PlainTiles& tiles, std::vector<Defect>& defects) {
+std::optional<Start> find_start(Explorer& explorer, std::vector<Defect>& defects) {
+    const Course& course = explorer.graph().course();
     std::optional<SpawnFault> fault;
     Leg first;
     if (course.level.spawn) {
@@ -97,10 +98,10 @@ std::optional<Start> find_start(const Course& course, PlainTiles& tiles, std::ve
         first.start = mover.place(spawn).value_or(CharacterState{.foot = spawn});
         first.move = {first.start.foot};
         const Trip trip = mover.go(first.start, first.move);
-        fault = judge_spawn(course, tiles, spawn, trip);
+        fault = judge_spawn(course, explorer.graph().tiles(), spawn, trip);
         if (!fault) return Start{trip.end, false};
     }
-    const std::optional<WalkableArea> largest = largest_walkable_area(course, tiles);
+    const std::optional<WalkableArea> largest = largest_walkable_area(explorer);
     if (fault) {
         const DVec3 spawn = *course.level.spawn - course.asset.origin;
         const DAabb& bounds = course.collision.bounds();
@@ -122,7 +123,7 @@ std::optional<Start> find_start(const Course& course, PlainTiles& tiles, std::ve
              .area = std::numeric_limits<double>::infinity(),
              .walk = {first}});
     }
-    return largest ? std::optional(Start{largest->middle, true}) : std::nullopt;
+    return largest ? std::optional(Start{largest->middle, true, largest->walked}) : std::nullopt;
 }
 
 }  // namespace pipelines::level::exploration

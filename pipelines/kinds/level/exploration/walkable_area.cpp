@@ -121,18 +121,25 @@ std::optional<FloorSample> sample_floor(const Course& course, Mover& mover, cons
 }
 
 std::optional<WalkableArea> largest_walkable_area(const Course& course, PlainTiles& tiles) {
-    std::vector<WeighedSample> samples = sample_floors(course);
+    ReachGraph graph(course, tiles);
+    Explorer explorer(graph, {course.level.controller});
+    return largest_walkable_area(explorer);
+}
+
+std::optional<WalkableArea> largest_walkable_area(Explorer& explorer) {
+    ReachGraph& graph = explorer.graph();
+    std::vector<WeighedSample> samples = sample_floors(graph.course());
     const auto weigh = [&](auto end) {
         return std::accumulate(samples.begin(), end, 0.0,
                                [](double sum, const WeighedSample& s) { return sum + s.weight; });
     };
 
     // Without falls, the areas that it walks do not overlap.
-    ReachGraph graph(course, tiles);
-    Explorer explorer(graph, {course.level.controller, false});
+    explorer.forbid_falls();
     std::optional<WalkableArea> best;
     double best_weight = 0;
     while (weigh(samples.end()) > best_weight && graph.spots.size() <= kMaxSpots) {
+        const bool is_first = graph.spots.empty();
         graph.arrive(samples.front().state, kNone);
         auto others = samples.begin() + 1;
 
@@ -148,6 +155,7 @@ std::optional<WalkableArea> largest_walkable_area(const Course& course, PlainTil
         if (weigh(others) > best_weight) {
             best_weight = weigh(others);
             best = describe_area({samples.begin(), others});
+            if (is_first) best->walked = graph.extent();
         }
         samples.erase(samples.begin(), others);
     }
