@@ -113,7 +113,7 @@ void Explorer::attempt(std::span<const Way> plans) {
     constexpr std::size_t kRound = 128 * kBatch;
 
     // Enough for the front of the exploration, several times over.
-    const auto regions = static_cast<std::size_t>(256 + 5 * std::sqrt(static_cast<double>(graph_.spots.size())));
+    const auto regions = static_cast<std::size_t>(256 + 10 * std::sqrt(static_cast<double>(graph_.spots.size())));
     std::vector<Trip> trips;
     for (; !plans.empty(); plans = plans.subspan(trips.size())) {
         trips.resize(std::min(plans.size(), kRound));

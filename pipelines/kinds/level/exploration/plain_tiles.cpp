@@ -55,13 +55,19 @@ std::uint32_t PlainTiles::known_at(DVec3 ground) const {
 std::uint32_t PlainTiles::tile_at(DVec3 ground) {
     if (const std::uint32_t known = known_at(ground); known != kNone) return known;
     const double play = course_.player.radius / 2;
+
+    // Ground that was not plain for one cell of a square is left to the controller in the others too.
+    if (const std::uint32_t refused = refused_.find(course_.player.cell_of(ground), 1); refused != kNone) {
+        const Corners corners = course_.collision.corners(refused);
+        const DVec3 area = area_vector(corners);
+        if (std::abs(dot(area, ground - corners[0])) < std::abs(area.y) * play / 8) return kNone;
+    }
     const std::optional<SurfaceHit> under = course_.collision.floor(ground, play, play);
     return under ? tile_on(ground, under->triangle) : kNone;
 }
 
 std::uint32_t PlainTiles::tile_on(DVec3 ground, std::uint32_t triangle) {
     const Cell cell = course_.player.cell_of(ground);
-    if (refused_.find(cell, 1) == triangle) return kNone;
     std::optional<PlainTile> largest;
     for (int level = 1; level <= kTopTileLevel; ++level) {
         std::optional<PlainTile> tile = examine(cell, level, triangle);
