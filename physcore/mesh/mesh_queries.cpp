@@ -13,12 +13,13 @@ namespace {
 
 // These three run inside the AVX2 kernels. GCC would call them without clearing the upper lanes, which stalls SSE code.
 
-PHYSCORE_INLINE MeshHit make_hit(const MeshData& mesh, const MeshRay& ray, std::uint32_t source, float distance,
-                                 DVec3 area) {
-    const double size_squared = dot(area, area);
+PHYSCORE_INLINE Vec3 unit_normal(const MeshRay& ray, const RayCrossing& crossing) {
+    const double size_squared = dot(crossing.normal, crossing.normal);
     // A triangle with no area can be hit where it fills a crack that rounding has opened.
-    const Vec3 normal = size_squared > 0 ? to_float(area * (1 / std::sqrt(size_squared))) : -ray.direction;
-    return {distance, normal, source, mesh.material(source)};
+    if (size_squared == 0) return -ray.direction;
+
+    // The root and the division do not wait for each other.
+    return to_float(crossing.normal * (std::sqrt(size_squared) * (1 / size_squared)));
 }
 
 PHYSCORE_INLINE MeshTriangle unpack(const MeshData& mesh, const StoredTriangle& triangle) {
@@ -86,7 +87,8 @@ bool TriangleMesh::raycast_any(const MeshRay& ray) const {
 
 bool TriangleMesh::raycast(const MeshRay& ray, FunctionRef<float(const MeshHit&)> on_hit) const {
     return !is_usable(ray) || for_each_crossing(*data_, ray, [&](const RayCrossing& crossing) {
-        return on_hit(make_hit(*data_, ray, crossing.triangle.source(), crossing.distance, crossing.normal));
+        const std::uint32_t source = crossing.triangle.source();
+        return on_hit({crossing.distance, unit_normal(ray, crossing), source, data_->material(source)});
     });
 }
 

@@ -38,17 +38,18 @@ std::optional<MeshHit> find_closest(const MeshData& mesh, const MeshRay& ray) {
     };
     const std::uint64_t no_hit = rank(limit, ~std::uint32_t{0});
     std::uint64_t best = no_hit;
-    DVec3 normals[2];
+    Vec3 normals[2];
     walk_tree<kMidphase>(mesh, cast, limit, [&](PacketView packet) {
         test(packet, 0.0f, [&](const RayCrossing& crossing) {
             const std::uint64_t found = rank(crossing.distance, crossing.triangle.source());
-            normals[found < best] = crossing.normal;
+            normals[found < best] = unit_normal(ray, crossing);
             best = std::min(best, found);
         });
         limit = std::bit_cast<float>(static_cast<std::uint32_t>(best >> 32));
     });
     if (best == no_hit) return std::nullopt;
-    return make_hit(mesh, ray, static_cast<std::uint32_t>(best), limit, normals[1]);
+    const auto source = static_cast<std::uint32_t>(best);
+    return MeshHit{limit, normals[1], source, mesh.material(source)};
 }
 
 template <Midphase kMidphase, class OnTriangle>

@@ -109,7 +109,12 @@ PHYSCORE_INLINE void walk_bvh(const MeshData& mesh, const MeshCast& cast, const 
             Entries8 low;
             Entries8 high;
             slabs.cross(node, limit, low, high);
-            if (bits(low.missed & high.missed) != 0xff) {
+            const unsigned slots = (bits(low.missed) | bits(high.missed) << 8) ^ 0xffff;
+            if (slots != 0) {
+                if ((slots & (slots - 1)) == 0) {
+                    next = node.children[std::countr_zero(slots)];
+                    continue;
+                }
                 Queue16 children(low.distance, low.missed, high.distance, high.missed);
                 next = node.children[children.pop() & 15];
                 top->later = children;
