@@ -58,11 +58,21 @@ MeshAcceleration write_acceleration(const MeshData& mesh) {
     write_array(edges, block.bytes);
     write_array(order, block.bytes);
     if (mesh.midphase == Midphase::kBvh) {
-        write_array(slots_of(mesh.bvh), block.bytes);
+        write_array(slots_of(mesh.bvh, mesh.triangles), block.bytes);
     } else {
         write_array(mesh.bsp.nodes, block.bytes);
-        write_array(leaf_sizes_of(mesh.bsp), block.bytes);
+        write_array(leaf_sizes_of(mesh.bsp, mesh.triangles), block.bytes);
     }
+    return block;
+}
+
+MeshAcceleration plan_without_edges(const MeshGeometry& geometry, Executor* executor) {
+    const BvhLayout layout = plan_bvh(geometry, executor);
+    MeshAcceleration block{Midphase::kBvh, kAccelerationVersion};
+    write_array(std::vector{Closure::kOpen}, block.bytes);
+    write_array(EdgeFlags(geometry.triangles.size()), block.bytes);
+    write_array(layout.order, block.bytes);
+    write_array(layout.slots, block.bytes);
     return block;
 }
 
