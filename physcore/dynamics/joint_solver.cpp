@@ -1,6 +1,7 @@
 #include "physcore/dynamics/joint_solver.h"
 
 #include "physcore/geometry/axes.h"
+#include "physcore/simd/target.h"
 
 #include <algorithm>
 
@@ -26,11 +27,11 @@ JointEnd moved_end(const JointEnd& start, const BodyMotion& motion, const BodyIn
 
 }  // namespace
 
-double JointSolver::Velocities::along(const Jacobian& row) const {
+PHYSCORE_INLINE double JointSolver::Velocities::along(const Jacobian& row) const {
     return row.speed(linear_b - linear_a, angular_a, angular_b);
 }
 
-void JointSolver::Velocities::add(const Velocities& response, double impulse) {
+PHYSCORE_INLINE void JointSolver::Velocities::add(const Velocities& response, double impulse) {
     linear_a += response.linear_a * impulse;
     angular_a += response.angular_a * impulse;
     linear_b += response.linear_b * impulse;
@@ -125,7 +126,15 @@ void JointSolver::factor_lock(int row, double noise) {
 }
 
 /// The impulses that would give the locked rows these speeds.
-JointSolver::LockValues JointSolver::lock_impulses_for(LockValues speeds) const {
+PHYSCORE_INLINE JointSolver::LockValues JointSolver::lock_impulses_for(LockValues speeds) const {
+    if (rows_.lock_count == 3) {
+        // A ball joint, as most of a ragdoll's are, is worth doing without the loops.
+        const double y = speeds[1] - factors_[1][0] * speeds[0];
+        speeds[2] = (speeds[2] - factors_[2][0] * speeds[0] - factors_[2][1] * y) * factors_[2][2];
+        speeds[1] = y * factors_[1][1] - factors_[2][1] * speeds[2];
+        speeds[0] = speeds[0] * factors_[0][0] - factors_[1][0] * speeds[1] - factors_[2][0] * speeds[2];
+        return speeds;
+    }
     for (int row = 0; row < rows_.lock_count; ++row) {
         for (int column = 0; column < row; ++column) speeds[row] -= factors_[row][column] * speeds[column];
     }
@@ -180,8 +189,8 @@ void JointSolver::solve_locks(Velocities& velocities, bool push, const JointCont
 }
 
 /// What the row's accumulated impulse should be, before its bounds.
-double JointSolver::wanted_impulse(int index, const Velocities& velocities, bool push,
-                                   const JointContext& context) const {
+PHYSCORE_INLINE double JointSolver::wanted_impulse(int index, const Velocities& velocities, bool push,
+                                                   const JointContext& context) const {
     const BoundedRow& row = rows_.bounded[index];
     const double mass = couplings_[index].mass;
     const double impulse = joint_->bounded_impulses[index];
@@ -216,7 +225,7 @@ JointSolver::Spring JointSolver::spring(int index, double substep) const {
     return {-substep * stiffness * row.error, substep * (row.damping * scale + implicit_share * substep * stiffness)};
 }
 
-void JointSolver::set_bounded_impulse(int index, double impulse, Velocities& velocities) {
+PHYSCORE_INLINE void JointSolver::set_bounded_impulse(int index, double impulse, Velocities& velocities) {
     const double change = impulse - joint_->bounded_impulses[index];
     if (change == 0) return;
     joint_->bounded_impulses[index] = impulse;

@@ -23,7 +23,8 @@ CookedAsset edited(CookedAsset asset, const std::function<void(CookedFracture&)>
 
 CookedAsset with_auto_strength(const CookedAsset& asset) {
     return edited(asset, [&](CookedFracture& fracture) {
-        must(pipelines::destructible::set_bond_strengths(asset, fracture, formats::Settings{}));
+        must(pipelines::destructible::set_bond_strengths(asset, fracture, formats::Settings{},
+                                                         std::vector<bool>(fracture.pieces.size())));
     });
 }
 
