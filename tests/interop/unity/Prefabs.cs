@@ -154,6 +154,32 @@ static class Prefabs
         Expect(ByPiece().Zip(intact, Plain.Vector3.Distance).Max() < 1e-5, "a piece has jumped");
     }
 
+    public static void TestABlowGoesToThePieceWhoseShapesHoldIt()
+    {
+        // Just inside a piece's corner, the centre of a neighbour is often nearer than its own.
+        Breakable.Piece[] pieces = Import("wall").GetComponent<Breakable>().pieces;
+        for (int index = 0; index < pieces.Length; index++)
+        {
+            pieces[index].shapes.SetActive(true);
+            foreach (MeshCollider hull in pieces[index].shapes.GetComponentsInChildren<MeshCollider>())
+            {
+                Vector3[] corners = hull.sharedMesh.vertices;
+                Vector3 middle = corners.Aggregate((a, b) => a + b) * (1f / corners.Length);
+                foreach (Vector3 corner in corners)
+                {
+                    Vector3 inside = hull.transform.TransformPoint(corner * 0.9f + middle * 0.1f);
+                    Breakable fresh = Import("wall").GetComponent<Breakable>();
+                    float needed = fresh.bonds.Where(bond => bond.a == index || bond.b == index).Sum(bond => bond.strength) / 60;
+                    fresh.Strike(inside, 1.001f * needed);
+                    Expect(!fresh.gameObject.GetComponentsInChildren<MeshCollider>().Any(held => held.transform.parent.parent == fresh.pieces[index].node)
+                        && !fresh.intactShapes.activeSelf, $"piece {index} holds");
+                }
+            }
+            Expect(pieces[index].GapTo(pieces[index].node.position) < 0, "a centre lies outside its piece");
+        }
+        Near(pieces.Min(piece => piece.GapTo(new Vector3(-3, 1, 0.6f))), 0.5, 1e-3);
+    }
+
     public static void TestCurtainsHangFromTheirTopAndAreDrawnOnce()
     {
         GameObject curtains = Import("cloth");

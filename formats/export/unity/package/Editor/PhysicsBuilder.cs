@@ -2,6 +2,7 @@ using System.Linq;
 using Physcook.Core;
 using UnityEditor.AssetImporters;
 using UnityEngine;
+using Plain = System.Numerics;
 #if UNITY_6000_0_OR_NEWER
 using Surface = UnityEngine.PhysicsMaterial;
 using SurfaceCombine = UnityEngine.PhysicsMaterialCombine;
@@ -140,8 +141,16 @@ namespace Physcook.Editor
                 node = art.Nodes[piece.Node],
                 shapes = AddShapes("Collision", art.Nodes[piece.Node], piece.Body, false),
                 mass = piece.Body.Mass,
+                solids = piece.Body.Shapes.Select(MakeSolid).ToArray(),
             }).ToArray();
             foreach (Breakable.Piece piece in breakable.pieces) piece.shapes.SetActive(false);
+        }
+
+        Solid MakeSolid(ShapePlan shape)
+        {
+            if (shape.Type != "hull" && shape.Type != "mesh") return Solid.Around(shape, new Plain.Vector3[0], new int[0]);
+            Mesh mesh = art.CollisionMesh(shape.Mesh);
+            return Solid.Around(shape, mesh.vertices.Select(v => new Plain.Vector3(v.x, v.y, v.z)).ToArray(), mesh.triangles);
         }
 
         void AddRagdoll(RagdollPlan source)

@@ -16,6 +16,16 @@ namespace Physcook
             public Transform node;
             public GameObject shapes;
             public float mass;
+
+            /// <summary>The same shapes, in the frame of `node`.</summary>
+            public Solid[] solids;
+
+            /// <summary>By its shapes, since the centre of a frame lies in its pane.</summary>
+            public float GapTo(Vector3 point)
+            {
+                Vector3 local = node.InverseTransformPoint(point);
+                return solids.Select(solid => solid.Gap(local.x, local.y, local.z)).DefaultIfEmpty(local.magnitude).Min();
+            }
         }
 
         [Tooltip("The collision of the whole object, which gives way to the pieces' own at the first break.")]
@@ -36,7 +46,7 @@ namespace Physcook
             graph ??= new BondGraph(bonds);
             own ??= Enumerable.Range(0, pieces.Length).ToList();
             own.RemoveAll(piece => pieces[piece].node == null);
-            bool breaks = graph.Strike(own.OrderBy(piece => (pieces[piece].node.position - point).magnitude), impulse);
+            bool breaks = graph.Strike(own.OrderBy(piece => pieces[piece].GapTo(point)), impulse);
             return breaks ? Split() : Array.Empty<Rigidbody>();
         }
 
