@@ -15,6 +15,10 @@ const LEAST_BLOW_SPEED: float = 0.4
 ## Godot reports only so many contacts, and those with the floor must not crowd out a blow.
 const CONTACTS_OF_SHAPE: int = 12
 const MOST_CONTACTS: int = 2048
+## The search for the nearest point of a hull takes a handful of steps.
+const MOST_HULL_STEPS: int = 32
+## A loose convex piece collides as this share of its size. At full size, shards wedge each other in their frame.
+const LOOSE_SIZE: float = 0.98
 
 ## Multiplies the strength of every bond.
 @export_range(0.01, 100.0, 0.01, "or_greater", "exp") var strength_scale: float = 1.0
@@ -244,7 +248,7 @@ func _take_blow(fragment: Fragment, state: PhysicsDirectBodyState3D, blow: Blow)
 	var local: Vector3 = _pose_before(state).affine_inverse() * blow.point
 	var leaf: int = _nearest_leaf(fragment, local)
 	var swept: Vector3 = state.transform.affine_inverse() * blow.point
-	if 2.0 * _gap_to(_nearest_leaf(fragment, swept), swept) < _gap_to(leaf, local):
+	if 2.0 * _misfit(_nearest_leaf(fragment, swept), swept) < _misfit(leaf, local):
 		local = swept
 		leaf = _nearest_leaf(fragment, local)
 	var parties: Array[Party] = []
@@ -287,21 +291,99 @@ func _pose_before(state: PhysicsDirectBodyState3D) -> Transform3D:
 	return Transform3D(back * state.transform.basis, center - back * state.center_of_mass)
 
 
-## From the bounds, and a little from the centre to choose among bounds that overlap.
-func _gap_to(leaf: int, point: Vector3) -> float:
-	var within: Vector3 = point.clamp(piece_corners[2 * leaf], piece_corners[2 * leaf + 1])
-	return point.distance_to(within) + 0.1 * point.distance_to(piece_centers[leaf])
+## How badly a point fits as a contact with a leaf. The share of the centre outweighs an error of a few millimetres.
+func _misfit(leaf: int, point: Vector3) -> float:
+	return _gap_to(leaf, point) + 0.1 * point.distance_to(piece_centers[leaf])
 
 
+## By its shapes, since the bounds of a frame, or of a crate's corner, also hold what lies within it.
 func _nearest_leaf(fragment: Fragment, point: Vector3) -> int:
+	# No leaf is nearer than its bounds, so most need no closer look.
+	var by_bounds: Array[Vector2] = []
+	for leaf: int in fragment.leaves:
+		by_bounds.append(Vector2(_gap_to_bounds(leaf, point), leaf))
+	by_bounds.sort()
 	var nearest: int = fragment.leaves[0]
 	var least: float = INF
-	for leaf: int in fragment.leaves:
-		var gap: float = _gap_to(leaf, point)
+	for entry: Vector2 in by_bounds:
+		if entry.x >= least:
+			break
+		var leaf: int = int(entry.y)
+		# The centre decides among shapes that overlap.
+		var gap: float = _gap_to(leaf, point) + 0.001 * point.distance_to(piece_centers[leaf])
 		if gap < least:
 			least = gap
 			nearest = leaf
 	return nearest
+
+
+func _gap_to_bounds(leaf: int, point: Vector3) -> float:
+	return point.distance_to(point.clamp(piece_corners[2 * leaf], piece_corners[2 * leaf + 1]))
+
+
+## From the nearest of its shapes, and zero inside one.
+func _gap_to(leaf: int, point: Vector3) -> float:
+	var least: float = INF
+	for index: int in range(piece_first_shapes[leaf], piece_first_shapes[leaf + 1]):
+		least = minf(least, _gap_to_shape(shapes[index], shape_poses[index].affine_inverse() * point))
+	return maxf(least, 0.0) if least < INF else _gap_to_bounds(leaf, point)
+
+
+## The engine answers only for shapes that are in the world, and a leaf's are not until it is loose.
+static func _gap_to_shape(shape: Shape3D, point: Vector3) -> float:
+	if shape is BoxShape3D:
+		return (point.abs() - (shape as BoxShape3D).size / 2.0).maxf(0.0).length()
+	if shape is SphereShape3D:
+		return point.length() - (shape as SphereShape3D).radius
+	if shape is CapsuleShape3D:
+		var capsule: CapsuleShape3D = shape
+		var reach: float = capsule.height / 2.0 - capsule.radius
+		return point.distance_to(Vector3.UP * clampf(point.y, -reach, reach)) - capsule.radius
+	if shape is ConvexPolygonShape3D:
+		return _gap_to_hull(Transform3D(Basis(), -point) * (shape as ConvexPolygonShape3D).points)
+	return INF
+
+
+## From the origin, by the GJK algorithm: a triangle of the corners steps towards it for as long as that brings it nearer.
+static func _gap_to_hull(corners: PackedVector3Array) -> float:
+	var triangle: PackedVector3Array = [corners[0], corners[0], corners[0]]
+	var nearest: Vector3 = corners[0]
+	var gap: float = 0.0
+	for _step: int in MOST_HULL_STEPS:
+		var toward: Vector3 = nearest.normalized()
+		var foremost: Vector3 = corners[0]
+		for corner: Vector3 in corners:
+			if corner.dot(toward) < foremost.dot(toward):
+				foremost = corner
+		# The whole hull lies beyond this plane. With the origin inside, no plane parts them, and the gap stays zero.
+		gap = maxf(gap, foremost.dot(toward))
+		var before: PackedVector3Array = triangle
+		var has_moved: bool = false
+		for side: int in 3:
+			var tried: PackedVector3Array = [foremost, before[side], before[(side + 1) % 3]]
+			var found: Vector3 = _nearest_on_triangle(tried)
+			if found.length_squared() < nearest.length_squared():
+				nearest = found
+				triangle = tried
+				has_moved = true
+		if not has_moved:
+			break
+	return gap
+
+
+## To the origin. The triangle may have no area.
+static func _nearest_on_triangle(corners: PackedVector3Array) -> Vector3:
+	var normal: Vector3 = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalized()
+	var nearest: Vector3 = corners[0]
+	var is_over_face: bool = true
+	for side: int in 3:
+		var from: Vector3 = corners[side]
+		var to: Vector3 = corners[(side + 1) % 3]
+		is_over_face = is_over_face and from.cross(to - from).dot(normal) > 0.0
+		var on_edge: Vector3 = Geometry3D.get_closest_point_to_segment(Vector3.ZERO, from, to)
+		if on_edge.length_squared() < nearest.length_squared():
+			nearest = on_edge
+	return normal * normal.dot(corners[0]) if is_over_face else nearest
 
 
 func _impulse_to_free(leaf: int) -> float:
@@ -466,3 +548,6 @@ func _add_colliders(fragment: Fragment) -> void:
 			collider.transform = shape_poses[index]
 			fragment.body.add_child(collider)
 			fragment.colliders.append(collider)
+	if fragment.colliders.size() == 1 and not fragment.is_anchored:
+		var only: CollisionShape3D = fragment.colliders[0]
+		only.transform = only.transform.scaled(Vector3.ONE * LOOSE_SIZE).translated(fragment.center * (1.0 - LOOSE_SIZE))
