@@ -2,6 +2,7 @@
 
 #include "formats/cooked/fracture.h"
 #include "formats/cooked/phys_file.h"
+#include "formats/text/json.h"
 #include "tests/cli/studio.h"
 
 #include <fmt/core.h>
@@ -235,6 +236,17 @@ TEST_F(Breaks, AWindowsPaneShattersAndItsFrameStaysWhole) {
     // Nothing says that this is glass.
     cut("panel.glb", windows[2]);
     EXPECT_FALSE(notes("glass"));
+}
+
+TEST_F(Breaks, ABallGoesThroughAThickPane) {
+    const Model window{{"A", frame_of(0.1, 0.3)}, {"B", box({1.04, 1.04, 0.1}, {0, 2, 0}), {"Glass"}}};
+    cut("window.glb", window, "--set body.motion=static");
+    folder_.write("shot.json", R"({"seconds": 0.6, "bodies": [
+        {"shape": {"sphere": 0.15}, "mass": 100, "position": [0.05, 2.05, 1], "velocity": [0, 0, -14]},
+        {"asset": "out/assets/window.glb.phys"}]})");
+    ASSERT_EQ(physcook("simulate shot.json -o shot").status, 0);
+    const auto results = formats::Json::parse(read_text(folder_.path() / "shot/simulation.json"));
+    EXPECT_LT(results["bodies"][0]["position"][2].get<double>(), -1);
 }
 
 TEST_F(Breaks, AGlazedWallBreaksTooButItsGlassFirst) {

@@ -110,13 +110,25 @@ void note_unused_cut_settings(const formats::Settings& settings, const cutting::
         note("fracture.center", "radial", std::ranges::any_of(tree.pieces, &cutting::TreePiece::is_pane));
 }
 
+/// Shards that fit their frame exactly wedge in it, and would throw back what broke them.
+void give_clearance(physcore::ConvexHull& shard) {
+    constexpr float kScale = 0.97f;
+    physcore::Vec3 middle;
+    for (const physcore::Vec3 vertex : shard.vertices) middle += vertex / static_cast<float>(shard.vertices.size());
+    for (physcore::Vec3& vertex : shard.vertices) vertex = lerp(middle, vertex, kScale);
+    for (physcore::Plane& plane : shard.planes)
+        plane.offset += (1 - kScale) * (dot(plane.normal, middle) - plane.offset);
+}
+
 Result<formats::CookedPiece> cook_piece(CookContext& work, const Fracture& cut, std::size_t index) {
     const MassProperties& body = cut.masses[index];
     formats::CookedPiece piece{.parent = cut.tree.pieces[index].parent,
                                .mass = {body.mass, body.volume, body.center + work.asset.origin, body.inertia,
                                         body.principal_moments, body.principal_axes}};
     for (const ConvexShape& hull : cut.hulls[index]) {
-        const Result<physcore::Shape> shape = physcore::make_shape(std::get<physcore::ConvexHull>(hull.geometry));
+        physcore::ConvexHull geometry = std::get<physcore::ConvexHull>(hull.geometry);
+        if (cut.tree.pieces[index].is_pane) give_clearance(geometry);
+        const Result<physcore::Shape> shape = physcore::make_shape(std::move(geometry));
         if (!shape) return physcore::fail(shape.error());
         const ArtSurface& surface = work.art.surfaces[hull.tag];
         piece.shapes.push_back({*shape, hull.transform, work.material_index(surface.material), surface.node_name});
