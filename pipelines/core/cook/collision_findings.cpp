@@ -70,7 +70,11 @@ Findings check_fit(const CookContext& work, const Fit& fit, double limit) {
         .message = fmt::format("{} {} {}, where {} is allowed.", sticks_out ? "The art sticks" : "Collision stands",
                                length_text(worst.distance), sticks_out ? "out of the collision" : "out in empty space",
                                length_text(limit))};
-    if (!work.asset.handmade) {
+    if (work.asset.handmade) {
+        finding.message += " The collision is the source's own.";
+        if (!sticks_out && fit.miss.distance > limit)
+            finding.message += fmt::format(" The art also sticks {} out of it.", length_text(fit.miss.distance));
+    } else {
         const bool forced = work.settings.collision.mode != formats::CollisionMode::kAuto;
         finding.fix = forced ? "Use collision.mode auto, or raise collision.tolerance if the gap is meant."
                              : "Raise collision.max_vertices or collision.tolerance, or model the collision by hand.";
