@@ -15,6 +15,10 @@ constexpr float kLoadGrowth = 0.2f;
 constexpr float kSlowApproach = 0.005f;
 constexpr float kStackedPace = 10;
 
+/// See `solve_blows`. Approaches are shares of the fastest push out of an overlap.
+constexpr float kHardApproach = 0.3f;
+constexpr int kBlowPasses = 6;
+
 /// What spare lanes read.
 constexpr Patch kSparePatch{.normal = {0, 1, 0}};
 

@@ -250,10 +250,21 @@ PHYSCORE_INLINE void solve_friction(ContactBatch& batch, PairMotion& velocity) {
     velocity.push(batch, get(batch.tangents[0]) * change_x + get(batch.tangents[1]) * change_y);
 }
 
+/// One pass over the points of a face that lands hard leaves much of its speed, which would take a thin thing through a
+/// wall. In a heap, where blows never cease, the load that builds up sees to that.
+template <bool kPush>
+PHYSCORE_INLINE void solve_blows(ContactBatch& batch, PairMotion& velocity, const ContactContext& context) {
+    if (batch.lightly_loaded == 0) return;
+    const Float8 hard = get(batch.points[0].mass) * get(batch.max_push_speed) * Float8(kHardApproach);
+    if ((bits(load_of(batch) - get(batch.start_load) > hard) & batch.lightly_loaded) == 0) return;
+    for (int pass = 0; pass < kBlowPasses; ++pass) solve_points<kPush>(batch, velocity, context);
+}
+
 template <bool kCapped>
 inline void solve(ContactBatch& batch, const ContactContext& context) {
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<true>(batch, velocity, context);
+    solve_blows<true>(batch, velocity, context);
     if constexpr (kCapped) obey_cap(batch, velocity, context);
     store_velocities(batch, context.motions, velocity);
 }
@@ -287,6 +298,7 @@ inline void relax(ContactBatch& batch, const ContactContext& context) {
 
     PairMotion velocity = load_motion(batch, context.motions, kVelocities);
     solve_points<false>(batch, velocity, context);
+    solve_blows<false>(batch, velocity, context);
     if constexpr (kCapped) obey_cap(batch, velocity, context);
     const bool was_pressed = batch.pressed;
     const Float8 load = load_of(batch);

@@ -1,5 +1,6 @@
 #include "physcore/dynamics/island_plan.h"
 
+#include "physcore/dynamics/soft_only.h"
 #include "physcore/dynamics/world_state.h"
 #include "physcore/geometry/disjoint_sets.h"
 
@@ -37,6 +38,8 @@ float strain_of(const IslandLoads::Demand& demand, std::uint32_t body_count) {
 std::uint32_t pushed_row(const Edge& edge) { return edge.dynamic_a ? edge.row_a : edge.row_b; }
 
 }  // namespace
+
+void keep_to_soft_step(World& world) { world.data().soft_only = true; }
 
 Edge edge_between(const RigidBody* a, const RigidBody* b) {
     return {a != nullptr ? Solver::row_of(*a) : 0, b != nullptr ? Solver::row_of(*b) : 0,
@@ -127,7 +130,7 @@ void IslandPlan::choose_groups(WorldState& world) {
     for (std::uint32_t row = 1; row < names.size(); ++row) {
         Island& island = islands_[row];
         if (names[row] != row || !body_at(row).is_dynamic()) continue;
-        const float strain = strain_of(island.demand, island.body_count);
+        const float strain = world.soft_only ? 0 : strain_of(island.demand, island.body_count);
         if (const int factor = substep_factor_for(strain, island.last_factor); factor > 1) {
             island.group = add_group(factor);
             continue;

@@ -46,6 +46,14 @@ float impulse_cap_at(const RigidBody& body, Vec3 anchor) {
     return cap > 0 ? cap : kNoCap;
 }
 
+void ask_caps(const WorldState& world, Contact& contact) {
+    if (!contact.capped) return;
+    for (Patch& patch : contact.patches) {
+        patch.max_impulse = std::min(impulse_cap_at(world.bodies[contact.body_a], patch.center_a),
+                                     impulse_cap_at(world.bodies[contact.body_b], patch.center_b));
+    }
+}
+
 /// Impulses are kept as those of one of the world's substeps.
 void scale_kept_impulses(WorldState& world, const BodyGroup& group, float scale) {
     for (Contact* contact : group.contacts) {
@@ -87,8 +95,6 @@ void Solver::solve_group(WorldState& world, const BodyGroup& group) {
 }
 
 bool Solver::solve_directly(WorldState& world, const BodyGroup& group) {
-    // A cap on a patch's whole impulse is not a bound that the direct solve can take.
-    if (std::ranges::any_of(group.contacts, &Contact::capped)) return false;
     RigidBody& first = world.bodies[world.awake[group.bodies.front()]];
     if (first.direct_wait > 0) {
         --first.direct_wait;
@@ -98,6 +104,7 @@ bool Solver::solve_directly(WorldState& world, const BodyGroup& group) {
         load_body(world.bodies[world.awake[index]], world.def.gravity, world.times, motions_[index + 1],
                   inertias_[index + 1]);
     }
+    for (Contact* contact : group.contacts) ask_caps(world, *contact);
     if (!stiff_island_.solve(world, group, motions_, inertias_)) {
         first.direct_wait = kDirectWait;
         return false;
@@ -151,10 +158,8 @@ void Solver::add_edges(const WorldState& world, Contact& contact) {
         patches_.push_back(&patch);
         if (!contact.reported) continue;
         for (PatchPoint& point : patch.points) point.start_separation = point.separation;
-        if (!contact.capped) continue;
-        patch.max_impulse = std::min(impulse_cap_at(world.bodies[contact.body_a], patch.center_a),
-                                     impulse_cap_at(world.bodies[contact.body_b], patch.center_b));
     }
+    ask_caps(world, contact);
     if (contact.capped) capped_contacts_.push_back(&contact);
 }
 

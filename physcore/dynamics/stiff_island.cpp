@@ -90,9 +90,19 @@ bool StiffIsland::solve(WorldState& world, const BodyGroup& group, std::span<Bod
     for (int substep = 1; substep <= world.times.substeps; ++substep) {
         if (!run_substep(group, substep == world.times.substeps)) return false;
     }
-    if (!bounce(world.def.restitution_threshold)) return false;
+    if (!bounce(world.def.restitution_threshold) || reaches_cap()) return false;
     store();
     return true;
+}
+
+/// A cap is on a patch's whole impulse in the tick, which is not a bound that the direct solve can take.
+bool StiffIsland::reaches_cap() const {
+    return std::ranges::any_of(patches_, [&](const PatchRows& rows) {
+        double total = 0;
+        for (int point = 0; point < rows.patch->point_count; ++point)
+            total += sources_[rows.first + point].total_impulse.x;
+        return total > 0.999 * rows.patch->max_impulse;
+    });
 }
 
 bool StiffIsland::connect(const WorldState& world, const BodyGroup& group) {

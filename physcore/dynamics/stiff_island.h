@@ -13,9 +13,9 @@ namespace physcore::dynamics {
 /// and joints are rigid under any load. It keeps its arrays from island to island.
 class StiffIsland {
 public:
-    /// The group's bodies have been loaded into `motions` and `inertias`. Returns false when a direct solve would
-    /// cost more than further substeps: the bodies are joined too densely, or too many contacts change at once. Only
-    /// `motions` and `inertias` are then spoilt.
+    /// The group's bodies have been loaded into `motions` and `inertias`. Returns false when a contact reaches its cap,
+    /// or when a direct solve would cost more than further substeps: the bodies are joined too densely, or too many
+    /// contacts change at once. Only `motions` and `inertias` are then spoilt.
     [[nodiscard]] bool solve(WorldState& world, const BodyGroup& group, std::span<BodyMotion> motions,
                              std::span<BodyInertia> inertias);
 
@@ -83,6 +83,7 @@ private:
     [[nodiscard]] bool find_push();
     void apply(std::span<const Vector6> changes);
     [[nodiscard]] bool bounce(float threshold);
+    [[nodiscard]] bool reaches_cap() const;
     void store();
 
     std::span<BodyMotion> motions_;

@@ -34,6 +34,9 @@ struct WorldState {
     StepTimes times;
     bool use_avx2 = false;
 
+    /// See `keep_to_soft_step`.
+    bool soft_only = false;
+
     /// The one under way, or else the last. The first is 1.
     std::uint64_t tick = 0;
 

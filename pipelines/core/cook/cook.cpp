@@ -1,6 +1,5 @@
 #include "pipelines/core/cook/cook.h"
 
-#include "formats/cooked/fracture.h"
 #include "formats/import/import.h"
 #include "formats/settings/table.h"
 #include "formats/text/quantity.h"
@@ -119,20 +118,6 @@ void blame_the_scale_if_doubted(formats::AssetReport& report) {
     report.restate();
 }
 
-/// Cut faces may have a material that the asset's own art does not.
-void keep_materials_of_pieces(const formats::CookedAsset& asset, const formats::Scene& source,
-                              formats::Scene& preview) {
-    if (!asset.fracture) return;
-    for (const formats::CookedPiece& piece : asset.fracture->pieces) {
-        std::vector<int> materials;
-        std::ranges::unique_copy(piece.mesh.materials, std::back_inserter(materials));
-        for (const int material : materials) {
-            if (material >= 0 && material < std::ssize(source.materials))
-                preview.materials[material] = source.materials[material];
-        }
-    }
-}
-
 std::string_view motion_text(const CookContext& work) {
     using enum physcore::Motion;
     if (work.kind.traits.stops_nothing) return "none";
@@ -215,7 +200,8 @@ physcore::Result<Cooked> cook_asset(Source& source, const NodeGroup& group, cons
     }
     cooked.report.motion = motion_text(work);
     cooked.preview = {preview_scene(source.scene, group.with_host(), work.asset.source.pivot), std::move(work.visuals)};
-    keep_materials_of_pieces(work.asset, source.scene, cooked.preview.scene);
+    // What is cooked may be drawn with a material that no mesh has. In a kit, each part would hold those of all others.
+    if (work.asset.source.nodes.empty()) cooked.preview.scene.materials = source.scene.materials;
     cooked.openings = std::move(work.openings);
     cooked.asset = std::move(work.asset);
     return cooked;

@@ -29,7 +29,8 @@ class Scenes(unittest.TestCase):
         write_crate(art / "debris.obj", **{"body.layer": "Debris"})
         write_crate(art / "lift.obj", **{"body.motion": "kinematic"})
         write_crate(art / "pickup.obj", kind="trigger")
-        write_crate(art / "jar.obj", kind="destructible", **{"mass.kg": 16})
+        write_crate(art / "jar.obj", kind="destructible", **{"mass.kg": 16, "fracture.pattern": "balanced"})
+        write_crate(art / "urn.obj", kind="destructible", **{"mass.kg": 16, "fracture.pattern": "shards"})
         names = {'x" instance=ExtResource("1")]': ((0, 0, 0), (1, 1, 1)), "a/b:c_wheel": ((2, 0, 0), (3, 1, 1))}
         write_boxes(art / AWKWARD, names, {"kind": "scenery", "split": "none"})
         write_boxes(art / "far.obj", {"far": ((40000, 0, 0), (40001, 1, 1))}, {"kind": "prop"})
@@ -60,6 +61,7 @@ class Scenes(unittest.TestCase):
             lowest = asset.metrics["center_of_mass_m"][1] - asset.metrics["rest_height_m"]
             jobs["settle", name] = {"placement": placed(0.02 - lowest), "seconds": 4}
         jobs["break_apart", "jar.obj"] = {"floor_height": 0, "point": [0.2, 0.5, 0.3], "impulse": 16 * 6}
+        jobs["break_apart", "urn.obj"] = jobs["break_apart", "jar.obj"]
         jobs["break_apart", "wall.obj"] = {"floor_height": 0, "point": [0.8, 1.8, 0.1], "impulse": 400 * 5}
         jobs["fall_through", "pickup.obj"] = {"start": [0, 3, 0]}
         jobs["fall_through", "yard.obj"] = {"start": [10, 1, 0]}
@@ -168,6 +170,12 @@ class Scenes(unittest.TestCase):
                 self.assertAlmostEqual(sum(piece["mass"] for piece in shattered["pieces"]), left, delta=1e-4 * mass)
                 self.assertEqual({(piece["meshes"], piece["is_held"]) for piece in shattered["pieces"]}, {(1, False)})
                 self.assertGreater(min(piece["height"] for piece in shattered["pieces"]), 0)
+
+    def test_thin_shards_do_not_fall_through_the_floor(self) -> None:
+        # Jolt leaves an overlap of up to 2 cm alone, which is more than they are thick.
+        for run in self.in_both("break_apart", "urn.obj"):
+            self.assertGreater(len(run["shattered"]["pieces"]), 10)
+            self.assertGreater(min(piece["height"] for piece in run["shattered"]["pieces"]), -0.02)
 
     def test_anchored_pieces_stay_in_place(self) -> None:
         for run in self.in_both("break_apart", "wall.obj"):

@@ -92,6 +92,19 @@ TEST(FastBodies, SphereAt200StopsAtACentimetreWall) {
     }
 }
 
+TEST(FastBodies, CardThatLandsFlatStopsAtACentimetreWall) {
+    for (const float speed : {5.0f, 20.0f, 60.0f}) {
+        for (int lead = 0; lead < 20; ++lead) {
+            Scene scene({.gravity = {}});
+            add_wall(scene, lead % 2 == 0);
+            const BodyId card = scene.add({.shape = box({0.0005f, 0.5f, 0.4f}),
+                                           .pose = {{-(2 + lead / 20.0) * speed * kTick, 0, 0}},
+                                           .linear_velocity = {speed, 0, 0}});
+            scene.run(0.2, [&] { ASSERT_LT(scene.position(card).x, 0.002) << speed << ' ' << lead; });
+        }
+    }
+}
+
 TEST(FastBodies, DiscreteSphereJumpsTheWall) {
     Scene scene({.gravity = {}});
     add_wall(scene, false);

@@ -1,5 +1,6 @@
 #include "physcore/collision/queries.h"
 #include "physcore/dynamics/joint.h"
+#include "physcore/dynamics/soft_only.h"
 #include "pipelines/geometry/reach.h"
 #include "pipelines/kinds/character/checks/checks.h"
 #include "pipelines/kinds/character/ragdoll_facts.h"
@@ -52,6 +53,7 @@ RagdollTrial::RagdollTrial(const formats::CookedAsset& asset, double rate, const
       asset_(asset),
       model_(asset.ragdoll->def),
       size_(ragdoll_size(model_)) {
+    physcore::dynamics::keep_to_soft_step(world());
     Result<Ragdoll> made = Ragdoll::create(world(), model_, pose);
     if (!require(made)) return;
     ragdoll_ = std::move(*made);
