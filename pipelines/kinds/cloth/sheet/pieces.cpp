@@ -3,12 +3,16 @@
 #include "pipelines/kinds/cloth/sheet/sheet.h"
 
 #include <map>
+#include <optional>
 
 namespace pipelines::cloth {
 namespace {
 
 /// How a connected surface faces itself.
 struct Walls {
+    /// The length of its border over the root of its area.
+    double openness = 0;
+
     /// Whether it has next to no border.
     bool closed = false;
 
@@ -70,7 +74,8 @@ double enclosed_volume(const Mesh& surface) {
 /// Winds neighbours alike: outward if the surface is closed, else as most of it is drawn. Then looks behind each face.
 Walls wind_and_find_walls(Mesh& surface) {
     const double area = surface_area(surface);
-    Walls walls{.closed = wind_alike(surface) < 0.25 * std::sqrt(area)};
+    Walls walls{.openness = wind_alike(surface) / std::sqrt(area)};
+    walls.closed = walls.openness < 0.25;
     if (walls.closed && enclosed_volume(surface) < 0) {
         for (Triangle& triangle : surface.triangles) triangle = reversed(triangle);
     }
@@ -178,6 +183,18 @@ constexpr double kLeastClothArea = 0.004;
 /// Trim lies everywhere within this share of its cloth's diagonal.
 constexpr double kFarthestTrim = 0.012;
 
+/// A plate, such as a shield or a blade, is under this many times as wide as thick, by the measure of a sheet.
+constexpr double kWidestPlate = 15;
+
+/// A blade that is open at its hilt comes to 0.5, and a flat sleeve or pouch to over 1.
+constexpr double kMostPlateOpenness = 0.75;
+
+/// A plate thinner than this share of its cloth's diagonal is a patch or a braid.
+constexpr double kThinnestPlate = 0.008;
+
+/// A dome rises by over this share of its own diagonal.
+constexpr double kLeastDomeRise = 0.08;
+
 /// The cosine of the fold up to which two triangles may be a quad.
 constexpr double kFlatQuad = 0.5;
 
@@ -258,6 +275,9 @@ bool shape_piece(ClothPiece& piece, double whole_diagonal) {
     const double diagonal = bounds_of(piece.surface).diagonal();
     const bool walled = walls.backed > 0.6;
     const bool flat = walled && surface_area(piece.surface) > 2 * kLeastSheetWidth * diagonal * walls.gap;
+    if (flat && walls.openness < kMostPlateOpenness &&
+        surface_area(piece.surface) < 2 * kWidestPlate * diagonal * walls.gap)
+        piece.plate_thickness = walls.gap;
     if (flat && (walls.closed || walls.gap < kThickestOpenSheet * diagonal) && find_middle_sheet(piece, walls))
         return true;
     piece.sheet = piece.surface;
@@ -271,6 +291,48 @@ bool lies_on(const Mesh& trim, const TriangleTree& cloth, double reach) {
     return std::ranges::all_of(trim.positions, is_near) && std::ranges::all_of(trim.triangles, [&](const Triangle& t) {
                return is_near(centroid(corners_of(trim.positions, t)));
            });
+}
+
+/// Whether a shell has its whole rim on the cloth, and its middle well off it. Fabric would not keep that shape, and a
+/// pocket or a flounce stands off most at its edge.
+bool is_dome_on(const Mesh& shell, const TriangleTree& cloth, double least_rise) {
+    const auto height = [&](std::uint32_t vertex) {
+        return distance(shell.positions[vertex], cloth.closest_point(shell.positions[vertex])->position);
+    };
+    const EdgeTable edges(shell.triangles, shell.positions.size());
+    std::optional<double> rim;
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        if (edges[edge].size() == 1) rim = std::max(rim.value_or(0), height(edges[edge][0].from));
+    }
+    if (!rim) return false;
+    double peak = 0;
+    for (std::uint32_t vertex = 0; vertex < shell.positions.size(); ++vertex) peak = std::max(peak, height(vertex));
+    return peak - *rim > std::max({*rim, least_rise, kLeastDomeRise * bounds_of(shell).diagonal()});
+}
+
+/// Makes plates and domes rigid. Alone, either could be a quilt or a cap, so each is judged beside the main cloth.
+void find_ornaments(std::vector<ClothPiece>& pieces) {
+    if (pieces.size() < 2) return;
+    const auto face_area = [](const ClothPiece& piece) {
+        if (piece.role != PieceRole::kCloth) return 0.0;
+        return piece.plate_thickness > 0 ? surface_area(piece.surface) / 2 : surface_area(piece.sheet);
+    };
+    const ClothPiece& host = *std::ranges::max_element(pieces, {}, face_area);
+    const double diagonal = bounds_of(host.surface).diagonal();
+    const double host_area = face_area(host);
+    const double thickest_fabric =
+        std::max(kThinnestPlate * diagonal, 2 * std::max(host.thickness, host.plate_thickness));
+    DVec3 facing;
+    for (std::uint32_t t = 0; t < host.sheet.triangles.size(); ++t) facing += area_at(host.sheet, t);
+    // A garment goes round a body, and its domes are cups and puffs of fabric.
+    const bool hangs_flat = length(facing) > 0.7 * host_area;
+    const TriangleTree tree(host.surface);
+    for (ClothPiece& piece : pieces) {
+        if (&piece == &host || piece.role != PieceRole::kCloth) continue;
+        if (piece.plate_thickness > thickest_fabric ||
+            (hangs_flat && face_area(piece) < host_area / 2 && is_dome_on(piece.sheet, tree, kFarthestTrim * diagonal)))
+            piece.role = PieceRole::kRigid;
+    }
 }
 
 void find_trim(std::vector<ClothPiece>& pieces) {
@@ -314,6 +376,7 @@ std::vector<ClothPiece> find_cloth_pieces(const Mesh& soft, const Mesh& rigid) {
     }
     // A cushion or a sack, then.
     if (largest_cloth == 0 && !pieces.empty()) pieces[0].role = PieceRole::kCloth;
+    find_ornaments(pieces);
     find_trim(pieces);
     add_connected_pieces(rigid, PieceRole::kRigid, pieces);
     return pieces;

@@ -24,7 +24,7 @@ using Fans = std::vector<std::vector<std::uint32_t>>;
 
 enum class PieceRole : std::uint8_t {
     kCloth,
-    kRigid,  ///< A rod, ring, nail or button.
+    kRigid,  ///< A rod, ring, nail, button or shield.
     kTrim,   ///< It lies on other cloth and bends with it: an emblem, a pocket, a lining.
 };
 
@@ -39,6 +39,9 @@ struct ClothPiece {
 
     /// Between its faces, when it is a sheet with two; else 0.
     double thickness = 0;
+
+    /// Between its faces, when it is all but closed and as stout as a plate; else 0.
+    double plate_thickness = 0;
 
     /// For cloth: the surface, or the middle between its faces. It is connected.
     Mesh sheet;
@@ -116,7 +119,7 @@ struct Fitting {
 [[nodiscard]] std::vector<Fitting> find_fittings(const std::vector<ClothPiece>& pieces, const ClothSheet& sheet);
 
 /// For each of the sheet's vertices, whether gravity would have the cloth hang from it: at a fitting that reaches its
-/// top, along its top edge, or where a garment lies on the shoulders. A level sheet has none.
+/// top, along its top edge, or where a garment lies on the shoulders, and behind a shield. A level sheet has none.
 [[nodiscard]] std::vector<bool> find_top_pins(const ClothSheet& sheet, const std::vector<Fitting>& fittings);
 
 }  // namespace pipelines::cloth

@@ -18,6 +18,13 @@ constexpr double kUphill = 0.7;
 /// A garment rests where it slopes by under about 45 degrees.
 constexpr double kResting = 0.7;
 
+/// A fitting is broad when its area is over this share of its squared diagonal. A disc with one face comes to 0.39, and
+/// a rod 12 times as long as thick to 0.27.
+constexpr double kBroadFitting = 0.33;
+
+/// Cloth cannot carry a broad fitting whose diagonal is over this share of its own.
+constexpr double kLargestCarried = 0.25;
+
 /// The sheet's vertices that are nearer to the fitting than to their neighbours.
 std::vector<std::uint32_t> touched_vertices(const Mesh& fitting, const Mesh& sheet,
                                             const std::vector<double>& reaches) {
@@ -41,12 +48,18 @@ public:
     }
 
     void pin_at(const Fitting& fitting) {
-        const double top = bounds_of(fitting.mesh).high.y;
+        const DAabb bounds = bounds_of(fitting.mesh);
+        const bool is_broad = surface_area(fitting.mesh) > kBroadFitting * bounds.diagonal() * bounds.diagonal();
         for (const std::uint32_t vertex : fitting.touched) {
-            if (top < band_floor(vertex)) continue;
+            const DAabb& piece = bounds_[sheet_.owners[vertex]];
+            if (bounds.high.y < band_floor(vertex)) {
+                // A shield hangs on the wall, and holds the cloth behind it. What lies at the hem holds nothing.
+                if (is_broad && bounds.diagonal() > kLargestCarried * piece.diagonal() && bounds.low.y > piece.low.y)
+                    clamped_.push_back(vertex);
+                continue;
+            }
             pins_[vertex] = true;
             // A flag on its pole flies free of its top edge.
-            const DAabb& piece = bounds_[sheet_.owners[vertex]];
             if (sheet_.mesh.positions[vertex].y < piece.center().y) held_aside_[sheet_.owners[vertex]] = true;
         }
     }
@@ -59,6 +72,7 @@ public:
         }
         pin_top_edges(borders);
         pin_resting(borders);
+        for (const std::uint32_t vertex : clamped_) pins_[vertex] = true;
         return std::move(pins_);
     }
 
@@ -146,6 +160,7 @@ private:
     std::vector<DAabb> bounds_;
     std::vector<bool> held_aside_;
     std::vector<bool> pins_;
+    std::vector<std::uint32_t> clamped_;
 };
 
 }  // namespace

@@ -212,6 +212,37 @@ TEST(ClothCook, RodsAndRingsStayPutAndButtonsRide) {
     }
 }
 
+TEST(ClothCook, AThickOrDomedOrnamentIsRigidAndItsFlatTwinBends) {
+    const auto plate = [](double side, double thickness) {
+        return moved(testdata::box({side, side, thickness}), {0, -1, 0.002 + thickness / 2});
+    };
+    // A shell that bulges in the middle, or like a pocket at its top edge.
+    const auto shell = [](double rise, bool gapes) {
+        testdata::Mesh mesh = cloth_sheet(9, 9, 0.6, 0.6);
+        for (DVec3& v : mesh.vertices) {
+            const double along = gapes ? 1 + v.y / 0.6 : -v.y * (v.y + 0.6) / 0.09;
+            v = {v.x, v.y - 0.7, 0.002 + rise * (1 - v.x * v.x / 0.09) * along};
+        }
+        return mesh;
+    };
+    const std::tuple<const char*, testdata::Mesh, ClothMeshRole> cases[] = {
+        {"shield", plate(0.7, 0.06), ClothMeshRole::kFixed},   {"brooch", plate(0.3, 0.025), ClothMeshRole::kRiding},
+        {"emblem", plate(0.7, 0.004), ClothMeshRole::kFabric}, {"patch", plate(0.15, 0.01), ClothMeshRole::kFabric},
+        {"dome", shell(0.12, false), ClothMeshRole::kFixed},   {"print", shell(0, false), ClothMeshRole::kFabric},
+        {"pocket", shell(0.12, true), ClothMeshRole::kFabric}};
+    for (const auto& [name, ornament, role] : cases) {
+        SCOPED_TRACE(name);
+        const ClothFromFile cooked(testdata::Model{{"A", cloth_sheet(11, 21, 1, 2)}, {"B", ornament}});
+        ASSERT_EQ(cooked.asset.cloth->meshes.size(), 2U);
+        for (const formats::ClothMesh& mesh : cooked.asset.cloth->meshes)
+            EXPECT_EQ(mesh.role, mesh.node_name == "A" ? ClothMeshRole::kFabric : role);
+        EXPECT_EQ(std::ranges::count(cooked.pins(), 0.0f, &Vec3::y), 11);
+        EXPECT_EQ(std::ranges::any_of(cooked.pins(), [](Vec3 pin) { return pin.y < -0.9; }),
+                  role == ClothMeshRole::kFixed);
+        for (const Vec3 pin : cooked.pins()) EXPECT_GT(pin.y, -1.5);
+    }
+}
+
 TEST(ClothPins, AutoTakesTheTopEdgeAPoleOrTheShoulders) {
     const ClothFromFile skirt(testdata::skirt());
     ASSERT_EQ(skirt.pins().size(), 24U);
