@@ -38,12 +38,14 @@ struct Path {
 
 Path last_path(const RigidBody& body) {
     if (!body.is_awake()) return {body, body.pose, body.center};
-    return {body,
-            body.previous_pose,
-            body.previous_pose * to_double(body.local_center),
-            body.last_movement.shift,
-            body.last_turn,
-            body.last_movement.turn};
+
+    // A body that tumbles does not end where the sum of its turns would take it. The poses say how it did turn, unless
+    // that was by half a turn or more.
+    const Vec3 turn = length(body.last_turn) < 3
+                          ? to_float(rotation_vector(body.pose.rotation * conjugate(body.previous_pose.rotation)))
+                          : body.last_turn;
+    return {body, body.previous_pose,      body.previous_pose * to_double(body.local_center), body.last_movement.shift,
+            turn, body.surface_shift(turn)};
 }
 
 /// Holds all of the body on its path.
