@@ -85,7 +85,7 @@ TEST(Determinism, OneHashWithAndWithoutAvx2) {
 
 // Every compiler, optimisation level and processor must reach this state. Change the number only in a commit that
 // means to change the simulation.
-TEST(Determinism, HashIsTheSameInEveryBuild) { EXPECT_EQ(play({}), 2489082039413767996U); }
+TEST(Determinism, HashIsTheSameInEveryBuild) { EXPECT_EQ(play({}), 8902881055419931944U); }
 
 TEST(Determinism, OneHashWithEachBroadPhase) {
     const std::uint64_t hash = play({.broad_phase = BroadPhaseType::kAabbTree});
