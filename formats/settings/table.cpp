@@ -191,8 +191,10 @@ std::vector<SettingSpec> make_table() {
          "The most bodies that are chosen. Unless this is set, a humanoid gets at most 20, and any other creature 24.",
          1, 128},
         {SETTING(ragdoll.density), "Of a character, in kg/m3, unless `mass.density` or `mass.kg` is set.", 1e-3, 1e6},
-        {SETTING(ragdoll.max_mass_ratio), "How many times heavier a body may be than one that it is joined to.", 1,
-         1e6},
+        {SETTING(ragdoll.max_mass_ratio),
+         "How many times heavier a body may be than one that it is joined to. Unless this is set, a trunk with many "
+         "limbs may be 10 times as heavy as each.",
+         1, 1e6},
         {SETTING(ragdoll.joint_friction),
          "Each joint's friction, as a share of the torque that holds its limb out level.", 0, 10},
         {SETTING(ragdoll.drag), "Each body's linear and angular drag, in 1/s.", 0, 100},

@@ -48,6 +48,13 @@ Remedies even_masses(const FixContext& context) {
         volumes.push_back(unit->mass);
     }
     const double density = typical_density(def, volumes);
+    // A trunk with many limbs passes the ratio until somebody states it. The margin is for rounding.
+    const double ratio = context.settings.ragdoll.max_mass_ratio;
+    const auto is_light = [&](const physcore::RagdollBody& body) {
+        return body.parent >= 0 && def.bodies[body.parent].mass.mass > 1.01 * ratio * body.mass.mass;
+    };
+    const bool passes_ratio =
+        !context.settings.stated.contains("ragdoll.max_mass_ratio") && std::ranges::any_of(def.bodies, is_light);
     Remedies remedies;
     for (const double factor : {16.0, 8.0, 4.0, 2.0, 1.0}) {
         Json remedy;
@@ -59,7 +66,7 @@ Remedies even_masses(const FixContext& context) {
             if (bounded != mass && has_stated_mass(bone, context.settings))
                 remedy["ragdoll.bones"][bone]["mass_kg"] = round_number(bounded);
         }
-        if (remedy.is_null() && factor < context.settings.ragdoll.max_mass_ratio)
+        if (remedy.is_null() && (factor < ratio || (factor == ratio && passes_ratio)))
             remedy["ragdoll.max_mass_ratio"] = round_number(factor);
         if (!remedy.is_null()) remedies.push_back(std::move(remedy));
     }

@@ -37,6 +37,13 @@ constexpr double kMostHead = 0.15;
 /// A person's is 11 to 12% (de Leva 1996).
 constexpr double kLeastPelvis = 0.12;
 
+/// How many times heavier than a limb the trunk of a figure with many limbs may be.
+constexpr double kTrunkRatio = 10;
+
+/// A person's chest or pelvis carries three or four, and a beast on four legs ends in six: feet, head and tail.
+constexpr std::size_t kManyBranches = 5;
+constexpr int kManyEnds = 7;
+
 /// The share of a body's volume that is its own, when what several shapes hold is split among them.
 double unshared_fraction(const RagdollDef& def, const RagdollBody& body) {
     constexpr int kTries = 1000;
@@ -76,20 +83,35 @@ void balance_humanoid(const Plan& plan, std::vector<double>& masses) {
     masses[0] = std::max(masses[0], kLeastPelvis * whole);
 }
 
+/// The body that most limbs hang from, if they are so many that even masses would leave it a small share.
+std::optional<std::size_t> crowded_trunk(const Plan& plan) {
+    const auto branches = [](const PlannedBody& body) { return body.children.size(); };
+    const auto trunk = std::ranges::max_element(plan.bodies, {}, branches);
+    // A humanoid is crowded only when it is a mascot: one big body, with a stub for each limb.
+    if (plan.bearing && branches(*trunk) + 1 < plan.bodies.size()) return std::nullopt;
+    if (branches(*trunk) < kManyBranches && std::ranges::count(plan.bodies, 0U, branches) < kManyEnds)
+        return std::nullopt;
+    return trunk - plan.bodies.begin();
+}
+
 /// Raises the lighter of each joined pair, and takes that from all. Masses that the settings give are left alone.
-void bound_ratios(const Plan& plan, double ratio, double free_total, std::vector<double>& masses) {
+/// A crowded `trunk` becomes the heaviest body, and bodies that branch may then be `kTrunkRatio` times their limbs.
+std::vector<double> bound_ratios(const Plan& plan, double ratio, std::optional<std::size_t> trunk, double free_total,
+                                 std::vector<double> masses) {
     const auto is_free = [&](std::size_t body) { return !plan.bodies[body].rule.mass_kg; };
     // Contacts are as stiff as the lighter body is heavy, and a hand must bear the trunk that lies on it.
     double heaviest = 0;
     for (std::size_t body = 0; body < masses.size(); ++body)
         heaviest = std::max(heaviest, is_free(body) ? masses[body] : 0);
-    for (double& mass : masses) mass = std::max(mass, heaviest / (ratio * ratio));
+    for (double& mass : masses) mass = std::max(mass, heaviest / (trunk ? kTrunkRatio : ratio * ratio));
+    if (trunk) masses[*trunk] = heaviest;
     for (bool raised = true; raised;) {
         raised = false;
         for (std::size_t body = 1; body < masses.size(); ++body) {
             const auto parent = static_cast<std::size_t>(plan.bodies[body].parent);
             const auto [light, heavy] =
                 masses[body] < masses[parent] ? std::pair{body, parent} : std::pair{parent, body};
+            if (trunk && heavy == parent && plan.bodies[parent].children.size() > 1) continue;
             if (!is_free(light) || !is_free(heavy) || masses[light] >= masses[heavy] / ratio) continue;
             masses[light] = masses[heavy] / ratio;
             raised = true;
@@ -100,6 +122,7 @@ void bound_ratios(const Plan& plan, double ratio, double free_total, std::vector
     for (std::size_t body = 0; body < masses.size(); ++body) {
         masses[body] = plan.bodies[body].rule.mass_kg.value_or(masses[body] * free_total / sum);
     }
+    return masses;
 }
 
 /// From a body's centre of mass to its farthest joint.
@@ -154,12 +177,17 @@ physcore::Result<double> share_mass(const Rig& rig, const Plan& plan, const form
         }
     }
     if (plan.bearing) balance_humanoid(plan, masses);
-    bound_ratios(plan, settings.ragdoll.max_mass_ratio, free_total, masses);
+    const double ratio = settings.ragdoll.max_mass_ratio;
+    const std::vector<double> even = bound_ratios(plan, ratio, std::nullopt, free_total, masses);
+    const bool is_bound = settings.stated.contains("ragdoll.max_mass_ratio");
+    masses = bound_ratios(plan, ratio, is_bound ? std::nullopt : crowded_trunk(plan), free_total, masses);
     for (std::size_t index = 0; index < masses.size(); ++index) {
         physcore::MassProperties& mass = def.bodies[index].mass;
         const double lever = longest_lever(rig, plan, def, index);
-        mass.inertia = steadied(to_double(mass.inertia) * (masses[index] / mass.mass),
-                                kLeverMoment * masses[index] * lever * lever);
+        // A light limb keeps the inertia that an even share would give it, so that its joints hold the trunk.
+        const double turning = std::max(masses[index], even[index]);
+        mass.inertia =
+            steadied(to_double(mass.inertia) * (turning / mass.mass), kLeverMoment * turning * lever * lever);
         mass.mass = static_cast<float>(masses[index]);
     }
     return volume;

@@ -172,6 +172,36 @@ TEST(RagdollAnatomy, AnInsectHasLegsAndWingsButNoFeelersOrClaws) {
     EXPECT_LT(insect.body("head").shape.bounding_radius(), 0.2);
 }
 
+TEST(RagdollAnatomy, AnInsectsLimbsDoNotDrainItsTrunk) {
+    const DisguisedRig insect(testdata::insect());
+    const double thorax = insect.body("thorax").mass.mass;
+    EXPECT_GT(thorax + insect.body("abdomen").mass.mass, 0.4 * insect.mass());
+    for (const std::string& name : insect.bodies()) {
+        EXPECT_LE(insect.body(name).mass.mass, thorax) << name;
+        EXPECT_GT(insect.body(name).mass.mass, 0.0999 * thorax) << name;
+    }
+    for (const std::string& name : insect.bodies("leg")) EXPECT_LT(insect.body(name).mass.mass, 0.11 * thorax) << name;
+}
+
+TEST(RagdollAnatomy, AStatedMassRatioHoldsForAnInsectAndKeepsItsWeight) {
+    const DisguisedRig insect(testdata::insect(), "", R"({"ragdoll.max_mass_ratio": 2})");
+    for (const physcore::RagdollBody& body : insect.rig.def().bodies) {
+        if (body.parent < 0) continue;
+        const double ratio = body.mass.mass / insect.rig.def().bodies[body.parent].mass.mass;
+        EXPECT_LT(std::max(ratio, 1 / ratio), 2.001) << insect.name_of(body);
+    }
+    EXPECT_NEAR(insect.mass() / DisguisedRig(testdata::insect()).mass(), 1, 1e-5);
+}
+
+TEST(RagdollAnatomy, PeopleAndFourLeggedBeastsKeepEvenMasses) {
+    for (const Character& figure : {posed_person({.tail = true}), quadruped(testdata::wolf_build())}) {
+        const DisguisedRig usual(figure);
+        const DisguisedRig even(figure, "", R"({"ragdoll.max_mass_ratio": 2})");
+        for (const std::string& name : usual.bodies())
+            EXPECT_EQ(usual.body(name).mass.mass, even.body(name).mass.mass) << name;
+    }
+}
+
 TEST(RagdollAnatomy, AWingThatAClipSweepsThroughTheHeadNeverMeetsIt) {
     for (const double degrees : {20.0, 100.0}) {
         Character insect = testdata::insect();
