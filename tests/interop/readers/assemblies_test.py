@@ -214,7 +214,9 @@ class Destructibles(unittest.TestCase):
         for asset in destructibles():
             fracture = asset.physics["fracture"]
             meshes = [piece["mesh"] for piece in fracture["pieces"] if "mesh" in piece]
-            faces = {pair for mesh in meshes for pair in zip(mesh["triangle_faces"], mesh["triangle_materials"], strict=True)}
+            faces = {
+                pair for mesh in meshes for pair in zip(mesh["triangle_faces"], mesh["triangle_materials"], strict=True)
+            }
             of_art = {material for face, material in faces if face == 0}
             self.assertTrue(any(face > 1 for face, _ in faces))
             self.assertEqual({material for _, material in faces}, of_art)
