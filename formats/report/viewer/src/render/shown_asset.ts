@@ -19,6 +19,10 @@ function surfacesOf(parts: Part[]): Object3D[] {
   return parts.flatMap(({ children }) => children.filter((child) => child instanceof Mesh));
 }
 
+function isPiecesOfArt({ replacesArt, parts }: LayerData): boolean {
+  return replacesArt && parts.some(({ paint, explode }) => paint === "art" && explode.some((shift) => shift !== 0));
+}
+
 /** All that is drawn of one asset. A layer is decoded when it is first shown, and a replay when it is opened. */
 export class ShownAsset extends Group {
   motion?: Motion;
@@ -30,6 +34,9 @@ export class ShownAsset extends Group {
   private readonly floor: Mesh;
   private readonly decoded = new Map<LayerData, Part[]>();
   private scenery: Part[] = [];
+
+  /** Pieces for which the art is drawn. They can still be picked. */
+  private assembled: Part[] = [];
 
   constructor(
     readonly model: Model,
@@ -68,7 +75,11 @@ export class ShownAsset extends Group {
     this.motion?.seek(frame);
     this.materials.setArtLook(choice.has("xray"), choice.cut < Infinity);
     cutPlane.constant = Math.min(choice.cut, 1e30);
-    this.art.visible = choice.has("art") && !!this.model.data.art.triangles && this.art.pose(this.motion);
+    const hasArt = !!this.model.data.art.triangles;
+    // A cut face has the depth of the outside along its edge, so assembled pieces would show dotted cracks.
+    const isIntact = hasArt && !this.motion && choice.explode === 0 && choice.cut === Infinity && !choice.has("xray");
+    const whole = isIntact ? choice.layers.find(isPiecesOfArt) : undefined;
+    this.art.visible = (choice.has("art") || !!whole) && hasArt && this.art.pose(this.motion);
     this.art.castShadow = !choice.has("xray");
     this.figure.visible = choice.has("figure");
     this.floor.visible = !this.motion;
@@ -87,6 +98,8 @@ export class ShownAsset extends Group {
         else part.visible = false;
       }
     }
+    this.assembled = (whole && this.decoded.get(whole)) ?? [];
+    for (const part of this.assembled) part.visible = false;
     for (const part of this.scenery) part.pose(this.motion, 0);
     this.materials.setShells(this.art.visible && !choice.has("xray"));
   }
@@ -106,9 +119,10 @@ export class ShownAsset extends Group {
   /** The nearest surface along a ray, with words for it. */
   pick(raycaster: Raycaster): { point: Vector3; words: string } | undefined {
     const parts = [...[...this.decoded.values()].flat(), ...this.scenery].filter((part) => part.visible);
-    const surfaces = surfacesOf(parts);
+    const surfaces = surfacesOf([...parts, ...this.assembled]);
+    const picksArt = this.art.visible && this.assembled.length === 0;
     this.updateMatrixWorld();
-    const hits = raycaster.intersectObjects(this.art.visible ? [this.art, ...surfaces] : surfaces, false);
+    const hits = raycaster.intersectObjects(picksArt ? [this.art, ...surfaces] : surfaces, false);
     const hit = hits.find(({ point }) => point.y <= cutPlane.constant);
     if (!hit) return undefined;
     return {
