@@ -145,6 +145,8 @@ TEST_F(Breaks, ABarrelBecomesStavesThoughItsHoopsAreDiscs) {
             return std::abs(piece.long_axis[tilt == 0 ? 1 : 0]) > 0.98 && piece.length > 0.7 && piece.thickness < 0.11;
         };
         EXPECT_GE(std::ranges::count_if(pieces, is_stave), 10) << tilt;
+        const auto is_full_length = [&](const Debris& piece) { return piece.bounds.size()[tilt == 0 ? 1 : 0] > 0.899; };
+        EXPECT_GE(std::ranges::count_if(pieces, is_full_length), 10) << tilt;
         EXPECT_LT(total_volume(pieces), 0.4 * 0.29);
         EXPECT_LE(metric<std::int64_t>(asset_, "piece_triangles"), metric<std::int64_t>(asset_, "triangles") + 3000);
     }
@@ -183,6 +185,24 @@ TEST_F(Breaks, AVaseBecomesShardsOfAWallHoweverItWasModelled) {
             EXPECT_LT(shard.bounds.high.x, 0.1755);
         }
     }
+}
+
+TEST_F(Breaks, GlasswareBecomesShardsEvenWithUnpaintedBacks) {
+    const testdata::Mesh cup = testdata::lathe({{0, 0}, {0.03, 0}, {0.05, 0.08}, {0.04, 0.15}}, 12);
+    for (const char* name : {"wine_glass.glb", "goblet.glb", "tumbler.glb", "jar.glb"}) {
+        cut(name, model_of(cup));
+        EXPECT_TRUE(notes("Glass breaks into shards")) << name;
+    }
+    cut("wine_glass.glb", Model{{"A", cup, {"default"}}, {"B", testdata::flipped(cup), {"Glass"}}});
+    EXPECT_TRUE(notes("Glass breaks into shards"));
+    EXPECT_FALSE(notes("nothing says"));
+}
+
+TEST_F(Breaks, TheNoteNamesOneSubstance) {
+    cut("toilet.glb", model_of(block({0.4, 0.8, 0.6})));
+    EXPECT_TRUE(notes("ceramic breaks into chunks (16 pieces), because a toilet is usually ceramic"));
+    cut("thing.glb", Model{{"A", block(), {"Ice"}}});
+    EXPECT_TRUE(notes("Ice breaks into shards"));
 }
 
 /// A frame of this width round an opening of 1 by 1 m, whose middle is at a height of 2 m.
@@ -255,6 +275,8 @@ TEST_F(Breaks, AGlazedWallBreaksTooButItsGlassFirst) {
     const auto shards = std::ranges::count_if(leaves, is_shard_of_pane);
     EXPECT_GE(shards, 10);
     EXPECT_GE(std::ssize(leaves) - shards, 10);
+    // The flat shards leave most of the 3,000 triangles to the wall's cracks.
+    EXPECT_GT(metric<std::int64_t>(asset_, "piece_triangles"), 2000);
     float glass = 0, stone = 0;
     for (const formats::CookedBond& bond : cooked_.fracture->bonds) {
         float& strongest = is_shard_of_pane(debris_of(cooked_.fracture->pieces[bond.a])) ? glass : stone;

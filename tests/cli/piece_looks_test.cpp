@@ -253,6 +253,20 @@ TEST_F(PieceLooks, CutFacesStayInTheirPartsColourOfAPaletteAndDoNotFlicker) {
     EXPECT_GT(of_rod, 0);
 }
 
+TEST_F(PieceLooks, ACutFaceHasTheColourOfTheOutsideNextToIt) {
+    // One surface, whose top and bottom have a colour of their own.
+    const Unwrap two_tone = [](DVec3, DVec3 normal) { return Uv{std::abs(normal.y) > 0.5 ? 0.9f : 0.1f, 0.1f}; };
+    std::array<int, 2> counts{};
+    for_each_added(cook({{{unit_block(), kPalette, two_tone}}}), [&](const PieceMesh& mesh, std::size_t t) {
+        const DVec3 out = abs(pipelines::centroid(piece_corners(mesh, t)) - DVec3{0.5, 0.5, 0.5});
+        const double lead = out.y - std::max(out.x, out.z);
+        if (std::abs(lead) < 0.01) return;
+        ++counts[lead > 0 ? 1 : 0];
+        ASSERT_NEAR(mesh.uvs[mesh.triangles[t][0]][0], lead > 0 ? 0.9 : 0.1, 1e-3);
+    });
+    EXPECT_GT(std::ranges::min(counts), 10);
+}
+
 TEST_F(PieceLooks, AnUnwrapLendsAnAreaOfItsOwnAndATilingTextureItsDensity) {
     // Each face fills most of one colour.
     double densest = 0;

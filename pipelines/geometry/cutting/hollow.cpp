@@ -36,22 +36,38 @@ public:
         return std::move(halves.above);
     }
 
-    /// One for each side, with the room inside the rings taken out. What lies beyond the first and the last is kept.
-    std::vector<Chunk> carve_wedges(const Chunk& chunk, std::span<const Cavity::Ring> rings, bool has_ends) {
+    /// What lies beyond an end ring and within its outline. That takes a crack for each side, which come last.
+    Chunk cut_head(Chunk chunk, const Cavity::Ring& ring, double sign) {
+        Chunk head = cut_off(chunk, 2, ring.height, sign);
+        for (int side = 0; side < sides_; ++side) {
+            const DVec3 along = corner({0, 1}, side + 1) - corner({0, 1}, side);
+            cracks_.push_back(make_crack(corner(ring, side), normalize(cross(along, cavity_.axes[2]))));
+            if (!head.empty()) head = split_flat(head, cracks_.back(), crack_count() - 1).below;
+        }
+        return head;
+    }
+
+    /// One for each side, with the room inside the rings taken out. What lies beyond the first and the last is kept,
+    /// but for the heads. `heads` has the first crack round each of those, or `kNoIndex`.
+    std::vector<Chunk> carve_wedges(const Chunk& chunk, std::span<const Cavity::Ring> rings,
+                                    std::array<std::uint32_t, 2> heads = {kNoIndex, kNoIndex}) {
         std::vector<Chunk> wedges(sides_);
         Halves halves = cut_at_seam(chunk, 0);
         split_wedge(halves.above, 0, sides_ / 2, wedges);
         split_wedge(halves.below, sides_ / 2, sides_, wedges);
         for (int side = 0; side < sides_; ++side) {
             const std::uint32_t first_band = crack_count();
-            Chunk rest = std::move(wedges[side]), cells;
-            if (has_ends) cells = cut_off(rest, 2, rings.front().height, -1);
+            const auto without_head = [&](const Chunk& end, std::uint32_t first) {
+                if (first == kNoIndex || end.empty()) return end;
+                return split_flat(end, cracks_[first + side], first + side).above;
+            };
+            Chunk rest = std::move(wedges[side]);
+            Chunk cells = without_head(cut_off(rest, 2, rings.front().height, -1), heads[0]);
             for (std::size_t band = 1; band < rings.size(); ++band) {
-                const bool is_last = band + 1 == rings.size() && !has_ends;
-                const Chunk cell = is_last ? std::exchange(rest, {}) : cut_off(rest, 2, rings[band].height, -1);
+                const Chunk cell = cut_off(rest, 2, rings[band].height, -1);
                 cells.append(outside_of(cell, rings[band - 1], rings[band], side));
             }
-            cells.append(rest);
+            cells.append(without_head(rest, heads[1]));
             wedges[side] = fused(cells, first_band);
         }
         return wedges;
@@ -80,6 +96,7 @@ public:
     }
 
     [[nodiscard]] std::uint32_t crack_count() const { return static_cast<std::uint32_t>(cracks_.size()); }
+    [[nodiscard]] int sides() const { return sides_; }
 
 private:
     [[nodiscard]] Origin lining(std::uint32_t body) const {
@@ -146,7 +163,7 @@ std::vector<Panel> split_into_sides(Chunk chunk, const Cavity& cavity, CavityCar
     return sides;
 }
 
-std::vector<Panel> split_into_staves(Chunk chunk, const Cavity& cavity, CavityCarver& carver) {
+std::vector<Panel> split_into_staves(const Chunk& chunk, const Cavity& cavity, CavityCarver& carver) {
     std::span<const Cavity::Ring> rings = cavity.rings;
     const double least = kHeadWidth * cavity.box.high.x;
     const auto is_in_head = [&](const Cavity::Ring& end, const Cavity::Ring& next) {
@@ -155,9 +172,13 @@ std::vector<Panel> split_into_staves(Chunk chunk, const Cavity& cavity, CavityCa
     while (rings.size() > 2 && is_in_head(rings[0], rings[1])) rings = rings.subspan(1);
     while (rings.size() > 2 && is_in_head(rings.back(), rings[rings.size() - 2])) rings = rings.first(rings.size() - 1);
     std::vector<Panel> panels;
-    panels.push_back({carver.cut_off(chunk, 2, rings.front().height, -1), cavity.axes[0]});
-    panels.push_back({carver.cut_off(chunk, 2, rings.back().height, 1), cavity.axes[1]});
-    for (Chunk& stave : carver.carve_wedges(chunk, rings, false)) panels.push_back({std::move(stave), cavity.axes[2]});
+    std::array<std::uint32_t, 2> heads{};
+    for (const int end : {0, 1}) {
+        panels.push_back(
+            {carver.cut_head(chunk, end == 0 ? rings.front() : rings.back(), 2 * end - 1), cavity.axes[end]});
+        heads[end] = carver.crack_count() - carver.sides();
+    }
+    for (Chunk& stave : carver.carve_wedges(chunk, rings, heads)) panels.push_back({std::move(stave), cavity.axes[2]});
     return panels;
 }
 
@@ -167,7 +188,7 @@ std::vector<Panel> split_into_panels(Chunk chunk, const Solid& solid, const Cavi
                                      std::vector<Crack>& cracks) {
     CavityCarver carver(solid, cavity, staves, cracks);
     std::vector<Panel> panels = cavity.rings.empty() ? split_into_sides(std::move(chunk), cavity, carver)
-                                                     : split_into_staves(std::move(chunk), cavity, carver);
+                                                     : split_into_staves(chunk, cavity, carver);
     std::erase_if(panels, [](const Panel& panel) { return panel.chunk.empty(); });
     return panels;
 }
@@ -188,7 +209,7 @@ Chunk hollowed(Chunk chunk, const Solid& solid, const Cavity& cavity, std::vecto
     rings.push_back({cavity.box.high.z, 0});
     const std::uint32_t first_seam = carver.crack_count();
     Chunk cells;
-    for (const Chunk& wedge : carver.carve_wedges(chunk, rings, true)) cells.append(wedge);
+    for (const Chunk& wedge : carver.carve_wedges(chunk, rings)) cells.append(wedge);
     return fused(cells, first_seam);
 }
 

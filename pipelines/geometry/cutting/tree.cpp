@@ -34,6 +34,13 @@ constexpr std::size_t kRiderProbes = 32;
 constexpr double kPaneShare = 0.5;
 constexpr int kLeastShards = 4;
 
+/// The flat cracks of a shard cost about this share of the triangles of a rough leaf's.
+constexpr double kShardCost = 0.15;
+
+/// A wall round a pane is slender, so its cracks cost less than foreseen. Below this share of the budget it is cut
+/// again.
+constexpr double kUnderspent = 0.7;
+
 /// The panes add at most this many times the leaves that were asked for.
 constexpr int kMostForPanes = 5;
 
@@ -189,10 +196,19 @@ PieceTree grow_once(const Members& members, std::size_t before, const DividerDef
 
 PieceTree grow_within_budget(const Members& members, std::size_t before, DividerDef divider, const CutDef& def) {
     const auto budget = static_cast<double>(def.max_triangles);
-    const double affordable = std::sqrt(budget / divider.leaves / kTrianglesPerDetail);
+    const bool has_shards = def.varies_roughness && std::ranges::any_of(members.list, &Member::is_pane);
+    const double rough_leaves = divider.leaves * (has_shards ? 1 - kPaneShare * (1 - kShardCost) : 1);
+    const double affordable = std::sqrt(budget / rough_leaves / kTrianglesPerDetail);
     divider.detail = affordable < 2 ? 0 : std::clamp(affordable - kOutlineDetail, kLeastDetail, kMostDetail);
+    bool may_refine = has_shards && std::ranges::any_of(members.list, is_cut_member);
     while (def.roughness > 0 && divider.detail >= kLeastDetail) {
         PieceTree tree = grow_once(members, before, divider, def.levels);
+        const double spent = static_cast<double>(std::max<std::size_t>(tree.added_triangles, 1)) / budget;
+        if (std::exchange(may_refine, false) && spent < kUnderspent && divider.detail < kMostDetail) {
+            divider.detail =
+                std::min((divider.detail + kOutlineDetail) / std::sqrt(spent) - kOutlineDetail, kMostDetail);
+            continue;
+        }
         if (tree.added_triangles <= def.max_triangles) return tree;
         // Some triangles come whatever the detail is, so it falls by more than the root of the excess.
         const double root = std::sqrt(0.96 * budget / static_cast<double>(tree.added_triangles));

@@ -19,6 +19,12 @@ constexpr float kAlike = 0.12f;
 /// would be paper all through.
 constexpr double kBodyVote = 0.7;
 
+/// Colours clash when a channel differs by more. Shades of one paint do not.
+constexpr float kClashing = 0.2f;
+
+/// A main colour covers this share of its body, with its shades. A label or a stripe covers less.
+constexpr double kMainShare = 0.15;
+
 /// A texture is searched in a grid of this many cells a side.
 constexpr int kAtlasCells = 64;
 
@@ -46,6 +52,23 @@ Swatch swatch_at(const DrawnArt& art, const SurfaceSample& sample) {
     for (int i = 0; i < 4; ++i) swatch.color[i] *= look.color[i];
     swatch.look = {.material = swatch.art_material, .sample = look};
     return swatch;
+}
+
+bool swatches_clash(const Swatch& a, const Swatch& b) {
+    return a.art_material != b.art_material || color_distance(a.color, b.color) > kClashing;
+}
+
+bool is_main_swatch(const Swatch& swatch, std::span<const Swatch> all) {
+    double share = 0;
+    for (const Swatch& other : all) share += swatches_clash(swatch, other) ? 0 : other.share;
+    return !swatch.is_clear && share >= kMainShare;
+}
+
+const Swatch& nearest_swatch(std::span<const Swatch> swatches, const Swatch& seen) {
+    return *std::ranges::min_element(swatches, {}, [&](const Swatch& swatch) {
+        return std::tuple(swatch.art_material != seen.art_material, swatch.is_clear != seen.is_clear,
+                          color_distance(swatch.color, seen.color));
+    });
 }
 
 /// Takes the sample that most others are like, and then the same of the rest.
@@ -230,6 +253,32 @@ InnerLooks::InnerLooks(const DrawnArt& art, const TracedSolid& traced, const for
     }
 }
 
+bool InnerLooks::is_mixed(std::uint32_t body) const {
+    const std::vector<Swatch>& swatches = swatches_[body];
+    return std::ranges::any_of(swatches, [&](const Swatch& swatch) {
+        return swatches_clash(swatch, swatches[0]) && is_main_swatch(swatch, swatches);
+    });
+}
+
+const InnerLook& InnerLooks::behind(std::uint32_t body, const SurfaceSample& outside, const InnerLook& usual) const {
+    const std::vector<Swatch>& swatches = swatches_[body];
+    const Swatch& own = *std::ranges::find(swatches, &usual, [](const Swatch& swatch) { return &swatch.look; });
+    const Corners corners = art_.corners(outside.triangle);
+    // Clear of the edges, beyond which a texture holds something else.
+    const auto swatch_toward = [&](DVec3 point) {
+        return swatch_at(art_, {outside.triangle, lerp(centroid(corners), point, 0.7)});
+    };
+    const Swatch seen = swatch_toward(outside.point);
+    const Swatch& local = nearest_swatch(swatches, seen);
+    // A pattern within the triangle, such as mortar between bricks, is only paint.
+    const auto is_alike = [&](DVec3 corner) {
+        const Swatch there = swatch_toward(corner);
+        return swatches_clash(nearest_swatch(swatches, there), own) && !swatches_clash(there, seen);
+    };
+    const bool is_other = swatches_clash(local, own) && !swatches_clash(local, seen) && is_main_swatch(local, swatches);
+    return is_other && std::ranges::all_of(corners, is_alike) ? local.look : usual;
+}
+
 BodyLooks InnerLooks::choose(std::uint32_t body, std::span<const SurfaceSample> samples) const {
     const std::vector<Swatch>& swatches = swatches_[body];
     std::vector<double> votes(swatches.size());
@@ -237,11 +286,7 @@ BodyLooks InnerLooks::choose(std::uint32_t body, std::span<const SurfaceSample> 
     for (const SurfaceSample& sample : samples) {
         const Swatch seen = swatch_at(art_, sample);
         clear += seen.is_clear ? 1 : 0;
-        const auto nearest = std::ranges::min_element(swatches, {}, [&](const Swatch& swatch) {
-            return std::tuple(swatch.art_material != seen.art_material, swatch.is_clear != seen.is_clear,
-                              color_distance(swatch.color, seen.color));
-        });
-        votes[nearest - swatches.begin()] += 1 / static_cast<double>(samples.size());
+        votes[&nearest_swatch(swatches, seen) - swatches.data()] += 1 / static_cast<double>(samples.size());
     }
     const auto best = [&](bool is_clear) {
         const auto rank = [&](const Swatch& swatch) {

@@ -46,6 +46,14 @@ public:
     /// By what the piece shows most of. `samples` are of its own part of the body's art, and name triangles of that.
     [[nodiscard]] BodyLooks choose(std::uint32_t body, std::span<const SurfaceSample> samples) const;
 
+    /// Whether the body has main colours that clash, as a crate of wood and iron that is one surface has.
+    [[nodiscard]] bool is_mixed(std::uint32_t body) const;
+
+    /// For a face that lies behind a point of the art. It is `usual`, which `choose` gave, unless the art's whole
+    /// triangle there clashes with that and has another of the body's main colours.
+    [[nodiscard]] const InnerLook& behind(std::uint32_t body, const SurfaceSample& outside,
+                                          const InnerLook& usual) const;
+
     /// Points of the art that look alike.
     struct Swatch {
         std::int32_t art_material = formats::kNoArtMaterial;

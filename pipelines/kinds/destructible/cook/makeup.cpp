@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace pipelines::destructible {
 namespace {
 
@@ -20,6 +22,9 @@ constexpr double kOtherWall = 0.014;
 
 /// A blended material that hides less than this of what is behind it is glass.
 constexpr float kGlassAlpha = 0.9f;
+
+/// A surface is the back of glass when this share of its triangles double those of glass.
+constexpr double kBackingShare = 0.75;
 
 constexpr std::string_view kGlazedWords = "window glazed glazing pane skylight storefront shopfront";
 
@@ -121,14 +126,38 @@ std::string_view own_name(const CookContext& work) {
     return work.group.name.empty() ? path.substr(path.rfind('/') + 1) : work.group.name;
 }
 
+bool is_glass(const std::optional<MadeOf>& made) { return made && made->substance == Substance::kGlass; }
+
+/// SketchUp writes each face twice, and gives the side that was not painted a default material.
+void spread_glass_to_backs(const Mesh& mesh, std::vector<std::optional<MadeOf>>& materials) {
+    using Place = std::array<std::array<double, 3>, 3>;
+    const auto place_of = [&](std::size_t triangle) {
+        Place place{};
+        std::ranges::transform(corners_of(mesh.positions, mesh.triangles[triangle]), place.begin(),
+                               [](DVec3 corner) { return std::array{corner.x, corner.y, corner.z}; });
+        std::ranges::sort(place);
+        return place;
+    };
+    std::set<Place> glazed;
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+        if (is_glass(materials[mesh.tags[t]])) glazed.insert(place_of(t));
+    }
+    if (glazed.empty()) return;
+    std::vector<double> surplus(materials.size());
+    for (std::size_t t = 0; t < mesh.triangles.size(); ++t)
+        surplus[mesh.tags[t]] += (glazed.contains(place_of(t)) ? 1 : 0) - kBackingShare;
+    const std::optional<MadeOf> glass = *std::ranges::find_if(materials, is_glass);
+    for (std::size_t tag = 0; tag < materials.size(); ++tag) {
+        if (!materials[tag] && surplus[tag] > 0) materials[tag] = glass;
+    }
+}
+
 void read_stuffs(const CookContext& work, JudgedMakeup& judged) {
     const SubstanceReader reader(work);
     std::vector<std::optional<MadeOf>> materials;
     materials.reserve(work.art.surfaces.size());
     for (const ArtSurface& surface : work.art.surfaces) materials.push_back(reader.of_material(surface.material.name));
-    const auto is_glass = [](const std::optional<MadeOf>& made) {
-        return made && made->substance == Substance::kGlass;
-    };
+    spread_glass_to_backs(work.art.mesh, materials);
     const bool shows_glass = std::ranges::any_of(materials, is_glass);
     const bool names_glass = shows_glass || std::ranges::any_of(work.art.surfaces, [&](const ArtSurface& surface) {
                                  return is_glass(reader.of_node(surface.node_name));
@@ -148,6 +177,7 @@ void read_stuffs(const CookContext& work, JudgedMakeup& judged) {
         stuff.breaking = how_it_breaks(made->substance, work.identity.subject.thing);
         judged.reasons.try_emplace(stuff.breaking,
                                    fmt::format("{} {}", made->reason, facts_of(made->substance).name()));
+        judged.substances.try_emplace(stuff.breaking, made->substance);
     }
 }
 
@@ -161,8 +191,13 @@ bool is_unbreakable(const CookContext& work, const ArtSurface& surface) {
 }
 
 /// What the leaves of one sort become.
-std::string_view outcome_of(const cutting::TreePiece& leaf, cutting::Hollowing hollowing) {
+std::string_view outcome_of(const cutting::TreePiece& leaf, cutting::Hollowing hollowing, const JudgedMakeup& judged) {
     using enum cutting::Hollowing;
+    const auto known = judged.substances.find(leaf.breaking);
+    const auto is_of = [&](Substance substance) {
+        return known != judged.substances.end() && known->second == substance;
+    };
+    if (is_of(Substance::kIce)) return leaf.is_pane ? "Flat ice breaks into radial shards" : "Ice breaks into shards";
     if (leaf.is_pane) return "Flat glass breaks into radial shards";
     if (leaf.breaking == Breaking::kWood) {
         return hollowing == kSides    ? "Wood breaks into boards"
@@ -171,6 +206,7 @@ std::string_view outcome_of(const cutting::TreePiece& leaf, cutting::Hollowing h
     }
     if (hollowing != kNone || leaf.breaking == Breaking::kGlass || leaf.breaking == Breaking::kPottery)
         return leaf.breaking == Breaking::kGlass ? "Glass breaks into shards" : "Its wall breaks into shards";
+    if (is_of(Substance::kCeramic)) return "Thick ceramic breaks into chunks";
     return leaf.breaking == Breaking::kStone ? "Stone breaks into chunks"
                                              : "What has no pattern of its own breaks into balanced chunks";
 }
@@ -224,7 +260,8 @@ formats::Finding describe_patterns(const JudgedMakeup& judged, const cutting::Pi
         } else if (leaf->breaking == Breaking::kNever) {
             sentences.push_back(fmt::format("The rest stays whole ({}), because {}.", pieces, reason));
         } else {
-            sentences.push_back(fmt::format("{} ({}), because {}.", outcome_of(*leaf, tree.hollowing), pieces, reason));
+            sentences.push_back(
+                fmt::format("{} ({}), because {}.", outcome_of(*leaf, tree.hollowing, judged), pieces, reason));
         }
     }
     if (tree.has_own_walls)

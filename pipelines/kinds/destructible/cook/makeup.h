@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipelines/core/recognise/substances.h"
 #include "pipelines/geometry/cutting/tree.h"
 #include "pipelines/kinds/destructible/cook/steps.h"
 
@@ -13,6 +14,9 @@ struct JudgedMakeup {
 
     /// For each way of breaking, the first evidence of it, as a clause that can follow "because".
     std::map<cutting::Breaking, std::string> reasons;
+
+    /// What each of those reasons names.
+    std::map<cutting::Breaking, Substance> substances;
 };
 
 /// From the settings, the names of the asset, its nodes and its materials, and how transparent those are.

@@ -150,12 +150,14 @@ public:
     /// For an added triangle.
     [[nodiscard]] const InnerLook& inner_look(std::size_t t) const {
         const auto [opaque, clear] = looks_.at(origin(t).body);
-        if (opaque == clear) return *opaque;
+        if (opaque == clear && !sources_.inner.is_mixed(origin(t).body)) return *opaque;
         const DVec3 middle = centroid(corners_of(mesh_.positions, mesh_.triangles[t]));
         const SurfacePoint nearest = solid_.tree.closest_point(middle).value_or(SurfacePoint{});
         const bool is_own = solid_.parts[solid_.part_of[nearest.triangle]].body == origin(t).body;
-        return is_own && sources_.art.is_clear(sources_.traced.sources[nearest.triangle], nearest.position) ? *clear
-                                                                                                            : *opaque;
+        if (!is_own) return *opaque;
+        const SurfaceSample outside{sources_.traced.sources[nearest.triangle], nearest.position};
+        if (sources_.art.is_clear(outside.triangle, outside.point)) return *clear;
+        return solid_.is_cap(nearest.triangle) ? *opaque : sources_.inner.behind(origin(t).body, outside, *opaque);
     }
 
     /// For each position: the point whose look it has, and where it is drawn.
