@@ -251,7 +251,9 @@ float begin_round(ClothState& state) {
     Float8 most_strain = 0.0f;
     for (SpringBatch& batch : state.soft_springs) begin_springs(state, batch, 1, spring_gain);
     for (std::uint32_t index = 0; index < state.threads.size(); ++index) {
-        const bool has_pulled = next != before.end() && (*next & ~kHasPulled) == index && (*next++ & kHasPulled) != 0;
+        const bool was_taut = next != before.end() && (*next & ~kHasPulled) == index;
+        const bool has_pulled = was_taut && (*next & kHasPulled) != 0;
+        if (was_taut) ++next;
         SpringBatch& batch = state.threads[index];
         const Float8 strain = begin_springs(state, batch, kPasses, spring_gain) / (load(batch.rest) + 1e-6f);
         note_taut_threads(state, index, strain, has_pulled);

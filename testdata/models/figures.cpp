@@ -36,13 +36,14 @@ void add_rigify_leg(Character& body, const std::string& name, const char* side, 
     std::string parent = "ORG-" + collar;
     std::string blend = "DEF-" + collar;
     std::string control = parent;
+    const std::string mechanism = "MCH-" + name;
     for (std::size_t part = 1; part <= 3; ++part) {
         const double radius = 0.1 - 0.022 * static_cast<double>(part);
         const DVec3 middle = lerp(at(part - 1), at(part), 0.5);
         const std::string first = numbered("DEF-" + name, part, side);
         grow(body, first, parent, blend, at(part - 1), middle, radius);
         parent = blend = grow(body, first + ".001", first, first, middle, at(part), radius);
-        control = body.bones[body.add_bone(numbered("MCH-" + name, part, side), control, at(part - 1))].name;
+        control = body.bones[body.add_bone(numbered(mechanism, part, side), control, at(part - 1))].name;
     }
     grow(body, numbered("DEF-" + name, 4, side), parent, blend, at(3), at(4), 0.035);
 }

@@ -57,7 +57,7 @@ struct Drawing {
     [[nodiscard]] std::string gltf(std::vector<float>& numbers) const {
         std::vector<std::string> primitives, accessors;
         for (const Part& part : parts) {
-            const auto add = [&](const char* type, auto value) {
+            const auto add = [&](const char* type, const auto& value) {
                 accessors.push_back(
                     fmt::format(R"({{"bufferView":0,"byteOffset":{},"componentType":5126,"count":{},"type":"{}"}})",
                                 4 * numbers.size(), 3 * part.mesh.triangles.size(), type));

@@ -171,7 +171,8 @@ CutMatter gather_matter(const Solid& solid, int leaves, const Makeup& makeup) {
         Chunk chunk = unglazed(solid, part, panes, is_glazed);
         if (chunk.empty()) continue;
         if (is_cut[index] || chunk.facets.size() < part.end_triangle - part.first_triangle) {
-            all.append(part.kind == PartKind::kSheet ? walled(std::move(chunk), solid, makeup, matter) : chunk);
+            if (part.kind == PartKind::kSheet) chunk = walled(chunk, solid, makeup, matter);
+            all.append(chunk);
         } else {
             matter.riders.push_back({two_sided(solid, part)});
         }

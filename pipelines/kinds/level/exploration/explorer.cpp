@@ -132,11 +132,11 @@ void Explorer::attempt(std::span<const Way> plans) {
 void Explorer::start_at(const CharacterState& state, const ReachGraph::Extent& walked) {
     graph_.truncate(walked);
     const std::uint32_t spot = graph_.spot_at(ground_of(state));
-    if (spot == kNone) {
-        graph_.truncate({});
-    } else if (const Routes routes(graph_, Routes::Gait::kAny); routes.region_of(spot) != routes.region_of(0)) {
-        graph_.truncate({});
-    }
+    const auto is_joined_to_the_walk = [&] {
+        const Routes routes(graph_, Routes::Gait::kAny);
+        return routes.region_of(spot) == routes.region_of(0);
+    };
+    if (spot == kNone || !is_joined_to_the_walk()) graph_.truncate({});
     if (graph_.spots.empty()) graph_.move_count = 0;
     done_ = std::min(done_, graph_.spots.size());
     settled_sides_.resize(graph_.spots.size());
