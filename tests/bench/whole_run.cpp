@@ -124,8 +124,10 @@ Run run(const fs::path& program, const Work& work, const fs::path& output) {
 }
 
 bool has_run(const AssetReport& asset, const std::string& id) {
+    // Where the scale is in doubt, the checks run in full and their results are then set aside as skipped.
+    const bool set_aside = std::ranges::count(asset.findings, "import.scale", &formats::Finding::rule) > 0;
     return std::ranges::any_of(asset.checks, [&](const formats::Check& check) {
-        return check.id == id && check.status != formats::Status::kSkipped;
+        return check.id == id && (set_aside || check.status != formats::Status::kSkipped);
     });
 }
 
@@ -140,7 +142,7 @@ std::vector<std::string> shortfalls(const Work& work, const Run& before, const R
         if (same == now.assets.end()) note(source, "is missing");
         if (same == now.assets.end() || same->second.kind != old.kind) continue;
         for (const formats::Check& check : old.checks) {
-            if (has_run(old, check.id) && !has_run(same->second, check.id))
+            if (check.status != formats::Status::kSkipped && !has_run(same->second, check.id))
                 note(source, "has lost the check ", check.id);
         }
     }

@@ -86,7 +86,7 @@ private:
     }
 
     Layers layers_;
-    JPH::TempAllocatorImpl memory_{std::size_t{128} << 20};
+    JPH::TempAllocatorImpl memory_{std::size_t{1} << 30};
     JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
     JPH::PhysicsSystem system_;
     std::vector<ShapePair> shapes_;
