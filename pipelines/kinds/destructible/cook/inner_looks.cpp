@@ -276,7 +276,7 @@ const InnerLook& InnerLooks::behind(std::uint32_t body, const SurfaceSample& out
         return swatches_clash(nearest_swatch(swatches, there), own) && !swatches_clash(there, seen);
     };
     const bool is_other = swatches_clash(local, own) && !swatches_clash(local, seen) && is_main_swatch(local, swatches);
-    return is_other && std::ranges::all_of(corners, is_alike) ? local.look : usual;
+    return is_other && std::ranges::all_of(corners, is_alike) ? local.look : own.look;
 }
 
 BodyLooks InnerLooks::choose(std::uint32_t body, std::span<const SurfaceSample> samples) const {
